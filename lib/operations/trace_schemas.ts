@@ -1,0 +1,131 @@
+import * as z from "zod";
+
+/** The path of a trace. */
+export const tracePath: z.ZodString = z.string().describe("debug.info, or its folder");
+
+/** Chooses a run. A string of digits is taken too, as the command line gives one. */
+export const runChoice: z.ZodOptional<z.ZodType<number | string>> = z.union([
+  z.number(),
+  z.string().regex(/^(last|\d+)$/, 'expected a number or "last"'),
+]).optional();
+
+/** The run that an input names. */
+export function chosenRun(run: number | string | undefined): number | "last" | undefined {
+  return run === undefined || run === "last" ? run : Math.trunc(Number(run));
+}
+
+const whole = z.number().refine(Number.isInteger, "expected a whole number");
+
+/** The arguments that select calls. */
+export const filters = {
+  function: z.string().optional().describe("Part of the name, any case"),
+  name: z.string().optional().describe("Exact name"),
+  file: z.string().optional().describe("Part of the source path"),
+  contains: z.string().optional().describe("Text in arguments or outcome, any case"),
+  args: z.string().optional().describe("Exact arguments, as `2, 'a'`"),
+  regex: z.boolean().optional().describe("function, file and contains are RE2 patterns"),
+  outcome: z.enum(["result", "raised", "unknown"]).optional().describe("How the call ended"),
+  min_duration: z.number().optional().describe("Seconds"),
+  thread: z.string().optional().describe("pid.thread"),
+  run: runChoice.describe('From 1, or "last"; default all'),
+};
+
+/** The arguments that select a page of calls. */
+export const paging = {
+  call_id: z.string().optional().describe("One call"),
+  nth: whole.optional().describe("Only the nth match by start; -1 is the last"),
+  tail: whole.min(0).optional().describe("Keep the last N matches"),
+  cursor: z.string().optional().describe("next_cursor of the page before"),
+  limit: whole.default(200).describe("Page size, at most 1000"),
+};
+
+/** The size of a text reply. */
+export const textBudget: z.ZodDefault<z.ZodNumber> = whole.min(1).default(8000)
+  .describe("Most characters");
+
+const place = { name: z.string(), file: z.string().nullable(), line: z.number().nullable() };
+
+const inFlightItem = z.object({
+  ...place,
+  call_id: z.string(),
+  started: z.string(),
+  cpu: z.number().nullable(),
+  thread: z.string(),
+  args: z.string(),
+  kwargs: z.string(),
+  parent_id: z.string().nullable(),
+  late: z.literal(true).optional(),
+});
+
+/** The fields that tell of calls in flight. */
+export const inFlightFields = {
+  in_flight: z.array(inFlightItem),
+  in_flight_count: z.number(),
+  in_flight_truncated: z.boolean(),
+};
+
+const overview = {
+  path: z.string(),
+  calls_parsed: z.number(),
+  malformed: z.number(),
+  unrecorded: z.number(),
+  ...inFlightFields,
+  note: z.string(),
+};
+
+/** The reply of `read_trace`. */
+export const page = z.object({
+  ...overview,
+  matched: z.number(),
+  returned: z.number(),
+  next_cursor: z.string().nullable(),
+  records: z.array(inFlightItem.extend({
+    index: z.number(),
+    outcome_kind: z.enum(["result", "raised", "unknown"]),
+    outcome: z.string(),
+    duration: z.number().nullable(),
+    params: z.array(z.string()).nullable(),
+  })),
+});
+
+const durations = z.object({
+  min: z.number(),
+  max: z.number(),
+  mean: z.number(),
+  total: z.number(),
+  count: z.number(),
+}).nullable();
+
+/** The reply of `trace_stats`. */
+export const stats = z.object({
+  ...overview,
+  total_calls: z.number(),
+  count_is_lower_bound: z.boolean(),
+  runs: z.number(),
+  function_count: z.number(),
+  by_function: z.array(z.object({
+    ...place,
+    count: z.number(),
+    result: z.number(),
+    raised: z.number(),
+    unknown: z.number(),
+    unrecorded: z.number().optional(),
+    count_is_lower_bound: z.literal(true).optional(),
+    duration_seconds: durations,
+  })),
+  thread_count: z.number(),
+  by_thread: z.array(z.object({
+    thread: z.string(),
+    count: z.number(),
+    functions: z.number(),
+    cpus: z.array(z.number()),
+  })),
+  duration_seconds: durations,
+  timespan: z.object({
+    first: z.string(),
+    last: z.string(),
+    seconds: z.number(),
+    timestamps_parsed: z.number(),
+    timestamps_unparsed: z.number(),
+  }).nullable(),
+});

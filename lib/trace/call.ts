@@ -1,0 +1,129 @@
+/** How a call ended, in the order of their codes. */
+export const OUTCOMES = ["in_flight", "result", "raised", "unknown"] as const;
+
+/** One of {@link OUTCOMES}. */
+export type Outcome = typeof OUTCOMES[number];
+
+/** A call takes this many 8-byte cells of a table. */
+export const CELLS = 8;
+
+/** A block of calls. The last cell of each holds two 32-bit words. */
+export class Table {
+  readonly cells: Float64Array;
+  readonly words: Int32Array;
+
+  constructor(readonly capacity: number) {
+    this.cells = new Float64Array(capacity * CELLS);
+    this.words = new Int32Array(this.cells.buffer);
+  }
+}
+
+/**
+ * A movable view of one call in a table. It holds numbers only: the text stays in the trace, at
+ * `entry` and `exit`. A visitor that keeps a call must `copy` it.
+ */
+export class Call {
+  /** Order of completion, from 0; -1 for a call in flight. */
+  index: number = -1;
+  #cells: Float64Array;
+  #words: Int32Array;
+  #at = 0;
+
+  constructor(table: Table = new Table(1)) {
+    this.#cells = table.cells;
+    this.#words = table.words;
+  }
+
+  moveTo(table: Table, row: number): this {
+    this.#cells = table.cells;
+    this.#words = table.words;
+    this.#at = row * CELLS;
+    return this;
+  }
+
+  /** The hash of its id. */
+  get key(): number {
+    return this.#cells[this.#at];
+  }
+  /** The caller's key; 0 for a root. */
+  get parent(): number {
+    return this.#cells[this.#at + 1];
+  }
+  /** The hash of its thread; 0 if unknown. */
+  get thread(): number {
+    return this.#cells[this.#at + 2];
+  }
+  /** Microseconds, or NaN. */
+  get started(): number {
+    return this.#cells[this.#at + 3];
+  }
+  /** The offset of its `in`, or of its `out` if it has none. It orders calls by their start. */
+  get entry(): number {
+    return this.#cells[this.#at + 4];
+  }
+  /** The offset of its `out`; -1 in flight. */
+  get exit(): number {
+    return this.#cells[this.#at + 5];
+  }
+  /** Seconds, or NaN. */
+  get duration(): number {
+    return this.#cells[this.#at + 6];
+  }
+  /** The number of its definition. */
+  get definition(): number {
+    return this.#words[this.#at * 2 + 14];
+  }
+  get outcome(): Outcome {
+    return OUTCOMES[this.#words[this.#at * 2 + 15] & 3];
+  }
+  /** Whether it was past the limit on calls, and written after it began. */
+  get late(): boolean {
+    return (this.#words[this.#at * 2 + 15] & 4) !== 0;
+  }
+  /** -1 if unknown. */
+  get cpu(): number {
+    return this.#words[this.#at * 2 + 15] >> 3;
+  }
+
+  /** Sets who the call is and where it stands. */
+  place(key: number, parent: number, thread: number, started: number, entry: number): void {
+    const cells = this.#cells;
+    const at = this.#at;
+    cells[at] = key;
+    cells[at + 1] = parent;
+    cells[at + 2] = thread;
+    cells[at + 3] = started;
+    cells[at + 4] = entry;
+    cells[at + 5] = -1;
+    cells[at + 6] = NaN;
+  }
+
+  /** Sets the rest of what its entry says. */
+  describe(definition: number, cpu: number, late: boolean): void {
+    this.#words[this.#at * 2 + 14] = definition;
+    this.#words[this.#at * 2 + 15] = cpu << 3 | (late ? 4 : 0);
+  }
+
+  /** Sets how it ended; `outcome` is a position in {@link OUTCOMES}. */
+  complete(exit: number, duration: number, outcome: number): void {
+    this.#cells[this.#at + 5] = exit;
+    this.#cells[this.#at + 6] = duration;
+    this.#words[this.#at * 2 + 15] |= outcome;
+  }
+
+  /** Takes over all of another call. */
+  assign(other: Call): this {
+    const from = other.#at * 2;
+    const to = this.#at * 2;
+    for (let word = 0; word < CELLS * 2; word++) this.#words[to + word] = other.#words[from + word];
+    this.index = other.index;
+    return this;
+  }
+
+  copy(): Call {
+    return new Call().assign(this);
+  }
+}
+
+/** Looks at one call; `true` ends the walk. */
+export type Visitor = (call: Call) => boolean | void;

@@ -1,0 +1,42 @@
+import type { OpenCalls } from "./open_calls.ts";
+
+/** Finds callers in traces of the Python tool, which have no `pa`, from the order on a thread. */
+export class Nesting {
+  readonly #stacks = new Map<number, number[]>();
+  readonly #byDepth = new Map<number, number[]>();
+
+  constructor(readonly open: OpenCalls) {}
+
+  /** Notes that a call began, and returns its caller's key or 0. */
+  enter(thread: number, key: number): number {
+    const stack = this.#stacks.get(thread);
+    if (stack === undefined) this.#stacks.set(thread, [key]);
+    else return stack[stack.push(key) - 2];
+    return 0;
+  }
+
+  /** The same for an entry without an id, which has a depth and never an end. */
+  enterAtDepth(thread: number, key: number, depth: number): number {
+    if (depth < 0) return 0;
+    const stack = this.#byDepth.get(thread) ?? [];
+    this.#byDepth.set(thread, stack);
+    stack.length = depth;
+    stack.push(key);
+    return stack[depth - 1] ?? 0;
+  }
+
+  /** Notes that a call on the thread ended. */
+  leave(thread: number): void {
+    if (this.#stacks.size === 0) return;
+    const stack = this.#stacks.get(thread);
+    if (stack === undefined) return;
+    while (stack.length > 0 && this.open.get(stack[stack.length - 1]) === undefined) stack.pop();
+    if (stack.length === 0) this.#stacks.delete(thread);
+  }
+
+  /** Forgets the stacks, so that a crashed run does not adopt the next. */
+  endRun(): void {
+    this.#stacks.clear();
+    this.#byDepth.clear();
+  }
+}
