@@ -1,0 +1,19 @@
+import { commentMarks } from "../../comment_marks.ts";
+import type { Language } from "../../language.ts";
+import { edits } from "./edits.ts";
+import { helpers } from "./helper.ts";
+import { judge } from "./judge.ts";
+import { type JavaSite, locate } from "./locate.ts";
+import { textToParse } from "./text_to_parse.ts";
+
+/** Java: methods and constructors, in any kind of class. */
+export const language: Language<JavaSite> = {
+  grammar: () => "java",
+  textToParse,
+  locate,
+  edits,
+  marks: commentMarks,
+  judge,
+  grammarIsReliable: true,
+  helpers,
+};
