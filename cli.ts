@@ -1,0 +1,8 @@
+/**
+ * The `ouroboros` command line. Run it with `--help` for the commands.
+ *
+ * @module
+ */
+import { main } from "./lib/doors/command_line.ts";
+
+if (import.meta.main) Deno.exit(await main(Deno.args));

@@ -1,0 +1,101 @@
+import type { Node } from "web-tree-sitter";
+import { parse } from "../../grammars/load.ts";
+import type { Chosen, Detail, Edit, Language, Marks, Site, Source } from "./language.ts";
+import { shortHash } from "./text.ts";
+
+/** Where a wrapped function's entry edit stood, as an offset of the plain text. */
+export interface Entry {
+  at: number;
+  detail: Detail;
+}
+
+/** A source with our edits taken out. */
+export interface PlainSource extends Source {
+  entries: Entry[];
+}
+
+/** A function of a source and what became of it. It holds no syntax node, so it can be kept. */
+export interface FunctionState extends Site {
+  /** How it was wrapped before. */
+  before?: Detail;
+  /** How it is wrapped now. */
+  detail?: Detail;
+  /** It was asked for, whether or not it could be wrapped. */
+  wanted: boolean;
+  ref: string;
+}
+
+/** How a function should be wrapped; nothing leaves it as it is. */
+export type Selection = (site: Site) => Detail | undefined;
+
+/** The edits that wrap a source. */
+export interface Plan {
+  functions: FunctionState[];
+  edits: Edit[];
+  /** The first line that the grammar could not parse. */
+  errorLine?: number;
+}
+
+function firstErrorLine(root: Node): number | undefined {
+  if (!root.hasError) return undefined;
+  let node = root;
+  for (let next; (next = node.children.find((child) => child?.hasError || child?.isMissing));) {
+    node = next;
+  }
+  return node.startPosition.row + 1;
+}
+
+/** Which site each entry belongs to: the narrowest whose scope holds it. */
+function ownersOf(entries: Entry[], sites: Site[]): Map<Site, Detail> {
+  const owners = new Map<Site, Detail>();
+  const waiting = sites.toSorted((a, b) => b.scope[0] - a.scope[0] || a.scope[1] - b.scope[1]);
+  const begun: Site[] = [];
+  for (const { at, detail } of entries) {
+    while (waiting.length && waiting.at(-1)!.scope[0] <= at) begun.push(waiting.pop()!);
+    while (begun.length && begun.at(-1)!.scope[1] < at) begun.pop();
+    if (begun.length) owners.set(begun.at(-1)!, detail);
+  }
+  return owners;
+}
+
+/** Finds the functions of `plain` and plans edits for those already wrapped or newly selected. */
+export async function planEdits(
+  language: Language,
+  plain: PlainSource,
+  select: Selection,
+  leftOut: ReadonlyMap<string, string> = new Map(),
+): Promise<Plan> {
+  const tree = await parse(language.grammar(plain), language.textToParse?.(plain) ?? plain.text);
+  try {
+    const parsed = { ...plain, tree: tree.rootNode };
+    const sites = language.locate(parsed);
+    const owners = ownersOf(plain.entries, sites);
+    const origin = plain.label || shortHash(plain.text, 8);
+    const chosen: Chosen[] = [];
+    const functions = sites.map((site): FunctionState => {
+      const { name, kind, line, params, scope } = site;
+      const before = owners.get(site);
+      const wanted = select(site) ?? before;
+      const ref = shortHash(`${origin}\n${name}\n${line}\n${params}\n${wanted}`, 8);
+      const skip = site.skip ?? leftOut.get(ref);
+      const detail = skip ? undefined : wanted;
+      if (detail) chosen.push({ site, detail, ref });
+      return { name, kind, line, params, scope, skip, before, detail, wanted: !!wanted, ref };
+    });
+    const edits = chosen.length ? language.edits(parsed, chosen) : [];
+    return { functions, edits, errorLine: firstErrorLine(parsed.tree) };
+  } finally {
+    tree.delete();
+  }
+}
+
+/** The text with each edit in its mark. */
+export function applyEdits(plain: string, edits: Edit[], marks: Marks): string {
+  let text = "", copied = 0;
+  for (const edit of edits.toSorted((a, b) => a.at - b.at)) {
+    if (edit.at < copied) throw new Error(`two edits overlap at offset ${edit.at}`);
+    text += plain.slice(copied, edit.at) + marks.enclose(edit, plain);
+    copied = edit.at + (edit.remove ?? 0);
+  }
+  return text + plain.slice(copied);
+}

@@ -1,0 +1,87 @@
+import type { Parser, Tree } from "web-tree-sitter";
+import { parserFor } from "../../grammars/load.ts";
+import { Refusal } from "../refusal.ts";
+import type { Language, Mark, Source } from "./language.ts";
+import { applyEdits, type Entry, type PlainSource, planEdits } from "./plan.ts";
+import { sameShape } from "./shape.ts";
+import { lineAt } from "./text.ts";
+
+const LITERAL_TEXT = /string|quoted_content|jsx_text|regex_pattern/;
+
+/** The marks of a text. A string that quotes wrapped code is the user's own, and has none. */
+function findMarks(language: Language, parser: Parser, text: string): Mark[] {
+  let tree: Tree | undefined;
+  try {
+    return language.marks.find(text, (offset) => {
+      tree ??= parser.parse(text)!;
+      return LITERAL_TEXT.test(tree.rootNode.descendantForIndex(offset, offset + 1)?.type ?? "");
+    });
+  } finally {
+    tree?.delete();
+  }
+}
+
+function strip(text: string, marks: Mark[]): { text: string; entries: Entry[]; offsets: number[] } {
+  const entries: Entry[] = [], offsets: number[] = [];
+  let plain = "", copied = 0;
+  for (const mark of marks) {
+    plain += text.slice(copied, mark.start);
+    offsets.push(plain.length);
+    if (mark.entry) entries.push({ at: plain.length, detail: mark.entry });
+    plain += mark.original;
+    copied = mark.end;
+  }
+  return { text: plain + text.slice(copied), entries, offsets };
+}
+
+/** For each offset, how many letters and digits precede it: a place that formatting cannot move. */
+function lettersBefore(text: string): Uint32Array {
+  const counts = new Uint32Array(text.length + 1);
+  for (let at = 0; at < text.length; at++) {
+    counts[at + 1] = counts[at] + Number(/\w/.test(text[at]));
+  }
+  return counts;
+}
+
+/**
+ * Whether wrapping `plain` again, at the same places, gives the program that we were handed. If so,
+ * stripping took out our edits and nothing else.
+ */
+async function rewrapsAlike(
+  language: Language,
+  wrapped: Source,
+  plain: PlainSource,
+  offsets: number[],
+): Promise<boolean> {
+  const place = lettersBefore(plain.text);
+  const marked = new Set(offsets.map((offset) => place[offset]));
+  const { edits } = await planEdits(language, plain, () => undefined);
+  const kept = edits.filter((edit) => marked.has(place[edit.at]));
+  const parser = await parserFor(language.grammar(plain));
+  return sameShape(parser, wrapped.text, applyEdits(plain.text, kept, language.marks));
+}
+
+/** Whether a source holds any of our edits. Marks that cannot be paired count. */
+export async function isWrapped(language: Language, source: Source): Promise<boolean> {
+  try {
+    return findMarks(language, await parserFor(language.grammar(source)), source.text).length > 0;
+  } catch (error) {
+    if (error instanceof Refusal) return true;
+    throw error;
+  }
+}
+
+/** Takes our edits out of a source, keeping the user's. Refuses if the two cannot be told apart. */
+export async function reverse(language: Language, source: Source): Promise<PlainSource> {
+  const marks = findMarks(language, await parserFor(language.grammar(source)), source.text);
+  const { text, entries, offsets } = strip(source.text, marks);
+  const plain = { ...source, text, entries };
+  const touched = marks.find((mark) => !mark.intact);
+  if (touched && !(await rewrapsAlike(language, source, plain, offsets))) {
+    throw new Refusal(
+      `line ${lineAt(source.text, touched.start)}: text that Ouroboros put in was edited or ` +
+        "reformatted, and taking it out could change the program. Undo that change and try again.",
+    );
+  }
+  return plain;
+}

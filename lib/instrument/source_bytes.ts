@@ -1,0 +1,43 @@
+import { Buffer, isUtf8 } from "node:buffer";
+import { Refusal } from "../refusal.ts";
+import type { Source } from "./language.ts";
+
+/** Parsing a dense file takes over a hundred times its size in memory. */
+export const MAX_SOURCE_BYTES = 10 * 1024 * 1024;
+
+const UTF8_BOM = Buffer.from([0xef, 0xbb, 0xbf]);
+
+/** A source's text, with what it takes to get the same bytes back. */
+export interface DecodedSource extends Pick<Source, "text" | "encoding"> {
+  bom: boolean;
+}
+
+/** Refuses a source that is past the size limit. */
+export function checkSourceSize(size: number): void {
+  if (size > MAX_SOURCE_BYTES) {
+    throw new Refusal(`it has ${size} bytes, over the limit of 10 MiB. Split it, or leave it out.`);
+  }
+}
+
+/** Decodes so that no byte changes: Latin-1 maps any 8-bit encoding one to one. */
+export function decodeSource(bytes: Uint8Array): DecodedSource {
+  checkSourceSize(bytes.length);
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const head = buffer.toString("latin1", 0, 8192);
+  if (/^(\xff\xfe|\xfe\xff|([\t-~]\0){4}|(\0[\t-~]){4})/.test(head)) {
+    throw new Refusal("it is UTF-16 or UTF-32 text. Save it as UTF-8.");
+  }
+  // A valid source may hold a NUL in a string; a binary has them all over.
+  if (head.split("\0").length - 1 > head.length / 1000) {
+    throw new Refusal("it is a binary file, not source text.");
+  }
+  const bom = UTF8_BOM.equals(buffer.subarray(0, 3));
+  const encoding = isUtf8(buffer) ? "utf8" : "latin1";
+  return { text: buffer.toString(encoding, bom ? 3 : 0), encoding, bom };
+}
+
+/** The bytes of `text`, saved as `like` was. */
+export function encodeSource(text: string, like: Omit<DecodedSource, "text">): Uint8Array {
+  const body = Buffer.from(text, like.encoding);
+  return like.bom ? Buffer.concat([UTF8_BOM, body]) : body;
+}

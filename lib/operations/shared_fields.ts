@@ -1,0 +1,26 @@
+import * as z from "zod";
+
+/** Text over MCP. The command line and the library may pass bytes, in whatever encoding. */
+export const textOrBytes = z.custom<string | Uint8Array>(
+  (value) => typeof value === "string" || value instanceof Uint8Array,
+  "Invalid input: expected string",
+).meta({ type: "string" });
+
+/** The fields of every reply that wraps. */
+export const wrapSummary = {
+  language: z.string().nullable(),
+  functions_wrapped: z.number(),
+  already_wrapped: z.number(),
+  skipped: z.array(
+    z.object({
+      name: z.string(),
+      line: z.number(),
+      reason: z.string(),
+      path: z.string().optional(),
+    }),
+  ),
+  note: z.string().optional(),
+};
+
+/** Files of a folder that were left as they are. */
+export const refusedFiles = z.array(z.object({ path: z.string(), error: z.string() }));

@@ -1,0 +1,14 @@
+/** Writes all of `content`. Gives false if the reader has gone, as after `| head`. */
+export async function writeAll(
+  stream: { write(bytes: Uint8Array): Promise<number> },
+  content: string | Uint8Array,
+): Promise<boolean> {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  try {
+    for (let done = 0; done < bytes.length;) done += await stream.write(bytes.subarray(done));
+    return true;
+  } catch (error) {
+    if (error instanceof Deno.errors.BrokenPipe) return false;
+    throw error;
+  }
+}

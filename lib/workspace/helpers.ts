@@ -1,0 +1,84 @@
+import { dirname, join } from "node:path";
+import type { Helper } from "../instrument/language.ts";
+import { isWrapped } from "../instrument/reverse.ts";
+import { orRefusal } from "../instrument/wrap.ts";
+import { Refusal } from "../refusal.ts";
+import { entryAt, ifPresent, removeEmptyFolders, writeAtomically } from "../system/files.ts";
+import { walk } from "../system/walk.ts";
+import { isHelperPath, isHelperText } from "./helper_names.ts";
+import { holdsDependencies, languageOfPath, readSourceFile } from "./source_files.ts";
+
+function isOurs(path: string): boolean {
+  return entryAt(path)?.isFile === true && isHelperText(Deno.readTextFileSync(path));
+}
+
+/** Whether a helper has to be written. Refuses if a file of the user's stands in its place. */
+export function needsWriting({ path, text }: Helper): boolean {
+  if (!entryAt(path)) return true;
+  if (!isOurs(path)) {
+    throw new Refusal(`its helper belongs at ${path}, where another file is. Move that file.`);
+  }
+  return Deno.readTextFileSync(path) !== text;
+}
+
+/** Writes helpers that are missing or out of date. `installed` spares looking at one twice. */
+export function installHelpers(helpers: Helper[], installed: Set<string> = new Set()): void {
+  const fresh = helpers.filter(({ path }) => !installed.has(path));
+  for (const { path, text } of fresh.filter(needsWriting)) writeAtomically(path, text);
+  for (const { path } of fresh) installed.add(path);
+}
+
+/** The paths of the helpers that a file needs, if it is wrapped. */
+async function helpersUsedBy(path: string, root?: string): Promise<string[]> {
+  const source = await orRefusal(() => readSourceFile(path, root));
+  // Every kind of mark spells this, so most files need no grammar.
+  if (source instanceof Refusal || !/ouro/i.test(source.text)) return [];
+  const { language } = await languageOfPath(path)!.load();
+  return await isWrapped(language, source) ? language.helpers(source).map(({ path }) => path) : [];
+}
+
+/** Everything below a folder that could be the user's, git-ignored files too. */
+function filesBelow(folder: string): string[] {
+  const mayEnter = (path: string): boolean => {
+    try {
+      Deno.readDirSync(path)[Symbol.iterator]().next();
+      return true;
+    } catch {
+      return false;
+    }
+  };
+  return [...walk(folder, (found) => mayEnter(found.path) && !holdsDependencies(found))]
+    .filter(({ isFile }) => isFile)
+    .map(({ path }) => path);
+}
+
+/** The helpers that lie below a folder. */
+export function helpersBelow(folder: string): string[] {
+  return filesBelow(folder).filter((path) => isHelperPath(path) && isOurs(path));
+}
+
+function removeHelper(path: string): void {
+  Deno.removeSync(path);
+  const folder = dirname(path), bytecode = join(folder, "__pycache__");
+  for (const { name } of ifPresent(() => [...Deno.readDirSync(bytecode)]) ?? []) {
+    if (isHelperPath(name)) Deno.removeSync(join(bytecode, name));
+  }
+  removeEmptyFolders(bytecode, folder);
+  if (isHelperPath(join(folder, "any"))) removeEmptyFolders(folder, dirname(folder));
+}
+
+/** Removes each candidate that no wrapped source uses, and says which. */
+export async function removeUnusedHelpers(
+  candidates: Pick<Helper, "path" | "serves">[],
+  root?: string,
+): Promise<string[]> {
+  const unused = new Set([...new Set(candidates.map(({ path }) => path))].filter(isOurs));
+  const folders = new Set(candidates.map(({ serves }) => serves));
+  for (const path of new Set([...folders].flatMap(filesBelow))) {
+    if (!unused.size) break;
+    if (!languageOfPath(path)) continue;
+    for (const used of await helpersUsedBy(path, root)) unused.delete(used);
+  }
+  unused.forEach(removeHelper);
+  return [...unused].sort();
+}

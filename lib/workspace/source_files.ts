@@ -1,0 +1,84 @@
+import { dirname, extname, join, resolve } from "node:path";
+import type { Source } from "../instrument/language.ts";
+import {
+  type LanguageEntry,
+  languageOfExtension,
+  LANGUAGES,
+} from "../instrument/languages/list.ts";
+import { checkSourceSize, type DecodedSource, decodeSource } from "../instrument/source_bytes.ts";
+import { Refusal } from "../refusal.ts";
+import { entryAt, ifPresent, slashedRelative } from "../system/files.ts";
+import { type Found, walk } from "../system/walk.ts";
+import { isHelperPath } from "./helper_names.ts";
+import { ignoreRules, repositoryRoot } from "./ignore_rules.ts";
+
+/** A source with the bytes that it came from. */
+export interface SourceFile extends Source, DecodedSource {
+  path: string;
+  bytes: Uint8Array;
+}
+
+/** The file or folder that the user named, and the sources that it stands for. */
+export interface Target {
+  /** With links resolved, so that a write keeps them. */
+  path: string;
+  isFolder: boolean;
+  root?: string;
+  sources: string[];
+}
+
+/** The language of a path that names a source of the user's. */
+export function languageOfPath(path: string): LanguageEntry | undefined {
+  return isHelperPath(path) ? undefined : languageOfExtension(extname(path));
+}
+
+/** Whether a folder holds installed packages or a tool's records, and none of the project's code. */
+export function holdsDependencies({ name, path }: Found): boolean {
+  return [".git", ".hg", ".svn", "node_modules", "site-packages", "__pycache__"].includes(name) ||
+    ["pyvenv.cfg", "conda-meta", ...(name === "vendor" ? ["modules.txt"] : [])]
+      .some((sign) => entryAt(join(path, sign)));
+}
+
+/** The project's own sources below a folder: not ignored by git, installed, or behind a link. */
+export function sourcesBelow(folder: string): string[] {
+  const isIgnored = ignoreRules(folder);
+  return [...walk(folder, (found) => !isIgnored(found.path, true) && !holdsDependencies(found))]
+    .filter(({ isFile, path }) => isFile && languageOfPath(path) && !isIgnored(path, false))
+    .map(({ path }) => path);
+}
+
+/** Resolves what the user named, or says why it is no source. */
+export function findTarget(named: string): Target {
+  const path = ifPresent(() => Deno.realPathSync(named));
+  if (!path) throw new Refusal(`${resolve(named)} does not exist. Give a source file or a folder.`);
+  const { isDirectory, isFile } = Deno.statSync(path);
+  if (isDirectory) {
+    return { path, isFolder: true, root: repositoryRoot(path), sources: sourcesBelow(path) };
+  }
+  if (isHelperPath(path)) {
+    throw new Refusal(`${path} is a helper of Ouroboros. Name your own code.`);
+  }
+  if (!isFile || !languageOfPath(path)) {
+    const known = LANGUAGES.flatMap(({ extensions }) => extensions).join(" ");
+    throw new Refusal(`${path} is not a source file of a supported language (${known}).`);
+  }
+  return { path, isFolder: false, root: repositoryRoot(dirname(path)), sources: [path] };
+}
+
+/** A source made of bytes that belong at `path`. */
+export function sourceFile(bytes: Uint8Array, path: string, root?: string): SourceFile {
+  const label = root ? slashedRelative(root, path) : path;
+  const extension = extname(path).toLowerCase();
+  return { ...decodeSource(bytes), bytes, path, root, label, extension };
+}
+
+/** Reads a source, looking at its size first. */
+export function readSourceFile(path: string, root?: string): SourceFile {
+  try {
+    checkSourceSize(Deno.statSync(path).size);
+    return sourceFile(Deno.readFileSync(path), path, root);
+  } catch (error) {
+    if (error instanceof Deno.errors.PermissionDenied) throw new Refusal("it is not readable.");
+    throw error;
+  }
+}

@@ -1,0 +1,86 @@
+import type { Helper } from "../instrument/language.ts";
+import type { LanguageEntry } from "../instrument/languages/list.ts";
+import type { Selection } from "../instrument/plan.ts";
+import { encodeSource } from "../instrument/source_bytes.ts";
+import { orRefusal, type Wrapped, wrapSources } from "../instrument/wrap.ts";
+import { Refusal } from "../refusal.ts";
+import { languageOfPath, type SourceFile } from "./source_files.ts";
+
+/** A file after wrapping, not yet saved. */
+export interface WrappedFile extends Wrapped {
+  source: SourceFile;
+  language: string;
+  bytes: Uint8Array;
+  helpers: Helper[];
+}
+
+/** How to wrap many files. */
+export interface WrapJob {
+  paths: string[];
+  read(path: string): SourceFile;
+  select: Selection;
+  signal?: AbortSignal;
+  progress?: (message: string) => void;
+}
+
+/** A judge starts once a batch, and a batch is held in memory. */
+const BATCH_FILES = 1000, BATCH_BYTES = 32 * 1024 * 1024;
+
+async function wrapBatch(
+  entry: LanguageEntry,
+  sources: SourceFile[],
+  select: Selection,
+  onPlanned?: () => void,
+): Promise<(WrappedFile | Refusal)[]> {
+  const { language } = await entry.load();
+  const results = await wrapSources(language, sources, select, onPlanned);
+  return results.map((wrapped, at) => {
+    if (wrapped instanceof Refusal) return wrapped;
+    const source = sources[at];
+    const records = wrapped.functions.some((fn) => fn.detail);
+    const helpers = records && source.path ? language.helpers(wrapped.plain) : [];
+    const bytes = encodeSource(wrapped.text, source);
+    return { ...wrapped, source, language: entry.name, bytes, helpers };
+  });
+}
+
+/** A refusal of one file, with the file named. */
+export function refusalOf(name: string, refusal: Refusal): Refusal {
+  return new Refusal(`${name}: ${refusal.message} Nothing was written.`);
+}
+
+/** Wraps one source, or refuses it. */
+export async function wrapOne(
+  entry: LanguageEntry,
+  source: SourceFile,
+  select: Selection,
+): Promise<WrappedFile> {
+  const [wrapped] = await wrapBatch(entry, [source], select);
+  if (wrapped instanceof Refusal) throw wrapped;
+  return wrapped;
+}
+
+/** Wraps files language by language. Nothing is written. */
+export async function* wrapFiles(
+  { paths, read, select, signal, progress }: WrapJob,
+): AsyncGenerator<[path: string, result: WrappedFile | Refusal]> {
+  let begun = 0;
+  const onPlanned = (): void => {
+    signal?.throwIfAborted();
+    progress?.(`wrapping file ${++begun} of ${paths.length}`);
+  };
+  for (const entry of new Set(paths.map((path) => languageOfPath(path)!))) {
+    const waiting = paths.filter((path) => languageOfPath(path) === entry).reverse();
+    while (waiting.length) {
+      const batch: SourceFile[] = [];
+      for (let size = 0; waiting.length && batch.length < BATCH_FILES && size < BATCH_BYTES;) {
+        const path = waiting.pop()!;
+        const source = await orRefusal(() => read(path));
+        if (source instanceof Refusal) yield [path, source];
+        else size += batch[batch.push(source) - 1].bytes.length;
+      }
+      const results = await wrapBatch(entry, batch, select, onPlanned);
+      for (const [at, result] of results.entries()) yield [batch[at].path, result];
+    }
+  }
+}

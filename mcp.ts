@@ -1,0 +1,8 @@
+/**
+ * The `ouroboros-mcp` command: the MCP server on stdio, with the flags of `ouroboros mcp`.
+ *
+ * @module
+ */
+import { main } from "./lib/doors/command_line.ts";
+
+if (import.meta.main) Deno.exit(await main(["mcp", ...Deno.args]));
