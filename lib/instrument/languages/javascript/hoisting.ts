@@ -1,0 +1,30 @@
+import type { Node } from "web-tree-sitter";
+import { type FunctionSite, isDeclaration } from "./locate.ts";
+import { boundNames } from "./parameters.ts";
+import { parts } from "./syntax.ts";
+
+function namesDeclaredBy(node: Node): string[] {
+  if (isDeclaration(node)) return [node.childForFieldName("name")!.text];
+  if (node.type === "variable_declaration") {
+    return parts(node).flatMap((declarator) => boundNames(declarator.childForFieldName("name")!));
+  }
+  const declares = node.type === "for_in_statement" &&
+    node.childForFieldName("kind")?.type === "var";
+  return declares ? boundNames(node.childForFieldName("left")!) : [];
+}
+
+/**
+ * The names of a body's own function declarations that a `var` or another function declares too.
+ * That is legal in a function's body, and an error in the block that wrapping puts round it.
+ */
+export function clashingFunctions(site: FunctionSite): Node[] {
+  if (!site.inside.some(isDeclaration)) return [];
+  const declared = new Set<string>(), repeated = new Set<string>();
+  for (const name of site.inside.flatMap(namesDeclaredBy)) {
+    (declared.has(name) ? repeated : declared).add(name);
+  }
+  if (repeated.size === 0) return [];
+  return parts(site.body).filter(isDeclaration)
+    .map((declaration) => declaration.childForFieldName("name")!)
+    .filter((name) => repeated.has(name.text));
+}

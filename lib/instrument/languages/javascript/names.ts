@@ -1,0 +1,75 @@
+import type { Node } from "web-tree-sitter";
+
+/** A name, and the node whose line it is reported at. */
+export interface Naming {
+  name: string;
+  at: Node;
+}
+
+const MAX_NAME = 80;
+/** Expressions that hand on the value inside them. */
+const TRANSPARENT = /^(parenthesized|as|satisfies|non_null|ternary)_expression$|^type_assertion$/;
+const NAME_FIELDS: Record<string, string> = {
+  variable_declarator: "name",
+  assignment_expression: "left",
+  augmented_assignment_expression: "left",
+  assignment_pattern: "left",
+  object_assignment_pattern: "left",
+  required_parameter: "pattern",
+  pair: "key",
+  field_definition: "property",
+  public_field_definition: "name",
+};
+
+/** A key or an assignment's target as a name: `Cart.prototype.total` gives `Cart.total`. */
+export function spell(node: Node): string {
+  const text = node.type === "string" ? node.text.slice(1, -1) : node.text;
+  const name = text.replace(/\s+/g, " ")
+    .replace(/^(this|(module\.)?exports)\./, "")
+    .replace(/\.prototype(?=\.|\[|$)/, "");
+  return name.length > MAX_NAME ? `${[...name].slice(0, MAX_NAME).join("")}…` : name || '""';
+}
+
+function handsOn(node: Node): boolean {
+  return TRANSPARENT.test(node.type) ||
+    node.type === "binary_expression" &&
+      /^(\|\||\?\?)$/.test(node.childForFieldName("operator")!.type);
+}
+
+/** The node that receives the value of an expression. */
+function receiver(expression: Node): Node | null {
+  let parent = expression.parent;
+  while (parent && handsOn(parent)) parent = parent.parent;
+  return parent;
+}
+
+/** The names of the object literals round a member: `shop.cart` in `shop = { cart: { … } }`. */
+export function objectPath(member: Node): string[] {
+  const path: string[] = [];
+  for (let object = member.parent; object?.type === "object";) {
+    const holder = receiver(object);
+    const name = holder && nameIn(holder)?.name;
+    if (name && name !== "module.exports" && name !== "default") path.unshift(name);
+    object = holder?.type === "pair" ? holder.parent : null;
+  }
+  return path;
+}
+
+function nameIn(holder: Node): Naming | undefined {
+  if (holder.type === "export_statement") return { name: "default", at: holder };
+  const field = NAME_FIELDS[holder.type];
+  const at = field ? holder.childForFieldName(field) : null;
+  return at && !at.type.endsWith("_pattern") ? { name: spell(at), at } : undefined;
+}
+
+/** The name that a function or class expression is bound to, else its own, if it has one. */
+export function nameOfExpression(expression: Node): Naming | undefined {
+  const holder = receiver(expression);
+  const bound = holder ? nameIn(holder) : undefined;
+  const own = expression.childForFieldName("name");
+  if (own && (!bound || bound.name === "module.exports" || bound.name === "default")) {
+    return { name: own.text, at: own };
+  }
+  if (!bound || holder!.type !== "pair") return bound;
+  return { name: [...objectPath(holder!), bound.name].join("."), at: bound.at };
+}

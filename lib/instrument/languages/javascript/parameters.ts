@@ -1,0 +1,64 @@
+import type { Node } from "web-tree-sitter";
+import { parts } from "./syntax.ts";
+
+/** A parameter's name in the trace, and an expression for its value at entry. */
+export interface Parameter {
+  name: string;
+  value: string;
+}
+
+/** What a parameter or a part of a pattern binds, without its type and default. */
+function target(node: Node): Node {
+  const inner = node.type.endsWith("_parameter")
+    ? node.childForFieldName("pattern")
+    : node.type.endsWith("assignment_pattern")
+    ? node.childForFieldName("left")
+    : null;
+  return inner ? target(inner) : node;
+}
+
+/**
+ * A literal that puts a pattern's variables together again. The argument itself is out of reach,
+ * and reading it a second time could run a getter.
+ *
+ *     { id, tags: [first] = [] }   gives   {id, tags: [first]}
+ */
+function rebuild(written: Node): string {
+  const node = target(written);
+  switch (node.type) {
+    case "object_pattern":
+      return `{${parts(node).map(rebuild).join(", ")}}`;
+    case "array_pattern":
+      return `[${parts(node).map(rebuild).join(", ")}]`;
+    case "rest_pattern":
+      return `...${rebuild(parts(node)[0])}`;
+    case "pair_pattern": {
+      const key = node.childForFieldName("key")!, value = node.childForFieldName("value")!;
+      const plain = key.type !== "computed_property_name" && !/[\n*]/.test(key.text);
+      return `${plain ? key.text : boundNames(value)[0] ?? "_"}: ${rebuild(value)}`;
+    }
+    default:
+      return node.text;
+  }
+}
+
+/** The variables that a pattern declares. */
+export function boundNames(written: Node): string[] {
+  const node = target(written);
+  if (node.type === "pair_pattern") return boundNames(node.childForFieldName("value")!);
+  return /^(object|array|rest)_pattern$/.test(node.type)
+    ? parts(node).flatMap(boundNames)
+    : [node.text];
+}
+
+/** The parameters of a function, without TypeScript's `this`. */
+export function parametersOf(definition: Node): Parameter[] {
+  const list = definition.childForFieldName("parameters");
+  const written = list ? parts(list) : [definition.childForFieldName("parameter")!];
+  return written.map(target).filter((node) => node.type !== "this").map((node) => {
+    const rest = node.type === "rest_pattern";
+    const value = rebuild(rest ? parts(node)[0] : node);
+    if (!rest) return { name: value, value };
+    return { name: `*${value}`, value: value.startsWith("{") ? `[${value}]` : value };
+  });
+}
