@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 
-const HELPER_NAME = /^(ouroboros_runtime|OuroborosRuntime)/;
+const HELPER_NAME = /^(_?ouroboros_runtime|OuroborosRuntime)/;
 
 /** Whether a path is named as our helpers are. */
 export function isHelperPath(path: string): boolean {
