@@ -1,0 +1,120 @@
+import type { Node } from "web-tree-sitter";
+import type { ParsedSource, Site } from "../../language.ts";
+
+/** A parameter or a result. */
+export interface Slot {
+  /** Absent where it has none or is `_`. */
+  name?: string;
+  /** Of its `_`, or of its type if it is unnamed. */
+  at: number;
+  blank: boolean;
+}
+
+/** A Go function, with the places that its edits need. */
+export interface GoSite extends Site {
+  inputs: Slot[];
+  results: Slot[];
+  /** The end of a single result that stands without parentheses. */
+  bareResultEnd?: number;
+  /** Just after the opening brace. */
+  bodyAt: number;
+  /** It is declared at the top level, with no receiver. */
+  isPlainFunction: boolean;
+}
+
+const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"];
+
+/** Under these the compiler forbids what recording needs, or the arguments must not be moved. */
+const DIRECTIVE =
+  /^\/\/go:(nosplit|systemstack|nowritebarrier\w*|uintptrescapes|uintptrkeepalive|cgo_unsafe_args)\b/m;
+
+function slotsOf(list: Node | null, text: string): Slot[] {
+  if (!list) return [];
+  if (list.type !== "parameter_list") return [{ at: list.startIndex, blank: false }];
+  return list.namedChildren.flatMap((declaration): Slot[] => {
+    if (!declaration!.type.endsWith("parameter_declaration")) return [];
+    const names = declaration!.childrenForFieldName("name");
+    if (!names.length) return [{ at: declaration!.startIndex, blank: false }];
+    return names.map((node) => {
+      const at = node!.startIndex, name = text.slice(at, node!.endIndex);
+      return name === "_" ? { at, blank: true } : { name, at, blank: false };
+    });
+  });
+}
+
+function withoutComments(list: Node): Node[] {
+  return list.namedChildren.filter((child): child is Node => child!.type !== "comment");
+}
+
+/** The variable or field that a function literal is given to. */
+function bindingOf(literal: Node): Node | undefined {
+  const holder = literal.parent!, statement = holder.parent;
+  let target: Node | null | undefined;
+  if (holder.type === "literal_element" && statement?.type === "keyed_element") {
+    target = statement.firstNamedChild!.firstNamedChild;
+  } else if (holder.type === "expression_list" && statement) {
+    const left = statement.childForFieldName("left");
+    const targets = left
+      ? withoutComments(left)
+      : statement.childrenForFieldName("name").filter((name) => name!.isNamed);
+    target = targets[withoutComments(holder).findIndex((value) => value.id === literal.id)];
+  }
+  if (target?.type === "selector_expression") return target.childForFieldName("field")!;
+  return target?.type === "identifier" && target.text !== "_" ? target : undefined;
+}
+
+function receiverOf(method: Node): string {
+  const type = method.childForFieldName("receiver")?.descendantsOfType("type_identifier")[0];
+  return type ? `${type.text}.` : "";
+}
+
+/** The comment lines above a declaration, back to the code before it. */
+function commentsAbove(text: string, start: number): string {
+  let from = start;
+  while (from > 1) {
+    const line = text.lastIndexOf("\n", from - 2) + 1;
+    if (!/^(\/\/|\s*$)/.test(text.slice(line, from))) break;
+    from = line;
+  }
+  return text.slice(from, start);
+}
+
+function reasonToSkip(node: Node, name: string, { text, label }: ParsedSource): string | undefined {
+  if (/(^|\/)testdata\//.test(label)) return "it is under testdata, which Go treats as data";
+  if (node.hasError) return "the grammar could not parse it";
+  if (/(^|\.)_$/.test(name)) return "a function named _ cannot be called";
+  const directive = DIRECTIVE.exec(commentsAbove(text, node.startIndex));
+  return directive ? `it is marked go:${directive[1]}` : undefined;
+}
+
+/** Functions, methods, and literals that are bound to a name. */
+export function locate(source: ParsedSource): GoSite[] {
+  const sites: GoSite[] = [], enclosing: GoSite[] = [];
+  for (const node of source.tree.descendantsOfType(FUNCTIONS) as Node[]) {
+    const type = node.type, body = node.childForFieldName("body");
+    const named = type === "func_literal" ? bindingOf(node) : node.childForFieldName("name");
+    if (!body || !named) continue;
+    const scope: Site["scope"] = [node.startIndex, node.endIndex];
+    while (enclosing.length && enclosing.at(-1)!.scope[1] <= scope[0]) enclosing.pop();
+    const outer = enclosing.length ? `${enclosing.at(-1)!.name}.` : "";
+    const name = (type === "method_declaration" ? receiverOf(node) : outer) +
+      source.text.slice(named.startIndex, named.endIndex);
+    const inputs = slotsOf(node.childForFieldName("parameters"), source.text);
+    const result = node.childForFieldName("result");
+    sites.push({
+      name,
+      kind: type === "method_declaration" ? "method" : "function",
+      line: named.startPosition.row + 1,
+      params: inputs.map((input) => input.name ?? "_"),
+      scope,
+      skip: reasonToSkip(node, name, source),
+      inputs,
+      results: slotsOf(result, source.text),
+      bareResultEnd: result && result.type !== "parameter_list" ? result.endIndex : undefined,
+      bodyAt: body.startIndex + 1,
+      isPlainFunction: type === "function_declaration",
+    });
+    enclosing.push(sites.at(-1)!);
+  }
+  return sites;
+}
