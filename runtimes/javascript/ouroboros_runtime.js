@@ -81,7 +81,7 @@
 
   /**
    * `method` as a function of its receiver, out of the program's reach.
-   * @param {Function | undefined} method
+   * @param {any} method
    * @returns {(receiver: unknown, ...rest: any[]) => any}
    */
   function detach(method) {
@@ -840,10 +840,10 @@
         if (!site.minimal) closed ? raw(NOT_CAPTURED) : showValue(call.result, false);
       }
       raw('","d":');
-      const micros = round((time - call.started) * 1000), seconds = floor(micros / 1e6);
+      const nanos = round((time - call.started) * 1e6), seconds = floor(nanos / 1e9);
       integer(seconds);
       line[end++] = 46;
-      digits(micros - seconds * 1e6, 6);
+      digits(nanos - seconds * 1e9, 9);
       line[end++] = 125;
       flush();
     }

@@ -107,21 +107,18 @@ class BodyWrapper {
   private result(value: Node): void {
     if (this.chosen.detail === "minimal" && !this.site.async) return;
     const { startIndex: start, endIndex: end } = value;
-    // `return-1` needs a space once a name follows the keyword.
-    const space = /\w/.test(this.file.text[start - 1]) ? " " : "";
     if (this.byCall(value)) {
       const closing = value.id === this.site.body.id ? ")" : this.closing(end, "([`+-/");
-      this.add(start, end, space + this.method("keep"), closing);
-    } else this.add(start, end, `${space}${this.call}.result=`, "");
+      this.add(start, end, this.method("keep"), closing);
+    } else this.add(start, end, `${this.call}.result=`, "");
     // An async generator awaits what it returns.
     if (this.site.async && this.site.generator) this.add(start, end, this.method("pause"), ")");
     if (value.type === "sequence_expression") this.add(start, end, "(", ")");
   }
 
   private suspension(from: number, start: number, end: number, pause: string, next: string): void {
-    const space = /\w/.test(this.file.text[start - 1]) ? " " : "";
     this.add(from, end, this.method("resume"), this.closing(end, next));
-    this.add(start, end, space + this.method(pause) + (start === end ? "void 0" : ""), ")");
+    this.add(start, end, this.method(pause) + (start === end ? "void 0" : ""), ")");
   }
 
   private awaiting(node: Node): void {
@@ -143,7 +140,7 @@ class BodyWrapper {
     const iterable = node.childForFieldName("right")!, body = node.childForFieldName("body")!;
     const resume = `${this.method("resume")}0)`, end = endOfCode(body);
     this.add(labelled.startIndex, end, "try{", `}finally{${resume}}`);
-    this.add(iterable.startIndex, iterable.endIndex, ` ${this.method("delegate")}`, ")");
+    this.add(iterable.startIndex, iterable.endIndex, this.method("delegate"), ")");
     this.add(body.startIndex, end, `{${resume};try{`, `}finally{${this.method("pause")}0)}}`);
   }
 
@@ -171,9 +168,9 @@ class BodyWrapper {
   /** Renames each clashing declaration, and gives the statements that bind its name as before. */
   private rebindFunctions(): string {
     return clashingFunctions(this.site).map((name, index) => {
-      const suffix = `${this.call}${index}`;
-      this.add(name.startIndex, name.endIndex, "", suffix);
-      return `var ${name.text}=({}).constructor.defineProperty(${name.text}${suffix},"name",` +
+      const { startIndex: start, endIndex: end } = name, alias = `${name.text}${this.call}${index}`;
+      this.brackets.push({ start, end, open: alias, close: "", replaces: true });
+      return `var ${name.text}=({}).constructor.defineProperty(${alias},"name",` +
         `{value:${asciiLiteral(name.text)}});`;
     }).join("");
   }

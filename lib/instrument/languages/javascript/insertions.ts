@@ -7,6 +7,8 @@ export interface Bracket {
   open: string;
   close: string;
   entry?: Detail;
+  /** `open` stands in for the range, which is one token. */
+  replaces?: boolean;
 }
 
 /** The edits of brackets that nest. Of two with one range, the one given first is the outer. */
@@ -22,7 +24,8 @@ export function editsOf(brackets: Bracket[]): Edit[] {
   for (const bracket of brackets.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     // An empty bracket at the very end of another lies inside it.
     closeUpTo(bracket.start === bracket.end ? bracket.start - 1 : bracket.start);
-    if (bracket.open) edits.push({ at: bracket.start, text: bracket.open, entry: bracket.entry });
+    const { start: at, end, open: text, entry, replaces } = bracket;
+    if (text) edits.push({ at, text, entry, remove: replaces ? end - at : 0 });
     open.push(bracket);
   }
   closeUpTo(Infinity);
