@@ -45,12 +45,13 @@ export function edits(source: ParsedSource, chosen: Chosen<JavaSite>[]): Edit[] 
   const call = `${prefix}o`, result = `${prefix}r`, thrown = `${prefix}x`;
 
   const wrapping = chosen.flatMap((one): Edit[] => {
-    const { entry, exit, resultType, returns } = one.site;
+    const { entry, exit, resultType, returns, safeVarargs } = one.site;
     const type = one.detail === "full" ? resultType : undefined;
     const enter = `${helper} ${call} = ${helper}.enter(${enterArguments(one, source.label)});`;
+    const quiet = safeVarargs ? '@java.lang.SuppressWarnings("varargs") ' : "";
     const declare = type ? ` ${type} ${result} = ${zeroOf(type)};` : "";
     return [
-      { at: entry, text: `${enter}${declare} try {`, entry: one.detail },
+      { at: entry, text: `${quiet}${enter}${declare} try {`, entry: one.detail },
       ...(type ? returns : []).map((at) => ({ at, text: ` ${result} =` })),
       {
         at: exit,

@@ -11,6 +11,8 @@ export interface JavaSite extends Site {
   resultType?: string;
   /** Just after each `return` of its own. */
   returns: number[];
+  /** It promises `@SafeVarargs`, and javac warns when that array is passed on. */
+  safeVarargs: boolean;
 }
 
 /** A type, function or lambda that the walk is inside. */
@@ -94,6 +96,7 @@ function siteOf(node: Node, scope: Scope, text: string): JavaSite | undefined {
     exit: body.endIndex - 1,
     resultType: isMethod ? resultTypeOf(node, text) : undefined,
     returns: [],
+    safeVarargs: text.slice(node.startIndex, name.startIndex).includes("SafeVarargs"),
   };
 }
 

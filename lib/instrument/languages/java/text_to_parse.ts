@@ -1,41 +1,45 @@
 import type { Source } from "../../language.ts";
 
-const NAME = String.raw`[\w$]+`;
-const UNNAMED_PATTERN = String.raw`[\w$.]+(?:<[^<>;]*>)?(?:\s+_|\([\s\w$,.]*\))`;
+const QUALIFIED_RECORD = /(?<![\w$.])[A-Za-z_$][\w$.]*(?=(?:<[^()]*>)?\()/g;
+const EARLIER_UNNAMED = /(?<=^case\s+)(?:[\w$.]+(?:<[^()]*?>)?(?:\s+_|\([\s\w$,.]*\))\s*,\s*)+/;
 
 function blank(text: string): string {
   return text.replace(/[^\r\n]/g, " ");
 }
 
+/** For `Shape.Circle(var r)`, `final Circle c` and `case Circle _, Square _`. */
+function plainPattern(pattern: string): string {
+  return pattern
+    .replace(QUALIFIED_RECORD, (name) => name.replaceAll(".", "_"))
+    .replace(/\bfinal\b/g, blank)
+    .replace(EARLIER_UNNAMED, blank);
+}
+
 /** Valid Java that the grammar cannot parse, each with a stand-in of the same length. */
-const GAPS: [RegExp, (found: string) => string][] = [
-  // `import module java.base;`
-  [/(?<=\bimport\s+)module(?=\s+[\w$])/g, blank],
-  // Statements may come before `super(…)`, which then has to pass for a method.
-  [/\b(?<![$>]\s*)(?:this|super)(?=\s*\()/g, (word) => `$${word.slice(1)}`],
-  // `case Shape.Circle(var r)`, and such a pattern inside another
+const GAPS: [gap: RegExp, standIn: (found: string) => string][] = [
+  // Comments and literals come first, so that nothing inside them is taken for code.
   [
-    /(?<=\b(?:case|instanceof)\s+)[A-Za-z_$][\w$.]*(?:<[^();]*>)?\([\s\w$.,<>?()[\]]*/g,
-    (pattern) =>
-      pattern.replace(/[\w$.]+(?=(?:<[^();]*>)?\()/g, (name) => name.replaceAll(".", "_")),
+    /\/\/.*|\/\*[^]*?\*\/|"""(?:\\[^]|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'\\?.[^'\n]{0,8}'/,
+    (kept) => kept,
   ],
-  // `case final Circle c`, `Circle(final int r)`
-  [new RegExp(String.raw`\bfinal(?<=(?:\bcase\s|[(,])\s*final)(?=\s+${NAME})`, "g"), blank],
-  // `case Circle _, Square _ ->`
+  [/\bimport\s+module(?=\s+[\w$])/, (words) => words.replace("module", blank)],
+  // Statements may come before `super(…)`, which then has to pass for a method.
+  [/\b(?:this|super)(?=\s*\()(?<![$>]\s*\w+)/, (word) => `$${word.slice(1)}`],
   [
-    new RegExp(String.raw`(?<=\bcase\s+)(?:${UNNAMED_PATTERN}\s*,\s*)+(?=${UNNAMED_PATTERN})`, "g"),
-    blank,
+    /\b(?:case|instanceof)\s+(?=final\s|[\w$.]+(?:<[^();]*>)?(?:\(|\s+_))[\s\w$.,<>?()[\]]*/,
+    plainPattern,
   ],
   // `String @Nullable ... names`
-  [/(?:@[\w$.]+(?:\([^()"]*\))?\s*)+(?=\.\.\.)/g, blank],
+  [/(?:@[\w$.]+(?:\([^()]*\))?\s*){1,4}(?=\.\.\.)/, blank],
   // A Unicode escape in a name
-  [/\\u(?<=[\w$ ]\\u)(?=(?!00[0-9])[0-9a-fA-F]{4})/g, () => "$u"],
+  [/\\(?=u+(?!00[0-3])[0-9a-fA-F]{4})/, () => "$"],
   // The Ctrl-Z that may end a file
-  // deno-lint-ignore no-control-regex
-  [/\x1a$/g, blank],
+  [/\cZ$/, blank],
 ];
+
+const ANY_GAP = new RegExp(GAPS.map(([gap]) => `(${gap.source})`).join("|"), "g");
 
 /** The source with the grammar's gaps papered over. Names are always read from the real text. */
 export function textToParse({ text }: Source): string {
-  return GAPS.reduce((patched, [gap, standIn]) => patched.replace(gap, standIn), text);
+  return text.replace(ANY_GAP, (found, ...groups) => GAPS[groups.indexOf(found)][1](found));
 }

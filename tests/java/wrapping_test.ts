@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { language } from "../../lib/instrument/languages/java/mod.ts";
+import { planEdits } from "../../lib/instrument/plan.ts";
+import { ok } from "../support/call.ts";
+import { withFolder } from "../support/folder.ts";
+import { succeed } from "../support/shell.ts";
+import { testWith } from "../support/toolchains.ts";
+import { fixture } from "./support.ts";
+
+function source(text: string) {
+  return { text, encoding: "utf8" as const, extension: ".java", label: "", entries: [] };
+}
+
+async function functionsOf(text: string) {
+  return (await planEdits(language, source(text), () => "full")).functions;
+}
+
+Deno.test("java: functions are named by the types and functions round them", async () => {
+  const functions = await functionsOf(`class A {
+    A() {}
+    abstract void none();
+    enum Op { PLUS { int apply() { return 1; } } }
+    record Range(int low, int... rest) { Range {} }
+    void sort() {
+      class Local { void run() {} }
+      new java.util.Comparator<String>() { public int compare(String a, String b) { return 0; } };
+    }
+  }`);
+  assert.deepEqual(functions.map(({ name, params }) => `${name}(${params})`), [
+    "A.A()",
+    "A.Op.PLUS.apply()",
+    "A.Range.Range(low,rest)",
+    "A.sort()",
+    "A.sort.Local.run()",
+    "A.sort.<Comparator>.compare(a,b)",
+  ]);
+});
+
+Deno.test("java: a function that cannot be wrapped says why, and spares the others", async () => {
+  const returns = Array.from({ length: 1001 }, (_, n) => `if (n == ${n}) return n;`).join("");
+  const [huge, odd, fine] = await functionsOf(
+    `class A { int huge(int n) { ${returns} } void odd() { int # = 1; } void fine() {} }`,
+  );
+  assert.match(huge.skip!, /over 1000 returns/);
+  assert.match(odd.skip!, /cannot parse/);
+  assert.equal(fine.detail, "full");
+});
+
+testWith(["javac"], "java: the judge passes other releases' syntax and unknown names", async () => {
+  const verdicts = await language.judge([
+    "import no.such.Thing; @Made class A extends Missing {}",
+    fixture("Newer.java"),
+    "class Old { void f() { int _ = 1; yield(_); } }",
+    "class B {\n void f() { else {} } }",
+  ].map(source));
+  assert.deepEqual(verdicts.map(({ kind }) => kind === "broken"), [false, false, false, true]);
+  assert.equal(verdicts[0].kind, "valid");
+});
+
+Deno.test("java: Java 25 is wrapped whole, whichever javac is at hand", async () => {
+  const code = fixture("Newer.java");
+  assert.equal((await ok("wrap_code_snippet", { code, language: "java" })).functions_wrapped, 4);
+});
+
+testWith(["clang-format"], "java: a formatted file unwraps to the same program", () => {
+  const plain = `class A {
+    A(int n) { this(); }
+    A() {}
+    int twice(int n) { if (n < 0) return -n; return n * 2; }
+  }\n`;
+  return withFolder({ "A.java": plain }, async (folder) => {
+    const path = join(folder, "A.java");
+    await ok("wrap_file", { path });
+    await succeed("clang-format -i --style='{BreakStringLiterals: false}' A.java", folder);
+    await ok("unwrap", { path });
+    assert.equal(Deno.readTextFileSync(path).replace(/\s/g, ""), plain.replace(/\s/g, ""));
+  });
+});
