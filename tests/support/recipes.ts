@@ -55,22 +55,12 @@ export const RECIPES: Record<string, Recipe> = {
   ".cs": {
     file: "Program.cs",
     needs: ["dotnet"],
-    build: (flags) => `dotnet build -v q --nologo --disable-build-servers ${flags} -o out`,
+    build: (flags) =>
+      `"${import.meta.dirname}/../csharp/csc" out/app.dll -nullable -unsafe ${flags} *.cs usings.g`,
     run: () => "dotnet out/app.dll",
     extra: {
-      "app.csproj": `<Project Sdk="Microsoft.NET.Sdk">
-  <PropertyGroup>
-    <OutputType>Exe</OutputType>
-    <TargetFramework>net8.0</TargetFramework>
-    <Nullable>enable</Nullable>
-    <ImplicitUsings>enable</ImplicitUsings>
-    <AllowUnsafeBlocks>true</AllowUnsafeBlocks>
-    <TreatWarningsAsErrors>true</TreatWarningsAsErrors>
-    <UseAppHost>false</UseAppHost>
-    <NuGetAudit>false</NuGetAudit>
-  </PropertyGroup>
-</Project>`,
-      "nuget.config": "<configuration><packageSources><clear/></packageSources></configuration>",
+      "usings.g": ["", ".Collections.Generic", ".IO", ".Linq", ".Threading", ".Threading.Tasks"]
+        .map((name) => `global using System${name};`).join("\n"),
     },
   },
   ".ex": {

@@ -1,0 +1,184 @@
+import type { Node } from "web-tree-sitter";
+import type { ParsedSource, Site } from "../../language.ts";
+import {
+  type Conditionals,
+  conditionalsOf,
+  endsAlike,
+  hiddenCode,
+  isUnconditional,
+} from "./conditionals.ts";
+import { functionName } from "./names.ts";
+import { type Signature, signatureOf } from "./signature.ts";
+import { declare, type DeclaredTypes } from "./types.ts";
+
+/** A C# function, with the statements of its own that wrapping touches. */
+export interface CSharpSite extends Site {
+  signature: Signature;
+  /** A block, or `=> expression`. */
+  body: Node;
+  /** The body is a property's own, so it needs a `get` round it. */
+  isProperty: boolean;
+  /** How many functions lie round this one. */
+  depth: number;
+  returns: Node[];
+  yields: Node[];
+  /** Those outside any `finally`. */
+  catches: Node[];
+  /** The value passes through an `#if`, where an edit could land in one branch only. */
+  conditional: boolean;
+  /** A `return` stands in a branch that the grammar did not see. */
+  hiddenReturn: boolean;
+}
+
+const TYPES = [
+  "class_declaration",
+  "struct_declaration",
+  "record_declaration",
+  "interface_declaration",
+  "enum_declaration",
+  "delegate_declaration",
+];
+const NAMESPACES = ["namespace_declaration", "file_scoped_namespace_declaration"];
+const PROPERTIES = ["property_declaration", "indexer_declaration", "event_declaration"];
+const FUNCTIONS = [
+  "method_declaration",
+  "constructor_declaration",
+  "destructor_declaration",
+  "operator_declaration",
+  "conversion_operator_declaration",
+  "accessor_declaration",
+  "local_function_statement",
+];
+const LAMBDAS = ["lambda_expression", "anonymous_method_expression"];
+const STATEMENTS = ["return_statement", "yield_statement", "catch_clause", "finally_clause"];
+const WANTED = [
+  ...[TYPES, NAMESPACES, PROPERTIES, FUNCTIONS, LAMBDAS, STATEMENTS].flat(),
+  "type_parameter",
+];
+
+/** A construct that the walk is inside. */
+interface Scope {
+  end: number;
+  /** Qualified, with a dot after it. */
+  prefix: string;
+  depth: number;
+  /** The function that a `return` here would leave; a lambda has none. */
+  site?: CSharpSite;
+  property?: Node;
+  inFinally?: boolean;
+}
+
+/** What is known of the whole file. */
+interface File {
+  text: string;
+  declared: DeclaredTypes;
+  conditionals: Conditionals;
+}
+
+function declaredTypes(nodes: { node: Node; type: string }[], text: string): DeclaredTypes {
+  const declared: DeclaredTypes = new Map();
+  const parameter = /\ballows\s+ref\b/.test(text) ? "unknown" : "ordinary";
+  for (const { node, type } of nodes) {
+    if (type !== "type_parameter" && !TYPES.includes(type)) continue;
+    const name = node.childForFieldName("name");
+    if (!name) continue;
+    const head = text.slice(node.startIndex, name.startIndex);
+    // Another part of a partial struct may be the one that says `ref`.
+    const struct = /\bref\b/.test(head) ? "unreadable" : /\bpartial\b/.test(head) && "unknown";
+    const access = type === "type_parameter" ? parameter : type === "struct_declaration" && struct;
+    declare(declared, text.slice(name.startIndex, name.endIndex), access || "ordinary");
+  }
+  return declared;
+}
+
+function whyNot(node: Node, owner: Node, site: CSharpSite, file: File): string | undefined {
+  const { conditionals, text } = file;
+  const { body, signature: { header } } = site;
+  if (node.hasError || (owner !== node && owner.hasError)) return "the grammar could not parse it";
+  if (site.signature.unclear) return "it is async, and its result's type is hidden by an alias";
+  if (!conditionals.directives.length) return undefined;
+
+  const modifiers = isUnconditional(conditionals, [owner.startIndex, header[0]])
+    ? ""
+    : text.slice(owner.startIndex, header[0]);
+  const whole = isUnconditional(conditionals, header) && !/\basync\b/.test(modifiers) &&
+    endsAlike(conditionals, [header[1], owner.endIndex]) &&
+    endsAlike(conditionals, [body.startIndex, node.endIndex]) &&
+    (owner !== node || endsAlike(conditionals, [header[1], body.startIndex]));
+  const unseen = hiddenCode(conditionals, text, [body.startIndex, node.endIndex]);
+  const mayThrow = body.type !== "block" && site.conditional &&
+    /\bthrow\b/.test(unseen + body.text);
+  if (!whole || mayThrow || /\byield\b/.test(unseen)) return "an #if cuts through it";
+}
+
+function siteOf(node: Node, type: string, body: Node, scope: Scope, file: File): CSharpSite {
+  const owner = type === "accessor_declaration" ? scope.property ?? node : node;
+  const { name, line, role } = functionName(node, type, owner, file.text);
+  const signature = signatureOf(owner, role, file.text, file.declared);
+  signature.neverReturns ||= owner !== node &&
+    file.text.slice(node.startIndex, body.startIndex).includes("DoesNotReturn");
+  const range: [number, number] = [body.startIndex, node.endIndex];
+  const site: CSharpSite = {
+    name: scope.prefix + name,
+    kind: role === "constructor"
+      ? role
+      : type === "local_function_statement"
+      ? "function"
+      : "method",
+    line,
+    params: signature.parameters.map(({ name }) => name.replace("@", "")),
+    scope: range,
+    signature,
+    body,
+    isProperty: PROPERTIES.includes(type),
+    depth: scope.depth,
+    returns: [],
+    yields: [],
+    catches: [],
+    conditional: !isUnconditional(file.conditionals, range),
+    hiddenReturn: /\breturn\b/.test(hiddenCode(file.conditionals, file.text, range)),
+  };
+  site.skip = whyNot(node, owner, site, file);
+  return site;
+}
+
+function bodyOf(node: Node, type: string): Node | undefined {
+  if (FUNCTIONS.includes(type)) return node.childForFieldName("body") ?? undefined;
+  const value = node.childForFieldName("value");
+  return value?.type === "arrow_expression_clause" ? value : undefined;
+}
+
+/** Every method, constructor, accessor, operator and local function that has a body. */
+export function locate({ tree, text }: ParsedSource): CSharpSite[] {
+  const nodes = tree.descendantsOfType(WANTED).map((node) => ({ node: node!, type: node!.type }));
+  const file = { text, declared: declaredTypes(nodes, text), conditionals: conditionalsOf(text) };
+  const sites: CSharpSite[] = [];
+  const scopes: Scope[] = [{ end: Infinity, prefix: "", depth: 0 }];
+  for (const { node, type } of nodes) {
+    while (scopes.at(-1)!.end <= node.startIndex) scopes.pop();
+    const scope = scopes.at(-1)!;
+    const { prefix, depth } = scope;
+    if (type === "return_statement") scope.site?.returns.push(node);
+    else if (type === "yield_statement") scope.site?.yields.push(node);
+    else if (type === "catch_clause") {
+      (scope.inFinally ? undefined : scope.site)?.catches.push(node);
+    } else if (type === "finally_clause") {
+      scopes.push({ ...scope, end: node.endIndex, inFinally: true });
+    } else if (LAMBDAS.includes(type)) scopes.push({ end: node.endIndex, prefix, depth });
+    else if (TYPES.includes(type) || NAMESPACES.includes(type)) {
+      const name = node.childForFieldName("name")?.text.replace(/[\s@]/g, "");
+      const end = type === "file_scoped_namespace_declaration" ? Infinity : node.endIndex;
+      scopes.push({ end, prefix: `${prefix}${name}.`, depth });
+    } else if (type !== "type_parameter") {
+      const body = bodyOf(node, type);
+      const site = body && siteOf(node, type, body, scope, file);
+      if (site) sites.push(site);
+      scopes.push(
+        site
+          ? { end: site.scope[1], prefix: `${site.name}.`, depth: depth + 1, site }
+          : { end: node.endIndex, prefix, depth, property: node },
+      );
+    }
+  }
+  return sites;
+}

@@ -1,0 +1,23 @@
+import { commentMarks } from "../../comment_marks.ts";
+import type { Language } from "../../language.ts";
+import { withoutConditionals } from "./conditionals.ts";
+import { edits } from "./edits.ts";
+import { judge } from "./judge.ts";
+import { type CSharpSite, locate } from "./locate.ts";
+import { helpers, verify } from "./projects.ts";
+import { prepareRun } from "./run.ts";
+
+/** C#, as .NET 8 compiles it. */
+export const language: Language<CSharpSite> = {
+  grammar: () => "csharp",
+  textToParse: ({ text }) => withoutConditionals(text),
+  locate,
+  edits,
+  marks: commentMarks,
+  judge,
+  // Which branches of an `#if` fit together is a guess, so a valid file can fail to parse.
+  grammarIsReliable: false,
+  verify,
+  helpers,
+  prepareRun,
+};

@@ -1,0 +1,113 @@
+// Each project compiles its own copy of the helper, which lies beside its .csproj. Two assemblies
+// can see each other's internals, and one project's folder can hold another's, so a copy's namespace
+// and file name carry a suffix unless its project stands alone.
+
+import { basename, dirname, join } from "node:path";
+import runtime from "../../../../runtimes/csharp/OuroborosRuntime.cs" with { type: "text" };
+import { ancestry, entryAt, isWithin, slashedRelative } from "../../../system/files.ts";
+import type { Fault, Helper, Source } from "../../language.ts";
+import { shortHash } from "../../text.ts";
+
+/** The helper's namespace, and its file's name, where nothing can clash with them. */
+export const RUNTIME = "OuroborosRuntime";
+
+/** The folder whose build compiles a source. */
+interface Home {
+  folder: string;
+  /** The names of its project files; none in a bare folder. */
+  projects: string[];
+}
+
+function filesIn(folder: string, pattern: RegExp): string[] {
+  try {
+    return [...Deno.readDirSync(folder)]
+      .filter(({ name, isDirectory }) => !isDirectory && pattern.test(name))
+      .map(({ name }) => name)
+      .sort();
+  } catch {
+    // A draft's folder may not exist yet, and one above the project may be closed to us.
+    return [];
+  }
+}
+
+function foldersAbove(path: string, root?: string): string[] {
+  return ancestry(dirname(path)).filter((folder) => !root || isWithin(folder, root));
+}
+
+function homeOf(path: string, root?: string): Home {
+  for (const folder of foldersAbove(path, root)) {
+    const projects = filesIn(folder, /\.csproj$/i);
+    if (projects.length) return { folder, projects };
+  }
+  return { folder: dirname(path), projects: [] };
+}
+
+/** The project files and the properties that they inherit, without comments. */
+function settingsOf({ folder, projects }: Home, root?: string): string {
+  const own = projects.map((name) => join(folder, name));
+  const inherited = own.slice(0, 1)
+    .flatMap((path) => foldersAbove(path, root))
+    .map((above) => join(above, "Directory.Build.props"));
+  return [...own, ...inherited]
+    .filter((path) => entryAt(path)?.isFile)
+    .map((path) => Deno.readTextFileSync(path).replace(/<!--[^]*?-->/g, ""))
+    .join("\n");
+}
+
+function namespaceAt(home: Home, { root, forRun }: Source): string {
+  const { folder, projects } = home;
+  // Under `run`, MSBuild is told to give every project the same one.
+  if (forRun && projects.length) return RUNTIME;
+  const onTop = root ? folder === root : !filesIn(dirname(folder), /\.(cs|csproj|slnx?)$/i).length;
+  if (onTop && !/<(Project)?Reference\b/.test(settingsOf(home, root))) return RUNTIME;
+  const place = root ? slashedRelative(root, folder) : [basename(folder), ...projects].join("/");
+  return `${RUNTIME}_${shortHash(place, 4)}`;
+}
+
+/** The namespace of the helper that a source will be compiled with. */
+export function runtimeNamespace(source: Source): string {
+  return source.path ? namespaceAt(homeOf(source.path, source.root), source) : RUNTIME;
+}
+
+/** The helper for a namespace. `settings` may hold the project to a C# without module initializers. */
+export function helperText(namespace: string, settings: string): string {
+  const text = runtime.replace(`namespace ${RUNTIME}`, `namespace ${namespace}`);
+  return /<LangVersion[^>]*>\s*[78]\b/i.test(settings)
+    ? text.replace("[ModuleInitializer]", "")
+    : text;
+}
+
+/** The helper of a source's project. A wrapped source may name an older one, which is still its. */
+export function helpers(source: Source): Helper[] {
+  const home = homeOf(source.path!, source.root);
+  const settings = settingsOf(home, source.root);
+  const helper = (folder: string, namespace: string): Helper => ({
+    path: join(folder, `${namespace}.cs`),
+    text: helperText(namespace, settings),
+    serves: folder,
+  });
+  const current = helper(home.folder, namespaceAt(home, source));
+  const named = /\b(OuroborosRuntime\w*)\s*\.Call\s*\.To\(/.exec(source.text)?.[1];
+  const older = foldersAbove(source.path!, source.root)
+    .filter((folder) => named && entryAt(join(folder, `${named}.cs`)))
+    .slice(0, 1)
+    .map((folder) => helper(folder, named!));
+  return [current, ...older.filter(({ path }) => path !== current.path)];
+}
+
+/** Faults a source whose project would not compile the helper. */
+export function verify({ path, root, forRun }: Source): Promise<Fault[]> {
+  const home = path && !forRun ? homeOf(path, root) : undefined;
+  const settings = home ? settingsOf(home, root) : "";
+  const listsFiles = /<EnableDefault(Compile)?Items>\s*false|<Project\s+ToolsVersion/i.test(
+    settings,
+  );
+  if (
+    !listsFiles || /<Compile\s+Include="([^"]*;)?(\*\*[\\/])?(\*|OuroborosRuntime)/.test(settings)
+  ) {
+    return Promise.resolve([]);
+  }
+  const cause = `${home!.projects[0]} lists its sources one by one. ` +
+    `Add <Compile Include="${RUNTIME}*.cs" /> to it, or use \`run\``;
+  return Promise.resolve([{ line: 0, cause }]);
+}
