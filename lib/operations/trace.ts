@@ -1,7 +1,21 @@
 import * as z from "zod";
-import { defineOperation, type Operation } from "./operation.ts";
-import { chosenRun, filters, page, paging, stats, tracePath } from "./trace_schemas.ts";
-import { renderPage, renderStats } from "./trace_tables.ts";
+import { type Context, defineOperation, type Operation } from "./operation.ts";
+import {
+  chosenRun,
+  coverage,
+  filters,
+  lastRunChoice,
+  page,
+  paging,
+  runChoice,
+  stats,
+  textBudget,
+  tracePath,
+} from "./trace_schemas.ts";
+import { renderCoverage, renderPage, renderStats } from "./trace_tables.ts";
+
+/** A larger budget is taken as this, since the work grows with it. */
+const LONGEST_TEXT = 1_000_000;
 
 const readTrace = defineOperation({
   name: "read_trace",
@@ -47,5 +61,107 @@ const traceStats = defineOperation({
   },
 });
 
+const traceDigest = defineOperation({
+  name: "trace_digest",
+  title: "Digest a run",
+  description: "Start here. A run of any size within a budget: how it ended, calls in flight, " +
+    "where each exception began, exact counts, sample calls, the slowest, the never called.",
+  effect: "reads",
+  input: z.object({ path: tracePath, budget: textBudget, run: lastRunChoice }),
+  output: z.string(),
+  cli: { command: "digest", positionals: ["path"], example: "debug.info --budget 4000" },
+  async run({ path, budget, run }, context) {
+    const { digestTrace } = await import("../trace/digest.ts");
+    return digestTrace(path, {
+      ...allowance(budget, context),
+      run: chosenRun(run),
+      survey: async (trace) => (await import("./trace_sources.ts")).sourcesIfCheap(trace),
+    });
+  },
+});
+
+const callTree = defineOperation({
+  name: "call_tree",
+  title: "Show the call tree",
+  description: "Who called what, with values, breadth-first and with repeats folded.",
+  effect: "reads",
+  input: z.object({
+    path: tracePath,
+    call_id: z.string().optional().describe("Show its callers and callees; default the roots"),
+    budget: textBudget,
+    run: lastRunChoice,
+  }),
+  output: z.string(),
+  cli: { command: "tree", positionals: ["path"], example: "debug.info --call-id k3j9x2ab-7" },
+  async run({ path, call_id: callId, budget, run }, context) {
+    const { callTree } = await import("../trace/tree.ts");
+    return callTree(path, { ...allowance(budget, context), callId, run: chosenRun(run) });
+  },
+});
+
+const traceDiff = defineOperation({
+  name: "trace_diff",
+  title: "Compare two runs",
+  description: "Compares run A (good) with run B: the earliest calls whose equal arguments gave " +
+    "another outcome, then calls that appeared, vanished or changed in number. By default each " +
+    "file's last run, or the last two of one file.",
+  effect: "reads",
+  input: z.object({
+    path: tracePath.describe("Trace of A"),
+    other: z.string().optional().describe("Trace of B; default the same"),
+    run: runChoice.describe("Run of A"),
+    other_run: runChoice.describe("Run of B"),
+    budget: textBudget,
+  }),
+  output: z.string(),
+  cli: { command: "diff", positionals: ["path", "other"], example: "good.info bad.info" },
+  async run({ path, other, run, other_run: otherRun, budget }, context) {
+    const { diffTraces } = await import("../trace/diff.ts");
+    const runs = { run: chosenRun(run), otherRun: chosenRun(otherRun) };
+    return diffTraces(path, { ...allowance(budget, context), other, ...runs });
+  },
+});
+
+const traceCoverage = defineOperation({
+  name: "trace_coverage",
+  title: "List what ran and what never did",
+  description: "Which wrapped functions ran and which never did; those not wrapped are kept apart.",
+  effect: "reads",
+  input: z.object({
+    path: tracePath,
+    root: z.string().optional().describe("Source wrapped in place; default round the trace"),
+    file: filters.file,
+    run: filters.run,
+  }),
+  output: coverage,
+  cli: {
+    command: "coverage",
+    positionals: ["path"],
+    example: "debug.info --root src",
+    render: renderCoverage,
+  },
+  whenCut: "Filter by file.",
+  async run({ path, root, file, run }, context) {
+    const { traceCoverage } = await import("../trace/coverage.ts");
+    const { sourcesForCoverage } = await import("./trace_sources.ts");
+    return traceCoverage(path, {
+      file,
+      run: chosenRun(run),
+      sources: (trace, listed) => sourcesForCoverage(trace, listed, root),
+    }, context);
+  },
+});
+
+function allowance(budget: number, context: Context): { budget: number; signal?: AbortSignal } {
+  return { budget: Math.min(budget, context.replyBudget ?? LONGEST_TEXT), signal: context.signal };
+}
+
 /** The operations that answer questions about a trace. */
-export const traceOperations: Operation[] = [readTrace, traceStats];
+export const traceOperations: Operation[] = [
+  readTrace,
+  traceStats,
+  traceDigest,
+  callTree,
+  traceDiff,
+  traceCoverage,
+];

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { RunChoice } from "../trace/trace.ts";
 
 /** The path of a trace. */
 export const tracePath: z.ZodString = z.string().describe("debug.info, or its folder");
@@ -6,15 +7,18 @@ export const tracePath: z.ZodString = z.string().describe("debug.info, or its fo
 /** Chooses a run. A string of digits is taken too, as the command line gives one. */
 export const runChoice: z.ZodOptional<z.ZodType<number | string>> = z.union([
   z.number(),
-  z.string().regex(/^(last|\d+)$/, 'expected a number or "last"'),
+  z.string().refine((run) => /^(last|all|\d+)$/.test(run), 'expected a number, "last" or "all"'),
 ]).optional();
 
+/** Chooses a run where the default is the last. */
+export const lastRunChoice: typeof runChoice = runChoice.describe('From 1, or "all"; default last');
+
 /** The run that an input names. */
-export function chosenRun(run: number | string | undefined): number | "last" | undefined {
-  return run === undefined || run === "last" ? run : Math.trunc(Number(run));
+export function chosenRun(run: number | string | undefined): RunChoice | undefined {
+  return run === undefined || run === "last" || run === "all" ? run : Math.trunc(Number(run));
 }
 
-const whole = z.number().refine(Number.isInteger, "expected a whole number");
+const whole = z.number().int();
 
 /** The arguments that select calls. */
 export const filters = {
@@ -33,6 +37,7 @@ export const filters = {
 /** The arguments that select a page of calls. */
 export const paging = {
   call_id: z.string().optional().describe("One call"),
+  parent_id: z.string().optional().describe("The calls it made"),
   nth: whole.optional().describe("Only the nth match by start; -1 is the last"),
   tail: whole.min(0).optional().describe("Keep the last N matches"),
   cursor: z.string().optional().describe("next_cursor of the page before"),
@@ -128,4 +133,18 @@ export const stats = z.object({
     timestamps_parsed: z.number(),
     timestamps_unparsed: z.number(),
   }).nullable(),
+});
+
+/** The reply of `trace_coverage`. */
+export const coverage = z.object({
+  path: z.string(),
+  called_count: z.number(),
+  never_called_count: z.number(),
+  not_wrapped_count: z.number(),
+  called: z.array(
+    z.object({ ...place, count: z.number(), count_is_lower_bound: z.literal(true).optional() }),
+  ),
+  never_called: z.array(z.object(place)),
+  not_wrapped: z.array(z.object({ ...place, reason: z.string() })),
+  note: z.string(),
 });

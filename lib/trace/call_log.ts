@@ -2,11 +2,10 @@ import { Call, Table, type Visitor } from "./call.ts";
 import { readAt } from "./file.ts";
 import { pause } from "./pause.ts";
 
-const BLOCK_CALLS = 1 << 14;
-const RESIDENT_BLOCKS = 16;
+const BLOCK_CALLS = 1 << 12;
 const CALLS_BETWEEN_PAUSES = 1 << 10;
 
-/** An append-only list of calls. Past 16 MiB it goes to a nameless temporary file. */
+/** An append-only list of calls. Past its share of memory it goes to a nameless temporary file. */
 export class CallLog {
   length: number = 0;
   /** A block that is in the temporary file is `undefined` here. */
@@ -14,6 +13,9 @@ export class CallLog {
   readonly #last = new Call();
   #spill: Deno.FsFile | undefined;
   #canSpill = true;
+
+  /** A block takes 256 KiB. */
+  constructor(readonly residentBlocks: number = 64) {}
 
   /** Makes room for one more call, to be filled in through the returned view. */
   append(): Call {
@@ -46,12 +48,12 @@ export class CallLog {
 
   #freeBlock(): Table {
     const number = this.#blocks.length - 1;
-    if (number < RESIDENT_BLOCKS || !this.#canSpill) return new Table(BLOCK_CALLS);
+    if (number < this.residentBlocks || !this.#canSpill) return new Table(BLOCK_CALLS);
     const full = this.#blocks[number]!;
     const bytes = new Uint8Array(full.cells.buffer);
     try {
       this.#spill ??= openNameless();
-      this.#spill.seekSync((number - RESIDENT_BLOCKS) * bytes.length, Deno.SeekMode.Start);
+      this.#spill.seekSync((number - this.residentBlocks) * bytes.length, Deno.SeekMode.Start);
       for (let at = 0; at < bytes.length;) at += this.#spill.writeSync(bytes.subarray(at));
     } catch {
       // A full disk is a likely reason to be reading a trace, so memory has to do.
@@ -64,7 +66,7 @@ export class CallLog {
 
   #load(number: number, into: Table): Table {
     const bytes = new Uint8Array(into.cells.buffer);
-    readAt(this.#spill!, bytes, (number - RESIDENT_BLOCKS) * bytes.length);
+    readAt(this.#spill!, bytes, (number - this.residentBlocks) * bytes.length);
     return into;
   }
 }

@@ -22,6 +22,7 @@ export interface Filters {
   min_duration?: number;
   thread?: string;
   call_id?: string;
+  parent_id?: string;
   run?: RunChoice;
 }
 
@@ -49,16 +50,18 @@ export async function select(trace: Trace, filters: Filters): Promise<Selection>
   const { outcome, min_duration: shortest } = filters;
   const thread = filters.thread ? hashText(filters.thread) : 0;
   const key = filters.call_id ? hashText(filters.call_id) : 0;
+  const parent = filters.parent_id ? hashText(filters.parent_id) : 0;
   const hasValues = await valueTest(trace, filters);
   return {
     span,
     matchesDefinition: (definition) => wanted[definition],
-    judgesUnrecorded: !outcome && shortest === undefined && !thread && !key && !hasValues,
+    judgesUnrecorded: !outcome && shortest === undefined && !(thread || key || parent || hasValues),
     matches: (call) =>
       wanted[call.definition] && call.entry >= start && call.entry < end &&
       (outcome === undefined || call.outcome === outcome) &&
       (shortest === undefined || call.duration >= shortest) &&
       (thread === 0 || call.thread === thread) && (key === 0 || call.key === key) &&
+      (parent === 0 || call.parent === parent) &&
       (hasValues === undefined || hasValues(call)),
   };
 }

@@ -1,4 +1,5 @@
 import type { Call } from "./call.ts";
+import { findCalls } from "./lineage.ts";
 import type { Trace } from "./trace.ts";
 
 /** A call that has begun, as replies show it. */
@@ -29,13 +30,13 @@ export interface CallRecord extends InFlightItem {
 /** Reads what replies show of calls' entries. */
 export async function inFlightItems(trace: Trace, calls: Call[]): Promise<InFlightItem[]> {
   const entries = calls.map((call) => trace.entryOf(call));
-  const callerIds = await idsOf(
-    trace,
-    new Set(calls.filter((call, at) => call.parent && !entries[at].parentId).map((c) => c.parent)),
-  );
+  // Only a caller that was found by nesting has to be looked up.
+  const nested = calls.filter((_, at) => entries[at].parentId === "");
+  const callers = await findCalls(trace, nested.map((call) => call.parent));
   return calls.map((call, at) => {
     const { name, file, line } = trace.definitionOf(call);
     const { id, parentId, started, thread, args, kwargs } = entries[at];
+    const caller = callers.get(call.parent);
     return {
       name,
       call_id: id,
@@ -44,7 +45,7 @@ export async function inFlightItems(trace: Trace, calls: Call[]): Promise<InFlig
       thread,
       args,
       kwargs,
-      parent_id: parentId || callerIds.get(call.parent) || null,
+      parent_id: parentId || (caller && trace.entryOf(caller).id) || null,
       file,
       line,
       ...(call.late ? { late: true } : {}),
@@ -71,15 +72,4 @@ export async function callRecords(trace: Trace, calls: Call[]): Promise<CallReco
       params: trace.definitionOf(call).params,
     };
   });
-}
-
-/** The ids behind some keys. Only a caller that was found by nesting has to be looked up. */
-async function idsOf(trace: Trace, keys: Set<number>): Promise<Map<number, string>> {
-  const ids = new Map<number, string>();
-  if (keys.size === 0) return ids;
-  await trace.eachCall(trace.span(), (call) => {
-    if (keys.has(call.key)) ids.set(call.key, trace.entryOf(call).id);
-    return ids.size === keys.size;
-  });
-  return ids;
 }

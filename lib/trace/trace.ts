@@ -9,8 +9,8 @@ import type { Run, TraceIndex } from "./trace_index.ts";
 /** No value of a conforming record is longer; one from another writer is cut here. */
 const LONGEST_VALUE = 4096;
 
-/** A run's number, or the last run. */
-export type RunChoice = number | "last";
+/** A run's number, the last run, or all of them. */
+export type RunChoice = number | "last" | "all";
 
 /** A part of a trace, by offsets. A call belongs to the part where it began. */
 export type Span = Pick<Run, "start" | "end">;
@@ -51,13 +51,21 @@ export class Trace {
   span(choice?: RunChoice): Span {
     const { runs } = this.index;
     const whole = { start: 0, end: Infinity };
-    if (choice === undefined) return whole;
+    if (choice === undefined || choice === "all") return whole;
     if (choice === "last") return runs.at(-1) ?? whole;
     if (choice >= 1 && choice <= runs.length) return runs[choice - 1];
     throw new Refusal(
       `There is no run ${choice}: the trace holds ${plural(runs.length, "run")}. ` +
         'Give a number from 1, or "last".',
     );
+  }
+
+  /** Names a span for a heading, as `run 2 of 3`; empty if the trace has no other run. */
+  nameOf(span: Span): string {
+    const { runs } = this.index;
+    if (runs.length < 2) return "";
+    const number = runs.indexOf(span as Run) + 1;
+    return number > 0 ? `run ${number} of ${runs.length}` : `all ${runs.length} runs`;
   }
 
   runsIn(span: Span): Run[] {

@@ -9,6 +9,8 @@ import { OpenCalls } from "./open_calls.ts";
 import { pause } from "./pause.ts";
 
 const CHUNK_BYTES = 1 << 20;
+/** Callers that are missing from a file whose head was cut off are among the first. */
+const MOST_ABSENT_CALLERS = 10_000;
 const [RESULT, RAISED, UNKNOWN] = (["result", "raised", "unknown"] as const)
   .map((outcome) => OUTCOMES.indexOf(outcome));
 
@@ -51,6 +53,8 @@ export class TraceIndex {
   readonly definitions: Definitions = new Definitions();
   readonly runs: Run[] = [];
   readonly pastLimit: Map<string, PastLimit> = new Map();
+  /** Keys of callers that were not open when their callee began: ended, or not in the file. */
+  readonly absentCallers: Set<number> = new Set();
   /** How many bytes have been taken in. */
   consumed: number = 0;
   lines: number = 0;
@@ -144,6 +148,9 @@ export class TraceIndex {
     const thread = line.hash(Field.th);
     const definition = this.definitions.ofLine(line);
     let parent = line.hash(Field.pa);
+    if (parent !== 0 && this.open.get(parent) === undefined) {
+      if (this.absentCallers.size < MOST_ABSENT_CALLERS) this.absentCallers.add(parent);
+    }
     const replaced = id === 0 ? undefined : this.open.take(key);
     if (replaced !== undefined) this.unending.append().assign(replaced);
     if (id === 0) {

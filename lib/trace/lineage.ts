@@ -1,0 +1,80 @@
+import type { Call } from "./call.ts";
+import type { Trace } from "./trace.ts";
+
+/** How many callers of a call are looked up. */
+const MOST_CALLERS = 48;
+/** A caller that ended before its callee takes another pass; this bounds them. */
+const MOST_PASSES = 12;
+
+/** A map by call key that turns most other keys away quickly, for a look-up at every call. */
+export class KeyMap<Value> {
+  readonly entries: Map<number, Value> = new Map();
+  readonly #likely = new Uint8Array(1 << 16);
+
+  set(key: number, value: Value): void {
+    this.#likely[key & 0xffff] = 1;
+    this.entries.set(key, value);
+  }
+
+  get(key: number): Value | undefined {
+    return this.#likely[key & 0xffff] === 0 ? undefined : this.entries.get(key);
+  }
+}
+
+/** The calls with these keys, as far as the trace has them. */
+export async function findCalls(trace: Trace, keys: Iterable<number>): Promise<Map<number, Call>> {
+  const wanted = new KeyMap<true>();
+  for (const key of keys) if (key !== 0) wanted.set(key, true);
+  const found = new Map<number, Call>();
+  if (wanted.entries.size === 0) return found;
+  await trace.eachCall(trace.span(), (call) => {
+    if (wanted.get(call.key)) found.set(call.key, call.copy());
+    return found.size === wanted.entries.size;
+  });
+  return found;
+}
+
+/** The callers of a call, nearest first. */
+export interface Lineage {
+  callers: Call[];
+  /** There are more beyond the last. */
+  isCut: boolean;
+}
+
+/** Finds the callers of several calls in the same passes. */
+export async function findLineages(
+  trace: Trace,
+  calls: Pick<Call, "parent">[],
+): Promise<Lineage[]> {
+  const found = new Map<number, Call>();
+  /** The least distance at which each caller is wanted. */
+  const wanted = new KeyMap<number>();
+  const want = (key: number, distance: number): void => {
+    if (key === 0 || distance > MOST_CALLERS || distance >= (wanted.get(key) ?? Infinity)) return;
+    wanted.set(key, distance);
+    const call = found.get(key) ?? trace.index.open.get(key)?.copy();
+    if (call === undefined) return;
+    found.set(key, call);
+    want(call.parent, distance + 1);
+  };
+  for (const call of calls) want(call.parent, 1);
+  for (let pass = 0; pass < MOST_PASSES && found.size < wanted.entries.size; pass++) {
+    const before = found.size;
+    await trace.eachCall(trace.span(), (call) => {
+      const distance = wanted.get(call.key);
+      if (distance === undefined || found.has(call.key)) return;
+      found.set(call.key, call.copy());
+      want(call.parent, distance + 1);
+      return found.size === wanted.entries.size;
+    });
+    if (found.size === before) break;
+  }
+  return calls.map(({ parent }) => {
+    const callers: Call[] = [];
+    while (found.has(parent) && callers.length < MOST_CALLERS) {
+      callers.push(found.get(parent)!);
+      parent = found.get(parent)!.parent;
+    }
+    return { callers, isCut: parent !== 0 };
+  });
+}
