@@ -1,4 +1,6 @@
 import type { Node } from "web-tree-sitter";
+import { asciiLiteral } from "../../text.ts";
+import type { FunctionEditor } from "./editor.ts";
 import { type FunctionSite, isDeclaration } from "./locate.ts";
 import { boundNames } from "./parameters.ts";
 import { parts } from "./syntax.ts";
@@ -17,7 +19,7 @@ function namesDeclaredBy(node: Node): string[] {
  * The names of a body's own function declarations that a `var` or another function declares too.
  * That is legal in a function's body, and an error in the block that wrapping puts round it.
  */
-export function clashingFunctions(site: FunctionSite): Node[] {
+function clashingFunctions(site: FunctionSite): Node[] {
   if (!site.inside.some(isDeclaration)) return [];
   const declared = new Set<string>(), repeated = new Set<string>();
   for (const name of site.inside.flatMap(namesDeclaredBy)) {
@@ -27,4 +29,15 @@ export function clashingFunctions(site: FunctionSite): Node[] {
   return parts(site.body).filter(isDeclaration)
     .map((declaration) => declaration.childForFieldName("name")!)
     .filter((name) => repeated.has(name.text));
+}
+
+/** Renames each clashing declaration, and gives the statements that bind its name as before. */
+export function rebindFunctions({ file, site, brackets }: FunctionEditor): string {
+  return clashingFunctions(site).map(({ text: name, startIndex: start, endIndex: end }, index) => {
+    const alias = `${name}${file.record}${index}`;
+    brackets.push({ start, end, open: alias, close: "", replaces: true });
+    return `var ${name}=({}).constructor.defineProperty(${alias},"name",{value:${
+      asciiLiteral(name)
+    }});`;
+  }).join("");
 }

@@ -29,9 +29,9 @@ export function isModule({ extension, tree }: ParsedSource): boolean {
 function loadFromAnywhere(specifier: string, typed: boolean): string {
   const any = typed ? " as any" : "";
   return `try{const {process:p,Deno:d,Error:E}=globalThis${any};` +
-    `if(!d||d.permissions.querySync({name:"read"}).state=="granted")` +
+    `if(!d||d.permissions.querySync({name:"read"}).state=="granted"){` +
     `p.getBuiltinModule("module").createRequire(E().stack.match(/(file:|\\/|\\w:\\\\).*(?=:\\d+:\\d+)/)[0])` +
-    `(${specifier})}catch(_){}`;
+    `(${specifier})}}catch(_){}`;
 }
 
 function loadStatement(source: ParsedSource, module: boolean): string {
@@ -73,11 +73,11 @@ function table(source: ParsedSource, chosen: Chosen<FunctionSite>[], enter: stri
   const cache = `${enter}_file`;
   const head = isTypeScript(source)
     ? `declare var __ouroboros:any;var ${cache}:any;function ${enter}(n:number,a?:unknown[]):` +
-      `Record<"result"|"error"|"done"|"unguarded",any>&` +
-      `Record<"keep"|"pause"|"delegate"|"resume",<T>(v:T)=>T>`
+      `{result:any;error:any;done:any;unguarded:any;` +
+      `keep<T>(v:T):T;pause<T>(v:T):T;delegate<T>(v:T):T;resume<T>(v:T):T}`
     : `var ${cache};function ${enter}(n,a)`;
-  return `${head}{if(!${cache}&&typeof __ouroboros=="function")` +
-    `${cache}=__ouroboros(${asciiLiteral(source.label)},[${chosen.map(row)}]);` +
+  return `${head}{if(!${cache}&&typeof __ouroboros=="function"){` +
+    `${cache}=__ouroboros(${asciiLiteral(source.label)},[${chosen.map(row)}])}` +
     `return ${cache}&&${cache}(n,a)}`;
 }
 

@@ -3,7 +3,7 @@ import type { ParsedSource, Site } from "../../language.ts";
 import { isTypeScript } from "./dialect.ts";
 import { nameOfExpression, type Naming, objectPath, spell } from "./names.ts";
 import { type Parameter, parametersOf } from "./parameters.ts";
-import { directives, parts, startsIn } from "./syntax.ts";
+import { parts, startsIn } from "./syntax.ts";
 
 /** A named function, with the nodes that wrapping it needs. */
 export interface FunctionSite extends Site {
@@ -14,7 +14,6 @@ export interface FunctionSite extends Site {
   parameters: Parameter[];
   /** Its own returns, suspensions, handlers and declarations: none from a function inside it. */
   inside: Node[];
-  directives: Node[];
   /** A `super(…)` statement that TypeScript does not allow inside `try`. */
   rootSuper?: Node;
 }
@@ -97,13 +96,13 @@ function describe(
   if (parameters.length === 0 && definition.type !== "arrow_function" && readsArguments(body)) {
     parameters.push({ name: "*arguments", value: "arguments" });
   }
-  const block = body.type === "statement_block";
   return {
     name: naming.name,
     kind: constructs ? "constructor" : method ? "method" : "function",
     line: naming.at.startPosition.row + 1,
     params: parameters.map(({ name }) => name),
-    scope: [body.startIndex, definition.endIndex],
+    // Not from its very start, where the entry of an arrow that returns it would stand.
+    scope: [definition.startIndex + 1, definition.endIndex],
     skip: broken ? "the grammar cannot read part of it" : undefined,
     definition,
     body,
@@ -111,7 +110,6 @@ function describe(
     generator: words.includes("*"),
     parameters,
     inside: [],
-    directives: block ? directives(body) : [],
     rootSuper: constructs && isTypeScript(source) ? rootSuper(definition, body) : undefined,
   };
 }

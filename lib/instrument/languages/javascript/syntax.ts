@@ -11,6 +11,12 @@ export function firstPart(node: Node): Node | undefined {
   return first?.type.endsWith("comment") ? parts(node)[0] : first ?? undefined;
 }
 
+/** What a `return` or `yield` gives. A line break ends it, though the grammar may read on. */
+export function operandOf(node: Node): Node | undefined {
+  const operand = firstPart(node);
+  return operand?.startPosition.row === node.startPosition.row ? operand : undefined;
+}
+
 /** Whether `inner` starts within `outer`. */
 export function startsIn(inner: Node, outer: Node): boolean {
   return inner.startIndex >= outer.startIndex && inner.startIndex < outer.endIndex;

@@ -1,0 +1,75 @@
+import type { Node } from "web-tree-sitter";
+import type { FunctionEditor } from "./editor.ts";
+import type { FunctionSite } from "./locate.ts";
+import { endOfCode, operandOf, parts, startsIn } from "./syntax.ts";
+
+// In TypeScript a result is taken in one of two ways, since each hides something from the checker.
+// `call.keep(x)` passes the expected type in to `x`; `call.result = x` passes the exact type of `x`
+// out, with the type guard or the union of object literals that is inferred from it.
+
+const PASSES_CONTEXT = /^(object|pair|array|parenthesized_expression)$/;
+const DECLARES = /^(variable_declarator|public_field_definition)$/;
+
+/** Whether the result's type is written on the function or given by where it stands. */
+export function hasExpectedType({ definition }: FunctionSite): boolean {
+  if (definition.childForFieldName("return_type")) return true;
+  if (definition.type.endsWith("_declaration")) return false;
+  let holder = definition.parent!;
+  while (PASSES_CONTEXT.test(holder.type)) holder = holder.parent!;
+  if (DECLARES.test(holder.type)) return holder.childForFieldName("type") !== null;
+  return holder.type !== "class_body" && holder.type !== "export_statement";
+}
+
+/** Whether an assignment would sway the inference of a generic call that cannot be a type guard. */
+function infersFromTarget(site: FunctionSite, result: Node): boolean {
+  if (result.type === "new_expression" || result.type === "await_expression") return true;
+  if (result.type !== "call_expression") return false;
+  return !parts(result.childForFieldName("arguments")!)
+    .some((argument) => argument.type === "identifier" && site.params.includes(argument.text));
+}
+
+/** Takes the value of a `return`, or of an arrow without braces. */
+export function markResult(editor: FunctionEditor, value: Node): void {
+  const { file, site } = editor, { startIndex: start, endIndex: end } = value;
+  if (file.typed && (hasExpectedType(site) || infersFromTarget(site, value))) {
+    const stop = value.id === site.body.id ? "" : editor.stop(end, "([`+-/");
+    editor.add(start, end, editor.call("keep"), `)${stop}`);
+  } else editor.add(start, end, `${file.record}.result=`, "");
+  // An async generator awaits what it returns.
+  if (site.async && site.generator) editor.add(start, end, editor.call("pause"), ")");
+  if (value.type === "sequence_expression") editor.add(start, end, "(", ")");
+}
+
+/** Whether a `break` or `continue` goes to a statement outside a `finally` clause. */
+function leaves(jump: Node, clause: Node): boolean {
+  const label = jump.childForFieldName("label")?.text;
+  const target = jump.type === "break_statement"
+    ? /^(for|for_in|while|do|switch)_statement$/
+    : /^(for|for_in|while|do)_statement$/;
+  for (let node = jump.parent!; node.id !== clause.id; node = node.parent!) {
+    if (label ? node.childForFieldName("label")?.text === label : target.test(node.type)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/** A `finally` can cancel a `return`: by a bare `return`, by a jump, or by an error that is caught. */
+export function forgetCancelledResults(editor: FunctionEditor): void {
+  const { inside } = editor.site;
+  const finalizers = inside.filter((node) => node.type === "finally_clause");
+  const returns = inside.filter((node) => node.type === "return_statement");
+  if (finalizers.length === 0 || !returns.some(operandOf)) return;
+  const forget = `${editor.file.record}.result=void 0;`;
+  const within = (node: Node): boolean => finalizers.some((clause) => startsIn(node, clause));
+  const jumps = finalizers.flatMap((clause) =>
+    clause.descendantsOfType(["break_statement", "continue_statement"])
+      .filter((jump) => leaves(jump, clause))
+  );
+  for (const exit of [...returns.filter((node) => within(node) && !operandOf(node)), ...jumps]) {
+    editor.add(exit.startIndex, endOfCode(exit), `{${forget}`, "}");
+  }
+  for (const node of inside) {
+    if (node.type === "catch_clause" && !within(node)) editor.prepend(node, forget);
+  }
+}

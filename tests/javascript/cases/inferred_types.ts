@@ -1,0 +1,29 @@
+// Guards what TypeScript infers from a body: type guards, unions of literals, and generic awaits.
+const isText = (value: unknown) => typeof value === "string";
+const alsoText = (value: unknown) => isText(value);
+function outcome(good: boolean) {
+  if (good) return { value: 1 };
+  return { error: "bad" };
+}
+function load<T = { size: number }>(): Promise<T> {
+  return Promise.resolve({ size: 3 } as T);
+}
+async function sizes() {
+  const given = await load<{ size: 3 }>();
+  const expected: { size: number } = await load();
+  return [given.size, expected.size, (await load()).size, await load<{ size: 3 }>().then((v) => v.size) as number];
+}
+function* counter() {
+  yield 1;
+  const sent: number = yield;
+  return sent;
+}
+const handlers: Record<string, (n: number) => (m: number) => "a" | "b"> = {
+  pick: (n) => (m) => n > m ? "a" : "b",
+};
+const mixed = ["a", 1];
+console.log(mixed.filter(isText)[0].length, mixed.filter(alsoText)[0].length, outcome(true).error);
+console.log(await sizes(), [...counter()], handlers.pick(1)(2));
+// expect {"fn": "isText", "count": 4}
+// expect {"fn": "sizes", "result": "[3, 3, 3, 3]"}
+// expect {"fn": "load", "parent": "sizes", "count": 4}
