@@ -395,13 +395,20 @@ defmodule OuroborosRuntime do
     defp serve(state) do
       receive do
         {caller, tag, request} when is_pid(caller) ->
-          {answer, state} = handle(request, caller, state || open())
+          {answer, state} = answer(request, caller, state)
           send(caller, {tag, answer})
           serve(state)
 
         _stray ->
           serve(state)
       end
+    end
+
+    # A crash here would be logged among the program's own output.
+    defp answer(request, caller, state) do
+      handle(request, caller, state || open())
+    catch
+      _class, _reason -> {:off, state}
     end
 
     defp open do
@@ -431,8 +438,9 @@ defmodule OuroborosRuntime do
 
     # The launcher is a shell script, so PWD is where the program started, whatever `File.cd` did.
     defp path do
-      name = with "" <- System.get_env("OUROBOROS_DEBUG_INFO", ""), do: "debug.info"
-      :filename.join(System.get_env("PWD", "."), name)
+      # Character lists reach the file system as they came, in any locale.
+      name = with [] <- :os.getenv(~c"OUROBOROS_DEBUG_INFO", []), do: ~c"debug.info"
+      :filename.join(:os.getenv(~c"PWD", ~c"."), name)
     end
 
     defp limit(variable, default) do
@@ -589,9 +597,9 @@ defmodule OuroborosRuntime do
     @doc "Lends `def` and `defp` to `borrower` for one definition."
     @spec announce([{atom, term}], module, Macro.Env.t()) :: Macro.t()
     def announce([{detail, about}], borrower, env) do
-      key = {:ouroboros_runtime, if(detail == :clause, do: about, else: elem(about, 1))}
+      line = if detail == :clause, do: about, else: elem(about, 1)
       marks = Module.get_attribute(env.module, :ouroboros_marks) || %{}
-      mark = if detail == :clause, do: marks[key], else: {detail, about}
+      mark = if detail == :clause, do: marks[line], else: {detail, about}
 
       lenders =
         for {module, macros} <- env.macros,
@@ -603,7 +611,7 @@ defmodule OuroborosRuntime do
       if mark && lenders != [] && not Keyword.has_key?(env.macros, borrower) do
         modules = Enum.uniq(Keyword.values(lenders))
         imports = for module <- modules, do: {module, imported(env, module)}
-        marks = Map.merge(marks, %{key => mark, next: {mark, lenders, imports}})
+        marks = Map.merge(marks, %{line => mark, next: {mark, imports}})
         Module.put_attribute(env.module, :ouroboros_marks, marks)
         borrowed = for {kind, _module} <- lenders, do: {kind, 2}
         rest = for {module, names} <- imports, do: {module, names -- borrowed}
@@ -621,8 +629,8 @@ defmodule OuroborosRuntime do
     @doc "Puts the imports back as they were, and defines the announced clause."
     @spec define(:def | :defp, Macro.t(), Macro.t(), module, Macro.Env.t()) :: Macro.t()
     def define(kind, head, body, borrower, env) do
-      {mark, lenders, imports} = Module.get_attribute(env.module, :ouroboros_marks).next
-      definer = &{{:., [], [lenders[kind], kind]}, [line: env.line], &1}
+      {mark, imports} = Module.get_attribute(env.module, :ouroboros_marks).next
+      definer = &{kind, [line: env.line], &1}
 
       definition =
         if fragments?(head) or not is_list(body) do
@@ -658,7 +666,7 @@ defmodule OuroborosRuntime do
     def clause({name, meta, patterns}, [{_, _} | _] = body, {detail, _} = mark, module)
         when is_atom(name) do
       patterns = if is_list(patterns), do: patterns, else: []
-      site = Macro.escape({site(module, name, patterns, mark), {name, length(patterns)}})
+      site = Macro.escape({site(module, name, patterns, mark), {module, name, length(patterns)}})
 
       {patterns, values} =
         if detail == :minimal,
@@ -761,7 +769,8 @@ defmodule OuroborosRuntime do
   require Record
 
   # `id` is nil while the call is only counted, and `:off` if recording stopped before its entry.
-  Record.defrecordp(:frame, [:height, :place, :function, :named, :body, :values, :started, :id])
+  # The body is known by its name alone, so that what it closes over can be collected.
+  Record.defrecordp(:frame, [:height, :place, :function, :mfa, :closure, :values, :started, :id])
 
   # Calls of one chain that wait for its outcome. Later ones end as they hand over.
   @waiting 100
@@ -769,11 +778,15 @@ defmodule OuroborosRuntime do
   @argument_bytes 3100
 
   @doc "Runs the body of a wrapped clause."
-  @spec call({tuple, {atom, arity}}, [term], (() -> result)) :: result when result: var
-  def call({site, named}, values, body) do
+  @spec call({tuple, mfa}, [term], function) :: term
+  def call({site, mfa}, values, body) do
     case function(site) do
-      :off -> body.()
-      function -> step(frame(function: function, named: named, values: values, body: body), false)
+      :off ->
+        body.()
+
+      function ->
+        {:name, closure} = :erlang.fun_info(body, :name)
+        step(frame(function: function, mfa: mfa, closure: closure, values: values), body, false)
     end
   end
 
@@ -784,7 +797,7 @@ defmodule OuroborosRuntime do
   end
 
   # Both measurements are made here, so that the size of this function's own frame cancels out.
-  defp step(frame(body: body) = call, guarded?) do
+  defp step(call, body, guarded?) do
     {:stack_size, height} = :erlang.process_info(self(), :stack_size)
 
     case open_calls() do
@@ -794,25 +807,25 @@ defmodule OuroborosRuntime do
       calls ->
         case drop_above(calls, height) do
           [frame(height: ^height, place: place) | _] = calls when place <= @waiting ->
-            enter(frame(call, height: height, place: place + 1), calls)
+            enter(frame(call, height: height, place: place + 1), body, calls)
 
           [frame(height: ^height, place: place) = folded | calls] ->
             close([folded], {:handed_over, nil}, :erlang.monotonic_time())
-            enter(frame(call, height: height, place: place), calls)
+            enter(frame(call, height: height, place: place), body, calls)
 
           calls when guarded? ->
-            enter(frame(call, height: height, place: 1), calls)
+            enter(frame(call, height: height, place: 1), body, calls)
 
           live ->
             if live !== calls, do: keep(live)
-            ouroboros_guard(call, height)
+            ouroboros_guard(call, body, height)
         end
     end
   end
 
   # Stack traces know this function by its name.
-  defp ouroboros_guard(call, height) do
-    step(call, true)
+  defp ouroboros_guard(call, body, height) do
+    step(call, body, true)
   catch
     class, reason ->
       ended = :erlang.monotonic_time()
@@ -855,7 +868,7 @@ defmodule OuroborosRuntime do
 
   defp split(calls, _height, chain), do: {:lists.reverse(chain), calls}
 
-  defp enter(frame(function: {name, ref, _, _, limit}, body: body) = call, calls) do
+  defp enter(frame(function: {name, ref, _, _, limit}) = call, body, calls) do
     case past(limit) do
       count when count > 0 ->
         calls = if rem(count, @count_every) == 0, do: reveal(calls), else: calls
@@ -927,14 +940,11 @@ defmodule OuroborosRuntime do
   defp plain_stack([{_, :ouroboros_guard, _, _} | stack], calls),
     do: plain_stack(stack, below_chain(calls))
 
-  defp plain_stack([{module, name, _, place} = entry | stack], [call | _] = calls) do
-    frame(body: body, named: {function, arity}) = call
-
-    if :erlang.fun_info(body, :name) == {:name, name} and
-         :erlang.fun_info(body, :module) == {:module, module},
-       do: [{module, function, arity, place} | plain_stack(stack, calls)],
-       else: [entry | plain_stack(stack, calls)]
-  end
+  defp plain_stack(
+         [{module, closure, _, place} | stack],
+         [frame(closure: closure, mfa: {module, name, arity}) | _] = calls
+       ),
+       do: [{module, name, arity, place} | plain_stack(stack, calls)]
 
   defp plain_stack([entry | stack], calls), do: [entry | plain_stack(stack, calls)]
   defp plain_stack([], _calls), do: []

@@ -57,9 +57,16 @@ const MARK = new RegExp(
   "g",
 );
 
+/** A mark that was commented out with its line is still ours; prose that names the helper is not. */
+function mayBeComment(text: string, offset: number): boolean {
+  return text.slice(text.lastIndexOf("\n", offset) + 1, offset).includes("#");
+}
+
 function find(text: string, quoted: (offset: number) => boolean): Mark[] {
   if (!text.includes("OuroborosRuntime") && !text.includes("ouroboros_runtime")) return [];
-  return [...text.matchAll(MARK)].filter(({ index }) => !quoted(index)).map((found) => {
+  const isOurs = (found: RegExpExecArray): boolean =>
+    !quoted(found.index) && (found[0].includes(";") || !mayBeComment(text, found.index));
+  return [...text.matchAll(MARK)].filter(isOurs).map((found) => {
     const [whole, word, damaged] = found;
     if (damaged) {
       throw new Refusal(
