@@ -85,7 +85,7 @@ func In(site string, args ...interface{}) Call {
 //
 //go:norace
 func (c Call) Out(results ...interface{}) {
-	s := c.on
+	s := (*goroutine)(hide(unsafe.Pointer(c.on))) // or the arguments would escape with it
 	if s == nil {
 		return
 	}
@@ -116,11 +116,10 @@ func Test(t interface{ Cleanup(func()) }) {
 
 // ---- The process ----
 
-// The linker merges this variable over all copies of the helper, so that modules share one call
-// tree. Its name changes whenever the layout of anything it leads to does.
-//
-//go:linkname shared ouroboros_runtime.process1
-var shared unsafe.Pointer
+// layoutVersion changes whenever process or anything that it leads to does.
+const layoutVersion = 0x4f550001
+
+var shared unsafe.Pointer // *process
 
 type process struct {
 	lastID     atomic.Uint64
@@ -153,9 +152,23 @@ func current() *process { return interface{ find() *process }(locator{}).find() 
 
 func (locator) find() *process {
 	if atomic.LoadPointer(&shared) == nil {
-		atomic.CompareAndSwapPointer(&shared, nil, unsafe.Pointer(newProcess()))
+		atomic.StorePointer(&shared, unsafe.Pointer(meet()))
 	}
 	return (*process)(atomic.LoadPointer(&shared))
+}
+
+// meet gives every copy of the helper one process, and so one call tree. Copies share no symbol, but
+// reflect hands them all one descriptor for an array type that nothing uses. Its first word, the
+// size, starts at 0.
+func meet() *process {
+	unused := reflect.ArrayOf(layoutVersion, reflect.TypeOf(struct{}{}))
+	slot := (*uintptr)((*eface)(unsafe.Pointer(&unused)).data)
+	if atomic.LoadUintptr(slot) == 0 {
+		if p := newProcess(); atomic.CompareAndSwapUintptr(slot, 0, uintptr(unsafe.Pointer(p))) {
+			return p
+		}
+	}
+	return (*process)(toPointer(atomic.LoadUintptr(slot)))
 }
 
 func init() { current() }

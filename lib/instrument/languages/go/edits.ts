@@ -8,16 +8,10 @@ import { type GoSite, locate, type Slot } from "./locate.ts";
 //   func add(a, b int) (__r0 int) {defer __o.In("ref|add|3|a,b|sum.go", a, b).Out(&__r0); return a + b }
 
 /** Gives a name to each slot that lacks one. */
-function nameSlots(slots: Slot[], stem: string, text: string, edits: Edit[]): string[] {
+function nameSlots(slots: Slot[], stem: string, edits: Edit[]): string[] {
   return slots.map(({ name, at, blank }, index) => {
     if (name) return name;
-    // gofmt moves a comment from after a comma to before it, so the mark takes the comma in.
-    const comma = /,[ \t]*$/.exec(text.slice(Math.max(0, at - 40), at))?.[0] ?? "";
-    edits.push({
-      at: at - comma.length,
-      remove: comma.length + Number(blank),
-      text: `${comma}${stem}${index}${blank ? "" : " "}`,
-    });
+    edits.push({ at, remove: Number(blank), text: `${stem}${index}${blank ? "" : " "}` });
     return `${stem}${index}`;
   });
 }
@@ -26,8 +20,8 @@ function wrap({ site, detail, ref }: Chosen<GoSite>, source: ParsedSource, to: s
   const edits: Edit[] = [];
   let inputs: string[] = [], results: string[] = [];
   if (detail === "full") {
-    inputs = nameSlots(site.inputs, "__a", source.text, edits);
-    results = nameSlots(site.results, "__r", source.text, edits);
+    inputs = nameSlots(site.inputs, "__a", edits);
+    results = nameSlots(site.results, "__r", edits);
     if (site.bareResultEnd) {
       edits.at(-1)!.text = "(__r0 ";
       edits.push({ at: site.bareResultEnd, text: ")" });
@@ -37,7 +31,11 @@ function wrap({ site, detail, ref }: Chosen<GoSite>, source: ParsedSource, to: s
   const about = JSON.stringify([ref, site.name, site.line, params, source.label].join("|"));
   const entry = `${to}In(${[about, ...inputs].join(", ")})`;
   const exit = `Out(${results.map((name) => `&${name}`).join(", ")})`;
-  return [...edits, { at: site.bodyAt, text: `defer ${entry}.${exit};`, entry: detail }];
+  edits.push({ at: site.bodyAt, text: `defer ${entry}.${exit};`, entry: detail });
+  // gofmt will spread a one-line body over several. An empty mark tells unwrap to join it again.
+  const brace = site.scope[1] - 1, lineEnd = source.text.indexOf("\n", site.bodyAt);
+  if (!source.forRun && (lineEnd < 0 || lineEnd > brace)) edits.push({ at: brace, text: "" });
+  return edits;
 }
 
 /** What writes the counts at the end of a function after which the process may exit. */
@@ -53,7 +51,7 @@ function flushAfter(site: GoSite, source: ParsedSource, to: string): Edit[] {
 
 /** `os.Exit` runs no deferred call, so the counts are written as its argument is passed. */
 function flushBeforeExits({ text, tree }: ParsedSource, to: string): Edit[] {
-  if (!/^(import)?\s*"os"/m.test(text)) return [];
+  if (!text.includes('"os"')) return [];
   return [...text.matchAll(/(?<![\w.])os\.Exit\(/g)].flatMap((found) => {
     const open = found.index + found[0].length;
     const list = tree.descendantForIndex(open - 1, open)?.parent;

@@ -16,7 +16,7 @@ export interface Linkage {
 /** The underscore keeps the package out of `./...`, and so out of builds, tests and coverage. */
 const FOLDER = "_ouroboros_runtime";
 
-const TOKEN = /"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\]|\\.)+'|\/\/go:linkname \w+|\/\/.*|\w+/g;
+const TOKEN = /"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\]|\\.)+'|\/\/.*|\w+/g;
 
 const BUILT_IN =
   /^(?:func|type|var|const) (append|len|make|new|panic|recover|string|error|byte|rune|bool|u?int\d*)\b/m;

@@ -31,14 +31,15 @@ const DIRECTIVE =
 function slotsOf(list: Node | null, text: string): Slot[] {
   if (!list) return [];
   if (list.type !== "parameter_list") return [{ at: list.startIndex, blank: false }];
-  return list.namedChildren.flatMap((declaration): Slot[] => {
-    if (!declaration!.type.endsWith("parameter_declaration")) return [];
-    const names = declaration!.childrenForFieldName("name");
-    if (!names.length) return [{ at: declaration!.startIndex, blank: false }];
-    return names.map((node) => {
-      const at = node!.startIndex, name = text.slice(at, node!.endIndex);
-      return name === "_" ? { at, blank: true } : { name, at, blank: false };
-    });
+  const declarations = withoutComments(list);
+  const names = declarations.map((one) => one.childrenForFieldName("name") as Node[]);
+  if (names.every((some) => !some.length)) {
+    return declarations.map((one) => ({ at: one.startIndex, blank: false }));
+  }
+  // In a long `a, b, … z string` the grammar takes the first names for types. Go never mixes them.
+  return names.flatMap((some, at) => some.length ? some : [declarations[at]]).map((node) => {
+    const at = node.startIndex, name = text.slice(at, node.endIndex);
+    return name === "_" ? { at, blank: true } : { name, at, blank: false };
   });
 }
 

@@ -6,7 +6,8 @@ import { marks } from "./marks.ts";
 import { judge, prepareRun } from "./toolchain.ts";
 
 /** The grammar takes only a type after `new(`; since Go 1.26 it may be a value. */
-const NEW_OF_VALUE = /\bnew(?=\((?:[-+!&"'`\d]|(?!func\b)[\w.]+(?:[({]| [-+*/])))/g;
+const NEW_OF_VALUE =
+  /\bnew(?=\((?:[-+!&"'`\d]|(?!(?:func|struct|interface|chan)\b)[\w.]+(?:[({]| [-+*/])))/g;
 
 /** Go, 1.21 onward. */
 export const language: Language<GoSite> = {
