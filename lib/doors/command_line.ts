@@ -4,7 +4,7 @@ import { OPERATIONS } from "../operations/table.ts";
 import type { Operation } from "../operations/operation.ts";
 import { VERSION } from "../version.ts";
 import { type Flag, flagsOf, inputFrom, POLICY_FLAGS, policyFrom, positionalsOf } from "./flags.ts";
-import { runCommand } from "./run_command.ts";
+import { performCommand } from "./perform_command.ts";
 import { EXIT_USAGE } from "./exit_status.ts";
 
 function addFlags(command: Command, flags: Flag[]): void {
@@ -46,7 +46,9 @@ function defineCommand(
   addFlags(command, flagsOf(operation));
   command.action(async () => {
     const flags = givenFlags(command);
-    exit(await runCommand(operation, inputFrom(operation, command.processedArgs, flags), flags));
+    exit(
+      await performCommand(operation, inputFrom(operation, command.processedArgs, flags), flags),
+    );
   });
 }
 

@@ -37,15 +37,20 @@ export const POLICY_FLAGS: Flag[] = [
     description: "Pass this variable on, although it looks like a secret.",
   },
   { name: "unconfined", description: "Run commands with no confinement at all." },
+  { name: "landlock", description: "Confine with Landlock even where bubblewrap works." },
 ];
 
+const CONFINED: Flag = { name: "confined", description: "Confine the command as execute does." };
+
 /** The policy that the given flags ask for. */
-export function policyFrom(flags: Record<string, unknown>): Policy {
+export function policyFrom(flags: Record<string, unknown>, confinedOnRequest = false): Policy {
+  const isRequested = [CONFINED, ...POLICY_FLAGS].some(({ name }) => name in flags);
   return {
     allowWrite: (flags["allow-write"] as string[] | undefined)?.map((path) => resolve(path)),
     allowNetwork: flags["allow-network"] === true,
     allowEnv: (flags["allow-env"] as string[] | undefined)?.flatMap((names) => names.split(",")),
-    unconfined: flags.unconfined === true,
+    unconfined: flags.unconfined === true || (confinedOnRequest && !isRequested),
+    mechanism: flags.landlock ? "landlock" : undefined,
   };
 }
 
@@ -91,6 +96,7 @@ export function flagsOf(operation: Operation): Flag[] {
   return [
     ...own,
     ...(streaming ? [{ name: streaming.flag, description: streaming.description }] : []),
+    ...(operation.cli.confinedOnRequest ? [CONFINED] : []),
     ...(operation.effect === "runs" ? POLICY_FLAGS : []),
     { name: "json", description: "Print the reply as JSON." },
   ];

@@ -1,6 +1,140 @@
 // Generated from the operation table by `deno task generate`.
 import { callOperation, type Options, type Result } from "./library_call.ts";
 
+/** The arguments of {@link traceRun}. */
+export type TraceRunInput = {
+  /** The project's folder. */
+  dir: string;
+  /** The program and its arguments; no shell. */
+  command: Array<string>;
+  /** Wrap only these paths (.gitignore patterns). */
+  include?: Array<string>;
+  /** Do not wrap these paths. */
+  exclude?: Array<string>;
+  /** Wrap only these functions. */
+  functions?: Array<string>;
+  /** Record no values. */
+  minimal?: boolean;
+  /** Calls written per function, then only counted; 1000, or 0 for all. */
+  max_calls?: number;
+  /** Large paths to link instead of copying. */
+  link?: Array<string>;
+  /** Append the trace to this .info file. */
+  trace?: string;
+  /** The digest's most characters. Default: 8000. */
+  budget?: number;
+  /** Seconds; 300 over MCP. */
+  timeout?: number;
+};
+
+/** What {@link traceRun} gives when it succeeds. */
+export type TraceRunReply = {
+  returncode: number;
+  signal?: string;
+  stdout: string;
+  stderr: string;
+  output_cut: boolean;
+  debug_info: string;
+  timed_out: boolean;
+  cancelled?: true;
+  confinement: {
+    mechanism: string;
+    writable: Array<string>;
+    unreadable: Array<string>;
+    network: string;
+    withheld_variables: Array<string>;
+    not_enforced: Array<string>;
+  };
+  in_flight?: Array<{
+    name: string;
+    file: string | null;
+    line: number | null;
+    call_id: string;
+    started: string;
+    cpu: number | null;
+    thread: string;
+    args: string;
+    kwargs: string;
+    parent_id: string | null;
+    late?: true;
+  }>;
+  in_flight_count?: number;
+  in_flight_truncated?: boolean;
+  digest: string;
+  scratch: string;
+  functions_wrapped: number;
+  files_rewrapped: number;
+  note?: string;
+};
+
+/**
+ * Trace a command in a project. Start here. Instruments a scratch copy of the project,
+ * runs the command in it (confined as execute is, over MCP) and returns a digest of the
+ * calls. No file of the project changes.
+ */
+export function traceRun(
+  input: TraceRunInput,
+  options?: Options,
+): Promise<Result<TraceRunReply>> {
+  return callOperation("trace_run", input, options);
+}
+
+/** The arguments of {@link execute}. */
+export type ExecuteInput = {
+  /** The project's folder, which holds draft and clean. */
+  base: string;
+  /** The program and its arguments; no shell. */
+  command: Array<string>;
+  /** Seconds; 300 over MCP. */
+  timeout?: number;
+};
+
+/** What {@link execute} gives when it succeeds. */
+export type ExecuteReply = {
+  returncode: number;
+  signal?: string;
+  stdout: string;
+  stderr: string;
+  output_cut: boolean;
+  debug_info: string;
+  timed_out: boolean;
+  cancelled?: true;
+  confinement: {
+    mechanism: string;
+    writable: Array<string>;
+    unreadable: Array<string>;
+    network: string;
+    withheld_variables: Array<string>;
+    not_enforced: Array<string>;
+  };
+  in_flight?: Array<{
+    name: string;
+    file: string | null;
+    line: number | null;
+    call_id: string;
+    started: string;
+    cpu: number | null;
+    thread: string;
+    args: string;
+    kwargs: string;
+    parent_id: string | null;
+    late?: true;
+  }>;
+  in_flight_count?: number;
+  in_flight_truncated?: boolean;
+};
+
+/**
+ * Run a command in the draft. Runs a command in the draft, recording calls to debug_info.
+ * It can write only there and has no outside network. A timeout ends all its processes.
+ */
+export function execute(
+  input: ExecuteInput,
+  options?: Options,
+): Promise<Result<ExecuteReply>> {
+  return callOperation("execute", input, options);
+}
+
 /** The arguments of {@link wrapCodeSnippet}. */
 export type WrapCodeSnippetInput = {
   code: string;
@@ -182,6 +316,8 @@ export type ReadTraceInput = {
   run?: number | string;
   /** One call */
   call_id?: string;
+  /** The calls it made */
+  parent_id?: string;
   /** Only the nth match by start; -1 is the last */
   nth?: number;
   /** Keep the last N matches */
@@ -351,4 +487,345 @@ export function traceStats(
   options?: Options,
 ): Promise<Result<TraceStatsReply>> {
   return callOperation("trace_stats", input, options);
+}
+
+/** The arguments of {@link traceDigest}. */
+export type TraceDigestInput = {
+  /** debug.info, or its folder */
+  path: string;
+  /** Most characters Default: 8000. */
+  budget?: number;
+  /** From 1, or "all"; default last */
+  run?: number | string;
+};
+
+/** What {@link traceDigest} gives when it succeeds. */
+export type TraceDigestReply = { text: string };
+
+/**
+ * Digest a run. Start here. A run of any size within a budget: how it ended, calls in
+ * flight, where each exception began, exact counts, sample calls, the slowest, the never
+ * called.
+ */
+export function traceDigest(
+  input: TraceDigestInput,
+  options?: Options,
+): Promise<Result<TraceDigestReply>> {
+  return callOperation("trace_digest", input, options);
+}
+
+/** The arguments of {@link callTree}. */
+export type CallTreeInput = {
+  /** debug.info, or its folder */
+  path: string;
+  /** Show its callers and callees; default the roots */
+  call_id?: string;
+  /** Most characters Default: 8000. */
+  budget?: number;
+  /** From 1, or "all"; default last */
+  run?: number | string;
+};
+
+/** What {@link callTree} gives when it succeeds. */
+export type CallTreeReply = { text: string };
+
+/**
+ * Show the call tree. Who called what, with values, breadth-first and with repeats
+ * folded.
+ */
+export function callTree(
+  input: CallTreeInput,
+  options?: Options,
+): Promise<Result<CallTreeReply>> {
+  return callOperation("call_tree", input, options);
+}
+
+/** The arguments of {@link traceDiff}. */
+export type TraceDiffInput = {
+  /** Trace of A */
+  path: string;
+  /** Trace of B; default the same */
+  other?: string;
+  /** Run of A */
+  run?: number | string;
+  /** Run of B */
+  other_run?: number | string;
+  /** Most characters Default: 8000. */
+  budget?: number;
+};
+
+/** What {@link traceDiff} gives when it succeeds. */
+export type TraceDiffReply = { text: string };
+
+/**
+ * Compare two runs. Compares run A (good) with run B: the earliest calls whose equal
+ * arguments gave another outcome, then calls that appeared, vanished or changed in
+ * number. By default each file's last run, or the last two of one file.
+ */
+export function traceDiff(
+  input: TraceDiffInput,
+  options?: Options,
+): Promise<Result<TraceDiffReply>> {
+  return callOperation("trace_diff", input, options);
+}
+
+/** The arguments of {@link traceCoverage}. */
+export type TraceCoverageInput = {
+  /** debug.info, or its folder */
+  path: string;
+  /** Source wrapped in place; default round the trace */
+  root?: string;
+  /** Part of the source path */
+  file?: string;
+  /** From 1, or "last"; default all */
+  run?: number | string;
+};
+
+/** What {@link traceCoverage} gives when it succeeds. */
+export type TraceCoverageReply = {
+  path: string;
+  called_count: number;
+  never_called_count: number;
+  not_wrapped_count: number;
+  called: Array<{
+    name: string;
+    file: string | null;
+    line: number | null;
+    count: number;
+    count_is_lower_bound?: true;
+  }>;
+  never_called: Array<{
+    name: string;
+    file: string | null;
+    line: number | null;
+  }>;
+  not_wrapped: Array<{
+    name: string;
+    file: string | null;
+    line: number | null;
+    reason: string;
+  }>;
+  note: string;
+};
+
+/**
+ * List what ran and what never did. Which wrapped functions ran and which never did;
+ * those not wrapped are kept apart.
+ */
+export function traceCoverage(
+  input: TraceCoverageInput,
+  options?: Options,
+): Promise<Result<TraceCoverageReply>> {
+  return callOperation("trace_coverage", input, options);
+}
+
+/** The arguments of {@link createProject}. */
+export type CreateProjectInput = {
+  /** The project's folder, which holds draft and clean. */
+  base: string;
+  /** Start with a wrapped copy of this folder. */
+  from?: string;
+};
+
+/** What {@link createProject} gives when it succeeds. */
+export type CreateProjectReply = {
+  base: string;
+  draft: string;
+  clean: string;
+  language?: string | null;
+  functions_wrapped?: number;
+  already_wrapped?: number;
+  skipped?: Array<{
+    name: string;
+    line: number;
+    reason: string;
+    path?: string;
+  }>;
+  note?: string;
+  refused?: Array<{
+    path: string;
+    error: string;
+  }>;
+};
+
+/**
+ * Create a draft. Makes base/draft, a git repository to write and run code in, and later
+ * base/clean. An existing draft is kept.
+ */
+export function createProject(
+  input: CreateProjectInput,
+  options?: Options,
+): Promise<Result<CreateProjectReply>> {
+  return callOperation("create_project", input, options);
+}
+
+/** The arguments of {@link writeFile}. */
+export type WriteFileInput = {
+  /** The project's folder, which holds draft and clean. */
+  base: string;
+  /** Relative to the draft. */
+  rel_path: string;
+  content: string;
+};
+
+/** What {@link writeFile} gives when it succeeds. */
+export type WriteFileReply = {
+  rel_path: string;
+  language: string | null;
+  functions_wrapped: number;
+  already_wrapped: number;
+  skipped: Array<{
+    name: string;
+    line: number;
+    reason: string;
+    path?: string;
+  }>;
+  note?: string;
+  wrapped: boolean;
+  committed: boolean;
+};
+
+/**
+ * Write a file in the draft. Saves a whole file and commits it. Source is instrumented
+ * first, and refused if it does not parse.
+ */
+export function writeFile(
+  input: WriteFileInput,
+  options?: Options,
+): Promise<Result<WriteFileReply>> {
+  return callOperation("write_file", input, options);
+}
+
+/** The arguments of {@link readFile}. */
+export type ReadFileInput = {
+  /** The project's folder, which holds draft and clean. */
+  base: string;
+  /** Relative to the draft. */
+  rel_path: string;
+  /** Without the instrumentation. */
+  unwrapped?: boolean;
+  offset?: number;
+};
+
+/** What {@link readFile} gives when it succeeds. */
+export type ReadFileReply = {
+  content: string;
+  encoding?: "latin1";
+  next_offset?: number;
+  note?: string;
+};
+
+/**
+ * Read a file of the draft. Returns a file's text. A long one comes in parts, each with
+ * next_offset.
+ */
+export function readFile(
+  input: ReadFileInput,
+  options?: Options,
+): Promise<Result<ReadFileReply>> {
+  return callOperation("read_file", input, options);
+}
+
+/** The arguments of {@link listFiles}. */
+export type ListFilesInput = {
+  /** The project's folder, which holds draft and clean. */
+  base: string;
+  /** Only paths that start so. */
+  under?: string;
+};
+
+/** What {@link listFiles} gives when it succeeds. */
+export type ListFilesReply = {
+  files: Array<string>;
+};
+
+/**
+ * List the draft's files. Lists the draft's files, without .git, the trace and tool
+ * caches.
+ */
+export function listFiles(
+  input: ListFilesInput,
+  options?: Options,
+): Promise<Result<ListFilesReply>> {
+  return callOperation("list_files", input, options);
+}
+
+/** The arguments of {@link finish}. */
+export type FinishInput = {
+  /** The project's folder, which holds draft and clean. */
+  base: string;
+  /** Remove the instrumentation. */
+  unwrap?: boolean;
+};
+
+/** What {@link finish} gives when it succeeds. */
+export type FinishReply = {
+  clean: string;
+  synced: Array<string>;
+  removed: Array<string>;
+  skipped: Array<{
+    path: string;
+    reason: string;
+  }>;
+  instrumentation_removed: boolean;
+  note: string;
+};
+
+/**
+ * Copy the draft to clean. Copies the draft to base/clean without .git, the trace, caches
+ * or built files. The copy stays instrumented unless unwrap is set.
+ */
+export function finish(
+  input: FinishInput,
+  options?: Options,
+): Promise<Result<FinishReply>> {
+  return callOperation("finish", input, options);
+}
+
+/** The arguments of {@link languages}. */
+export type LanguagesInput = Record<string, never>;
+
+/** What {@link languages} gives when it succeeds. */
+export type LanguagesReply = {
+  languages: Array<string>;
+};
+
+/** List the languages. Lists the languages that can be instrumented. */
+export function languages(
+  input: LanguagesInput = {},
+  options?: Options,
+): Promise<Result<LanguagesReply>> {
+  return callOperation("languages", input, options);
+}
+
+/** The arguments of {@link doctor}. */
+export type DoctorInput = Record<string, never>;
+
+/** What {@link doctor} gives when it succeeds. */
+export type DoctorReply = {
+  version: string;
+  toolchains: Array<{
+    name: string;
+    path: string | null;
+    without_it?: string;
+  }>;
+  confinement: {
+    mechanism: string;
+    writable: Array<string>;
+    unreadable: Array<string>;
+    network: string;
+    withheld_variables: Array<string>;
+    not_enforced: Array<string>;
+  };
+};
+
+/**
+ * Check this machine. Says which toolchains are present, what each missing one costs, and
+ * how commands would be confined.
+ */
+export function doctor(
+  input: DoctorInput = {},
+  options?: Options,
+): Promise<Result<DoctorReply>> {
+  return callOperation("doctor", input, options);
 }

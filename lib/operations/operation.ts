@@ -33,6 +33,8 @@ export interface CommandLine<Input, Reply> {
   example: string;
   /** Values for fields that the command line may leave out. */
   defaults?: Partial<Input>;
+  /** The user's own command runs with the user's own rights, unless `--confined` is given. */
+  confinedOnRequest?: boolean;
   /** The reply for a person at a terminal; without it, the fields are laid out as tables. */
   render?(reply: Reply): string;
   /** What to print in place of the reply unless `--json` is given, even into a pipe. */

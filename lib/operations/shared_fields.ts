@@ -24,3 +24,18 @@ export const wrapSummary = {
 
 /** Files of a folder that were left as they are. */
 export const refusedFiles = z.array(z.object({ path: z.string(), error: z.string() }));
+
+/** Names a project. */
+export const base = z.string().min(1).describe(
+  "The project's folder, which holds draft and clean.",
+);
+
+/** What was really enforced on a command. */
+export const confinement = z.object({
+  mechanism: z.string(),
+  writable: z.array(z.string()),
+  unreadable: z.array(z.string()),
+  network: z.string(),
+  withheld_variables: z.array(z.string()),
+  not_enforced: z.array(z.string()),
+});

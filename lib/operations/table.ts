@@ -1,6 +1,15 @@
+import { commandOperations } from "./commands.ts";
+import { draftOperations } from "./draft.ts";
+import { environmentOperations } from "./environment.ts";
 import type { Operation } from "./operation.ts";
 import { traceOperations } from "./trace.ts";
 import { wrapOperations } from "./wrap.ts";
 
 /** Everything that the tool does. The doors and the reference derive from this list. */
-export const OPERATIONS: Operation[] = [...wrapOperations, ...traceOperations];
+export const OPERATIONS: Operation[] = [
+  ...commandOperations,
+  ...wrapOperations,
+  ...traceOperations,
+  ...draftOperations,
+  ...environmentOperations,
+];

@@ -8,4 +8,6 @@ export interface Policy {
   allowEnv?: string[];
   /** Runs commands with no confinement at all. */
   unconfined?: boolean;
+  /** Confines with this on Linux, rather than with the strongest that works. */
+  mechanism?: "bubblewrap" | "landlock";
 }

@@ -32,12 +32,19 @@ export function ancestry(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...ancestry(dirname(folder))];
 }
 
-/** Replaces a file in one step, keeping its mode and, where we may, its owner. */
-export function writeAtomically(path: string, content: Uint8Array | string): void {
+/**
+ * Replaces a file in one step, keeping its mode and, where we may, its owner. The new content waits
+ * in `staging`, a folder on the same disk.
+ */
+export function writeAtomically(
+  path: string,
+  content: Uint8Array | string,
+  staging: string = dirname(path),
+): void {
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   const old = entryAt(path);
   if (!old) Deno.mkdirSync(dirname(path), { recursive: true });
-  const temporary = join(dirname(path), `.ouroboros-${crypto.randomUUID()}.tmp`);
+  const temporary = join(staging, `.ouroboros-${crypto.randomUUID()}.tmp`);
   try {
     Deno.writeFileSync(temporary, bytes, { createNew: true });
     if (old?.isFile && Deno.build.os !== "windows") {

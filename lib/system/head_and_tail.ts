@@ -13,10 +13,10 @@ export class HeadAndTail {
   #head = "";
   #tail = "";
   #length = 0;
-  readonly #most: number;
+  readonly most: number;
 
   constructor(most: number) {
-    this.#most = most;
+    this.most = most;
   }
 
   /** How many characters have passed through. */
@@ -26,13 +26,13 @@ export class HeadAndTail {
 
   add(text: string): this {
     this.#length += text.length;
-    if (this.#head.length < this.#most) this.#head += text.slice(0, this.#most - this.#head.length);
-    this.#tail = (this.#tail + text).slice(-this.#most);
+    if (this.#head.length < this.most) this.#head += text.slice(0, this.most - this.#head.length);
+    this.#tail = (this.#tail + text).slice(-this.most);
     return this;
   }
 
   /** At most `keep` characters of the text, and between its ends how many are missing. */
-  text(keep: number = this.#most): string {
+  text(keep: number = this.most): string {
     if (this.#length <= keep) return this.#head;
     const start = head(this.#head, keep >> 1), end = tail(this.#tail, keep >> 1);
     return `${start}\n… ${this.#length - start.length - end.length} characters cut …\n${end}`;

@@ -8,14 +8,16 @@ import { walk } from "../system/walk.ts";
 import { isHelperPath, isHelperText } from "./helper_names.ts";
 import { holdsDependencies, languageOfPath, readSourceFile } from "./source_files.ts";
 
-function isOurs(path: string): boolean {
-  return entryAt(path)?.isFile === true && isHelperText(Deno.readTextFileSync(path));
+/** Whether a file is a helper that some release of ours wrote. */
+export function isOurHelper(path: string): boolean {
+  return isHelperPath(path) && entryAt(path)?.isFile === true &&
+    isHelperText(Deno.readTextFileSync(path));
 }
 
 /** Whether a helper has to be written. Refuses if a file of the user's stands in its place. */
 export function needsWriting({ path, text }: Helper): boolean {
   if (!entryAt(path)) return true;
-  if (!isOurs(path)) {
+  if (!isOurHelper(path)) {
     throw new Refusal(`its helper belongs at ${path}, where another file is. Move that file.`);
   }
   return Deno.readTextFileSync(path) !== text;
@@ -54,7 +56,7 @@ function filesBelow(folder: string): string[] {
 
 /** The helpers that lie below a folder. */
 export function helpersBelow(folder: string): string[] {
-  return filesBelow(folder).filter((path) => isHelperPath(path) && isOurs(path));
+  return filesBelow(folder).filter(isOurHelper);
 }
 
 function removeHelper(path: string): void {
@@ -72,7 +74,7 @@ export async function removeUnusedHelpers(
   candidates: Pick<Helper, "path" | "serves">[],
   root?: string,
 ): Promise<string[]> {
-  const unused = new Set([...new Set(candidates.map(({ path }) => path))].filter(isOurs));
+  const unused = new Set([...new Set(candidates.map(({ path }) => path))].filter(isOurHelper));
   const folders = new Set(candidates.map(({ serves }) => serves));
   for (const path of new Set([...folders].flatMap(filesBelow))) {
     if (!unused.size) break;

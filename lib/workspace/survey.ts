@@ -19,7 +19,7 @@ export async function functionsOf(source: SourceFile): Promise<FunctionState[]> 
 }
 
 /** Sorts a file's functions into wrapped and not. */
-export function surveyOf(file: string, functions: FunctionState[]): FileSurvey {
+function surveyOf(file: string, functions: FunctionState[]): FileSurvey {
   return {
     file,
     wrapped: functions.filter((fn) => fn.detail).map(({ name, line }) => [name, line]),
@@ -39,12 +39,12 @@ export async function surveyFolder(folder: string): Promise<FileSurvey[]> {
       const source = readSourceFile(path, root);
       return surveyOf(source.label, await functionsOf(source));
     });
-    surveys.push(survey instanceof Refusal ? refusedSurvey(path, survey) : survey);
+    surveys.push(survey instanceof Refusal ? refusedSurvey(path, survey.message) : survey);
   }
   return surveys.filter(({ wrapped, unwrapped }) => wrapped.length || unwrapped.length);
 }
 
 /** The survey of a file that could not be wrapped at all. */
-export function refusedSurvey(file: string, refusal: Refusal): FileSurvey {
-  return { file, wrapped: [], unwrapped: [["(whole file)", 1, refusal.message]] };
+export function refusedSurvey(file: string, reason: string): FileSurvey {
+  return { file, wrapped: [], unwrapped: [["(whole file)", 1, reason]] };
 }

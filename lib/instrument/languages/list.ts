@@ -9,6 +9,8 @@ export interface LanguageEntry {
   aliases?: Record<string, string>;
   /** Any one of these programs judges syntax; none is listed where the judge is built in. */
   judges: string[];
+  /** Names of the files that decide where helpers go and how they are imported. */
+  buildFiles?: RegExp;
   load(): Promise<{ language: Language }>;
 }
 
@@ -25,12 +27,14 @@ export const LANGUAGES: LanguageEntry[] = [
     extensions: [".js", ".cjs", ".mjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"],
     aliases: { js: ".js", jsx: ".jsx", typescript: ".ts", ts: ".ts", tsx: ".tsx" },
     judges: [],
+    buildFiles: /^(package|deno|[jt]sconfig.*)\.jsonc?$/,
     load: () => import("./javascript/mod.ts"),
   },
   {
     name: "c",
     extensions: [".c", ".h"],
     judges: ["cc", "gcc", "clang"],
+    buildFiles: /^compile_commands\.json$/,
     load: () => import("./c/mod.ts"),
   },
   {
@@ -44,15 +48,29 @@ export const LANGUAGES: LanguageEntry[] = [
     name: "elixir",
     extensions: [".ex", ".exs"],
     judges: ["elixir"],
+    buildFiles: /^mix\.exs$/,
     load: () => import("./elixir/mod.ts"),
   },
-  { name: "go", extensions: [".go"], judges: ["gofmt"], load: () => import("./go/mod.ts") },
-  { name: "java", extensions: [".java"], judges: ["javac"], load: () => import("./java/mod.ts") },
+  {
+    name: "go",
+    extensions: [".go"],
+    judges: ["gofmt"],
+    buildFiles: /^go\.(mod|work)$/,
+    load: () => import("./go/mod.ts"),
+  },
+  {
+    name: "java",
+    extensions: [".java"],
+    judges: ["javac"],
+    buildFiles: /^(pom\.xml|module-info\.java|build\.gradle.*)$/,
+    load: () => import("./java/mod.ts"),
+  },
   {
     name: "csharp",
     extensions: [".cs"],
     aliases: { "c#": ".cs" },
     judges: ["dotnet"],
+    buildFiles: /\.(csproj|props)$/,
     load: () => import("./csharp/mod.ts"),
   },
 ];

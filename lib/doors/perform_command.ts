@@ -39,7 +39,7 @@ async function stream(lines: AsyncIterable<string>, asJson: boolean): Promise<nu
 }
 
 /** Performs an operation for the command line: prints the reply and gives the exit status. */
-export async function runCommand(
+export async function performCommand(
   operation: Operation,
   given: Record<string, unknown>,
   flags: Record<string, unknown>,
@@ -58,7 +58,11 @@ export async function runCommand(
   const asJson = wantsJson || !Deno.stdout.isTerminal();
   const runs = operation.effect === "runs";
   const progress = statusLine();
-  const context: Context = { progress, policy: policyFrom(flags), passStreams: runs && !wantsJson };
+  const context: Context = {
+    progress,
+    policy: policyFrom(flags, cli.confinedOnRequest),
+    passStreams: runs && !wantsJson,
+  };
   if (cli.streaming && flags[cli.streaming.flag]) {
     return await stream(cli.streaming.lines(input, asJson ? "json" : "text", context), asJson);
   }

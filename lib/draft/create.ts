@@ -1,0 +1,107 @@
+import { dirname, join, resolve } from "node:path";
+import pythonHelper from "../../runtimes/python/ouroboros_runtime.py" with { type: "text" };
+import { Refusal } from "../refusal.ts";
+import { entryAt, ifPresent, isWithin, writeAtomically } from "../system/files.ts";
+import { walk } from "../system/walk.ts";
+import { ignoreRules } from "../workspace/ignore_rules.ts";
+import { wrapInPlace } from "../workspace/in_place.ts";
+import { holdsDependencies, sourcesBelow } from "../workspace/source_files.ts";
+import type { WrapJob } from "../workspace/wrap_files.ts";
+import type { WrapTally } from "../workspace/wrap_tally.ts";
+import { draftContents } from "./contents.ts";
+import { commitFiles, exclusively, hasCommits, initHistory } from "./history.ts";
+import { linkHistory, type Project, projectAt } from "./layout.ts";
+
+const FIRST_FILES: Record<string, string> = {
+  ".gitignore": "debug.info\n__pycache__/\n*.pyc\n.pytest_cache/\nnode_modules/\n.venv/\n",
+  "ouroboros_runtime.py": pythonHelper,
+};
+
+async function initDraft(project: Project): Promise<void> {
+  const ownHistory = join(project.draft, ".git");
+  if (!entryAt(project.history)) {
+    // A draft of the Python tool's has its history inside; it moves out of a command's reach.
+    if (entryAt(ownHistory)?.isDirectory) Deno.renameSync(ownHistory, project.history);
+    else if (entryAt(ownHistory)) {
+      throw new Refusal(`${project.draft} belongs to another git repository. Choose another base.`);
+    } else await initHistory(project);
+  }
+  linkHistory(project);
+  if (await hasCommits(project)) return;
+  for (const [name, text] of Object.entries(FIRST_FILES)) {
+    if (!entryAt(join(project.draft, name))) writeAtomically(join(project.draft, name), text);
+  }
+  await commitFiles(project, Object.keys(FIRST_FILES), "init draft");
+}
+
+/** Copies what git would track of `folder`. */
+function copyInto({ base, draft }: Project, folder: string): void {
+  const isIgnored = ignoreRules(folder);
+  const wanted = [
+    ...walk(
+      folder,
+      (sub) => sub.path !== base && !isIgnored(sub.path, true) && !holdsDependencies(sub),
+    ),
+  ].filter(({ name, path, isFile, isSymlink }) =>
+    (isFile || isSymlink) && ![".git", "debug.info"].includes(name) && !isIgnored(path, false)
+  );
+  for (const { path, relative, isSymlink } of wanted) {
+    const copy = join(draft, relative);
+    Deno.mkdirSync(dirname(copy), { recursive: true });
+    ifPresent(() => Deno.removeSync(copy));
+    if (isSymlink) Deno.symlinkSync(Deno.readLinkSync(path), copy);
+    else Deno.copyFileSync(path, copy);
+  }
+}
+
+async function importFolder(
+  project: Project,
+  folder: string,
+  watch: Pick<WrapJob, "signal" | "progress">,
+): Promise<WrapTally> {
+  const { draft } = project;
+  if (draftContents(draft).some(({ relative, isFile }) => !isFile || !(relative in FIRST_FILES))) {
+    throw new Refusal(
+      `The draft at ${draft} already has files. Start from a folder in a new base.`,
+    );
+  }
+  copyInto(project, folder);
+  const target = { path: draft, isFolder: true, root: draft, sources: sourcesBelow(draft) };
+  const tally = await wrapInPlace(target, () => "full", watch);
+  const files = draftContents(draft).map(({ relative }) => relative);
+  await commitFiles(project, files, `import (+${tally.summary().functions_wrapped} wrapped)`);
+  return tally;
+}
+
+function existingFolder(named: string, base: string): string {
+  const folder = ifPresent(() => Deno.realPathSync(named));
+  if (!folder || !Deno.statSync(folder).isDirectory) {
+    throw new Refusal(`${resolve(named)} is not a folder. Give the project's folder in "from".`);
+  }
+  if (isWithin(folder, ifPresent(() => Deno.realPathSync(base)) ?? resolve(base))) {
+    throw new Refusal(`${folder} is the base or lies inside it. Choose a base elsewhere.`);
+  }
+  return folder;
+}
+
+/** Makes a project, or keeps the one that is there. `from` is a folder to start the draft with. */
+export async function createProject(
+  base: string,
+  from: string | undefined,
+  watch: Pick<WrapJob, "signal" | "progress">,
+): Promise<{ project: Project; imported?: WrapTally }> {
+  const folder = from === undefined ? undefined : existingFolder(from, base);
+  if (ifPresent(() => Deno.statSync(base))?.isDirectory === false) {
+    throw new Refusal(`${resolve(base)} is a file. Give a folder, new or existing, as the base.`);
+  }
+  Deno.mkdirSync(base, { recursive: true });
+  const project = projectAt(base);
+  if (entryAt(project.draft)?.isDirectory === false) {
+    throw new Refusal(`${project.draft} is a file or a link. Move it, or choose another base.`);
+  }
+  Deno.mkdirSync(project.state, { recursive: true });
+  return await exclusively(project, async () => {
+    await initDraft(project);
+    return { project, imported: folder ? await importFolder(project, folder, watch) : undefined };
+  });
+}

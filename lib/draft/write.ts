@@ -1,0 +1,73 @@
+import { Buffer } from "node:buffer";
+import { relative } from "node:path";
+import { checkSourceSize } from "../instrument/source_bytes.ts";
+import { orRefusal } from "../instrument/wrap.ts";
+import { Refusal } from "../refusal.ts";
+import { entryAt, slashedRelative, writeAtomically } from "../system/files.ts";
+import { needsWriting } from "../workspace/helpers.ts";
+import { languageOfPath, sourceFile } from "../workspace/source_files.ts";
+import { refusalOf, wrapOne } from "../workspace/wrap_files.ts";
+import { type WrapSummary, WrapTally } from "../workspace/wrap_tally.ts";
+import { commitFiles, exclusively, recordChange } from "./history.ts";
+import { type Project, resolveInDraft } from "./layout.ts";
+
+/** What `writeDraftFile` did. */
+export interface Written extends WrapSummary {
+  rel_path: string;
+  wrapped: boolean;
+  committed: boolean;
+}
+
+const NOT_SOURCE: WrapSummary = {
+  language: null,
+  functions_wrapped: 0,
+  already_wrapped: 0,
+  skipped: [],
+};
+
+/** The files to save for `bytes` at `path`: any helpers, then the file itself, wrapped. */
+async function prepare(
+  project: Project,
+  path: string,
+  bytes: Uint8Array,
+): Promise<[Map<string, Uint8Array | string>, WrapSummary]> {
+  checkSourceSize(bytes.length);
+  const language = languageOfPath(path);
+  if (!language) return [new Map([[path, bytes]]), NOT_SOURCE];
+  const file = await wrapOne(language, sourceFile(bytes, path, project.draft), () => "full");
+  const helpers = file.helpers
+    .map((helper) => ({
+      ...helper,
+      path: resolveInDraft(project, relative(project.draft, helper.path)),
+    }))
+    .filter(needsWriting);
+  const saves = new Map<string, Uint8Array | string>(helpers.map(({ path, text }) => [path, text]));
+  return [saves.set(path, file.bytes), new WrapTally().add(file).summary()];
+}
+
+/** Saves a file in the draft, wrapped if it is source, as one commit. */
+export function writeDraftFile(
+  project: Project,
+  named: string,
+  content: string | Uint8Array,
+): Promise<Written> {
+  return exclusively(project, async () => {
+    const path = resolveInDraft(project, named);
+    const inDraft = (file: string): string => slashedRelative(project.draft, file);
+    const rel_path = inDraft(path);
+    const prepared = await orRefusal(() => prepare(project, path, Buffer.from(content)));
+    if (prepared instanceof Refusal) throw refusalOf(rel_path, prepared);
+    const [saves, summary] = prepared;
+
+    if (entryAt(path)) await commitFiles(project, [rel_path], `keep ${rel_path} as it was found`);
+    const count = summary.functions_wrapped + summary.already_wrapped;
+    const subject = `write ${rel_path}${summary.language ? ` (+${count} wrapped)` : ""}`;
+    const committed = await recordChange(project, [...saves.keys()].map(inDraft), subject, () => {
+      // Looked at again, since a running command may have moved things while we were wrapping.
+      for (const [file, saved] of saves) {
+        writeAtomically(resolveInDraft(project, inDraft(file)), saved, project.state);
+      }
+    });
+    return { rel_path, ...summary, wrapped: count > 0, committed };
+  });
+}

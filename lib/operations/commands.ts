@@ -1,0 +1,149 @@
+import * as z from "zod";
+import type { CommandOutcome, CommandRequest } from "../process/run_command.ts";
+import type { CommandReply } from "../process/traced_command.ts";
+import { printable } from "../system/printable.ts";
+import type { InFlight } from "../trace/in_flight.ts";
+import { type Context, defineOperation, type Operation } from "./operation.ts";
+import { base, confinement } from "./shared_fields.ts";
+import { inFlightFields, textBudget } from "./trace_schemas.ts";
+
+const command = z.array(z.string().refine((word) => !word.includes("\0"), "has a NUL character"))
+  .min(1)
+  .describe("The program and its arguments; no shell.");
+const timeout = z.number().positive().optional().describe("Seconds; 300 over MCP.");
+const patterns = z.array(z.string().min(1)).optional();
+
+const ending = {
+  returncode: z.number(),
+  signal: z.string().optional(),
+  stdout: z.string(),
+  stderr: z.string(),
+  output_cut: z.boolean(),
+  debug_info: z.string(),
+  timed_out: z.boolean(),
+  cancelled: z.literal(true).optional(),
+  confinement,
+  ...z.object(inFlightFields).partial().shape,
+};
+
+function controls(
+  input: { command: string[]; timeout?: number },
+  { policy = {}, defaultTimeout, signal, progress, passStreams }: Context,
+): Pick<CommandRequest, "command" | "policy" | "timeout" | "signal" | "progress" | "passStreams"> {
+  const timeout = input.timeout ?? defaultTimeout;
+  return { command: input.command, policy, timeout, signal, progress, passStreams };
+}
+
+/** The reply for a command, with the calls that it left in flight if it did not end well. */
+async function endingOf(
+  outcome: CommandOutcome,
+  trace: string,
+  room = Infinity,
+): Promise<CommandReply & Partial<InFlight> & { debug_info: string }> {
+  const { commandReply } = await import("../process/traced_command.ts");
+  const open = outcome.returncode === 0
+    ? undefined
+    : await (await import("../trace/in_flight.ts")).callsInFlight(trace, { run: "last" });
+  const forOutput = Math.max(room / 2, room - JSON.stringify(open ?? {}).length);
+  return { ...commandReply(outcome, forOutput), debug_info: trace, ...open };
+}
+
+const execute = defineOperation({
+  name: "execute",
+  title: "Run a command in the draft",
+  description:
+    "Runs a command in the draft, recording calls to debug_info. It can write only there " +
+    "and has no outside network. A timeout ends all its processes.",
+  effect: "runs",
+  input: z.object({ base, command, timeout }),
+  output: z.object(ending),
+  cli: {
+    command: "execute",
+    positionals: ["base", "command"],
+    example: "shop -- python3 discount.py",
+    render: ({ timed_out, in_flight = [], in_flight_count, debug_info }) =>
+      !timed_out ? "" : [
+        `ouroboros: timed out with ${in_flight_count} call(s) in flight; see ${debug_info}`,
+        ...in_flight.slice(-20).map(({ name, args }) => `  ${name}(${args})`),
+      ].map(printable).join("\n"),
+  },
+  whenCut: "read_trace lists the calls in flight.",
+  async run(input, context) {
+    const { executeInDraft } = await import("../draft/execute.ts");
+    const { outcome, trace } = await executeInDraft(input.base, controls(input, context));
+    return await endingOf(outcome, trace, context.replyBudget);
+  },
+});
+
+const traceRun = defineOperation({
+  name: "trace_run",
+  title: "Trace a command in a project",
+  description: "Start here. Instruments a scratch copy of the project, runs the command in it " +
+    "(confined as execute is, over MCP) and returns a digest of the calls. No file of the project changes.",
+  effect: "runs",
+  input: z.object({
+    dir: z.string().min(1).describe("The project's folder."),
+    command,
+    include: patterns.describe("Wrap only these paths (.gitignore patterns)."),
+    exclude: patterns.describe("Do not wrap these paths."),
+    functions: patterns.describe("Wrap only these functions."),
+    minimal: z.boolean().optional().describe("Record no values."),
+    max_calls: z.number().int().min(0).optional()
+      .describe("Calls written per function, then only counted; 1000, or 0 for all."),
+    link: patterns.describe("Large paths to link instead of copying."),
+    trace: z.string().min(1).optional().describe("Append the trace to this .info file."),
+    budget: textBudget.describe("The digest's most characters."),
+    timeout,
+  }),
+  output: z.object({
+    ...ending,
+    digest: z.string(),
+    scratch: z.string(),
+    functions_wrapped: z.number(),
+    files_rewrapped: z.number(),
+    note: z.string().optional(),
+  }),
+  cli: {
+    command: "run",
+    positionals: ["command"],
+    letters: { functions: "f" },
+    defaults: { dir: "." },
+    confinedOnRequest: true,
+    example: "--include src/ -- pytest -x",
+    render: ({ digest, note, debug_info, scratch }) =>
+      [
+        "",
+        digest.trimEnd(),
+        ...[note ?? [], `trace: ${debug_info}`, `files written: ${scratch}`].flat().map(printable),
+      ]
+        .join("\n"),
+  },
+  whenCut: "trace_digest and read_trace on debug_info give the rest.",
+  async run(input, context) {
+    const [{ traceRun }, { digestTrace }, { recordedAnyCall }] = await Promise.all([
+      import("../run/trace_run.ts"),
+      import("../trace/digest.ts"),
+      import("../trace/any_call.ts"),
+    ]);
+    const run = await traceRun({
+      ...input,
+      ...controls(input, context),
+      maxCalls: input.max_calls,
+    });
+    const digest = await digestTrace(run.trace, { budget: input.budget });
+    const empty = await recordedAnyCall(run.trace) ? [] : [`No call was recorded: ${run.ifEmpty}`];
+    const note = [...empty, ...run.remarks].join(" ");
+    const own = {
+      digest,
+      scratch: run.scratch,
+      functions_wrapped: run.functionsWrapped,
+      files_rewrapped: run.filesRewrapped,
+      ...(note && { note }),
+    };
+    const room = (context.replyBudget ?? Infinity) - JSON.stringify(own).length;
+    return { ...await endingOf(run.outcome, run.trace, room), ...own };
+  },
+});
+
+/** The operations that run a command, the one to start with first. */
+export const commandOperations: Operation[] = [traceRun, execute];

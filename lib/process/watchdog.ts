@@ -1,0 +1,68 @@
+// Ends a command's whole process tree, even if the tool itself is killed.
+//
+// A daemon can leave its process group and clear its environment, but it keeps its resource limits.
+// So each command gets a number of its own as the limit on file locks, which Linux does not enforce.
+// A shell waits for its input to close, then kills the group and whatever carries that number.
+import { callProgram } from "../system/programs.ts";
+
+// bash spells the limit -x, and dash -w.
+const MARK = '{ ulimit -x "$0" || ulimit -w "$0"; } 2>/dev/null; exec "$@"';
+
+const SWEEP = `
+trap '' HUP INT TERM
+read -r group; read -r _
+[ -z "$group" ] || kill -s KILL -- "-$group"
+seen=' ' again=yes
+while [ -n "$again" ]; do
+  again=
+  for file in $(grep -ls "^Max file locks  *$1 " /proc/[0-9]*/limits); do
+    pid=\${file#/proc/}; pid=\${pid%/limits}
+    case $seen in *" $pid "*) continue ;; esac
+    kill -s KILL "$pid"; seen="$seen$pid " again=yes
+  done
+done
+rmdir "$2" || { chmod -R u+rwX "$2"; rm -rf "$2"; }`;
+
+/** Watches over one command. */
+export interface Watchdog {
+  /** The command, made recognisable. */
+  mark(command: string[]): string[];
+  watch(pid: number): Promise<void>;
+  /** Kills what is left of the tree and removes the temporary folder. It may be called again. */
+  sweep(): Promise<void>;
+}
+
+function windowsWatchdog(temporary: string): Watchdog {
+  let root: number | undefined, swept: Promise<void> | undefined;
+  const sweep = async (): Promise<void> => {
+    if (root) await callProgram("taskkill", ["/T", "/F", "/PID", String(root)]);
+    await Deno.remove(temporary, { recursive: true }).catch(() => {});
+  };
+  return {
+    mark: (command) => command,
+    watch: (pid) => Promise.resolve(void (root = pid)),
+    sweep: () => swept ??= sweep(),
+  };
+}
+
+/** Starts a watchdog, ahead of its command. */
+export function startWatchdog(temporary: string): Watchdog {
+  if (Deno.build.os === "windows") return windowsWatchdog(temporary);
+  const number = String(1e9 + crypto.getRandomValues(new Uint32Array(1))[0] % 1e9);
+  const shell = new Deno.Command("/bin/sh", {
+    args: ["-c", SWEEP, "ouroboros-watchdog", number, temporary],
+    cwd: "/",
+    env: { PATH: `/usr/bin:/bin:${Deno.env.get("PATH")}` },
+    stdin: "piped",
+    stdout: "null",
+    stderr: "null",
+    detached: true,
+  }).spawn();
+  const input = shell.stdin.getWriter();
+  let swept: Promise<void> | undefined;
+  return {
+    mark: (command) => ["/bin/sh", "-c", MARK, number, ...command],
+    watch: (pid) => input.write(new TextEncoder().encode(`${pid}\n`)),
+    sweep: () => swept ??= input.close().then(() => shell.status).then(() => {}),
+  };
+}

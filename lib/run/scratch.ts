@@ -1,0 +1,51 @@
+import { basename, join, resolve } from "node:path";
+import { shortHash } from "../instrument/text.ts";
+import { Refusal } from "../refusal.ts";
+import { ifPresent, isWithin, removeTree } from "../system/files.ts";
+import { cacheFolder } from "../system/user_folders.ts";
+
+/** The folders that `run` keeps for one project, in the user's cache. */
+export interface Scratch {
+  project: string;
+  top: string;
+  /** Named as the project is, since some build tools go by the folder's name. */
+  copy: string;
+  /** Where a command finds the real project while the copy is mounted over it. */
+  original: string;
+  cache: string;
+}
+
+const TRACES_KEPT = 20;
+
+/** The scratch folders of the project in `dir`, made if need be. */
+export function scratchFor(dir: string): Scratch {
+  const project = ifPresent(() => Deno.realPathSync(dir));
+  if (!project || !Deno.statSync(project).isDirectory) {
+    throw new Refusal(`${resolve(dir)} is not a folder. Give the project's folder as dir.`);
+  }
+  const name = basename(project) || "root";
+  const named = join(cacheFolder(), "ouroboros", `${name}-${shortHash(project, 8)}`);
+  if (isWithin(named, project)) {
+    throw new Refusal(
+      `${project} holds the cache folder that its copy would go in. Give the project's own ` +
+        "folder as dir, or set XDG_CACHE_HOME to a folder outside it.",
+    );
+  }
+  // The copy may hold secrets that the project's own folder keeps private.
+  Deno.mkdirSync(named, { recursive: true, mode: 0o700 });
+  const top = Deno.realPathSync(named);
+  const [copy, original] = [join(top, "copy", name), join(top, "original", name)];
+  for (const folder of [copy, original]) Deno.mkdirSync(folder, { recursive: true });
+  return { project, top, copy, original, cache: join(top, "cache") };
+}
+
+/** A new folder for one run's trace. The oldest of earlier runs' make way. */
+export function newTraceFolder({ top }: Scratch): string {
+  const traces = join(top, "traces");
+  const numbers = (ifPresent(() => [...Deno.readDirSync(traces)]) ?? [])
+    .map(({ name }) => Number(name)).filter(Number.isInteger).sort((a, b) => b - a);
+  for (const number of numbers.slice(TRACES_KEPT - 1)) removeTree(join(traces, String(number)));
+  const folder = join(traces, String((numbers[0] ?? 0) + 1));
+  Deno.mkdirSync(folder, { recursive: true });
+  return folder;
+}
