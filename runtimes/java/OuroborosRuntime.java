@@ -75,7 +75,7 @@ import java.util.function.Predicate;
  * <p>It is Java 8 source that needs only java.base. It has no lambdas and joins no strings at run
  * time: their first use is slow and may come when the stack is nearly full.
  */
-@SuppressWarnings({"PMD", "unchecked"})
+@SuppressWarnings({"all", "overloads", "unchecked"})
 final class OuroborosRuntime {
   // ---- What wrapped code uses ----
 

@@ -1,10 +1,10 @@
 import { conformance } from "../support/conformance.ts";
 import { RECIPES } from "../support/recipes.ts";
+import { QUICK_JAVAC } from "./support.ts";
 
-// Both JVMs are short-lived, and the optimising compiler would take most of their time.
 conformance(import.meta.dirname + "/cases", {
   ".java": {
     ...RECIPES[".java"],
-    build: (flags) => `javac -J-XX:TieredStopAtLevel=1 -encoding UTF-8 ${flags} -d out Main.java`,
+    build: (flags) => `${QUICK_JAVAC} -encoding UTF-8 ${flags} -d out Main.java`,
   },
 });

@@ -4,7 +4,6 @@ import { language } from "../../lib/instrument/languages/java/mod.ts";
 import { planEdits } from "../../lib/instrument/plan.ts";
 import { ok } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";
-import { succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 import { fixture } from "./support.ts";
 
@@ -39,11 +38,13 @@ Deno.test("java: functions are named by the types and functions round them", asy
 
 Deno.test("java: a function that cannot be wrapped says why, and spares the others", async () => {
   const returns = Array.from({ length: 1001 }, (_, n) => `if (n == ${n}) return n;`).join("");
-  const [huge, odd, fine] = await functionsOf(
-    `class A { int huge(int n) { ${returns} } void odd() { int # = 1; } void fine() {} }`,
+  const [huge, odd, inlined, fine] = await functionsOf(
+    `class A { int huge(int n) { ${returns} } void odd() { int # = 1; } 
+      @InlineMe(replacement = "fine()") void old() { fine(); } void fine() {} }`,
   );
   assert.match(huge.skip!, /over 1000 returns/);
   assert.match(odd.skip!, /cannot parse/);
+  assert.match(inlined.skip!, /@InlineMe/);
   assert.equal(fine.detail, "full");
 });
 
@@ -63,17 +64,13 @@ Deno.test("java: Java 25 is wrapped whole, whichever javac is at hand", async ()
   assert.equal((await ok("wrap_code_snippet", { code, language: "java" })).functions_wrapped, 4);
 });
 
-testWith(["clang-format"], "java: a formatted file unwraps to the same program", () => {
-  const plain = `class A {
-    A(int n) { this(); }
-    A() {}
-    int twice(int n) { if (n < 0) return -n; return n * 2; }
-  }\n`;
-  return withFolder({ "A.java": plain }, async (folder) => {
-    const path = join(folder, "A.java");
-    await ok("wrap_file", { path });
-    await succeed("clang-format -i --style='{BreakStringLiterals: false}' A.java", folder);
+// The fixture is Till.java, wrapped and then put through google-java-format 1.24.
+Deno.test("java: a formatted file unwraps to the same program", () =>
+  withFolder({ "Till.java": fixture("Till.formatted.java") }, async (folder) => {
+    const path = join(folder, "Till.java");
     await ok("unwrap", { path });
-    assert.equal(Deno.readTextFileSync(path).replace(/\s/g, ""), plain.replace(/\s/g, ""));
-  });
-});
+    assert.equal(
+      Deno.readTextFileSync(path).replace(/\s/g, ""),
+      fixture("Till.java").replace(/\s/g, ""),
+    );
+  }));

@@ -3,6 +3,7 @@ import { asciiLiteral } from "../../text.ts";
 import { helperClass } from "./helper.ts";
 import type { JavaSite } from "./locate.ts";
 import { builtInHelper } from "./single_file.ts";
+import { quietEdits } from "./warnings.ts";
 
 // The body stays in its method, so stack traces and reflection see no change. A result passes
 // through a variable of the declared type, which converts and infers just as `return` does, and is
@@ -45,13 +46,12 @@ export function edits(source: ParsedSource, chosen: Chosen<JavaSite>[]): Edit[] 
   const call = `${prefix}o`, result = `${prefix}r`, thrown = `${prefix}x`;
 
   const wrapping = chosen.flatMap((one): Edit[] => {
-    const { entry, exit, resultType, returns, safeVarargs } = one.site;
+    const { entry, exit, resultType, returns } = one.site;
     const type = one.detail === "full" ? resultType : undefined;
     const enter = `${helper} ${call} = ${helper}.enter(${enterArguments(one, source.label)});`;
-    const quiet = safeVarargs ? '@java.lang.SuppressWarnings("varargs") ' : "";
     const declare = type ? ` ${type} ${result} = ${zeroOf(type)};` : "";
     return [
-      { at: entry, text: `${quiet}${enter}${declare} try {`, entry: one.detail },
+      { at: entry, text: `${enter}${declare} try {`, entry: one.detail },
       ...(type ? returns : []).map((at) => ({ at, text: ` ${result} =` })),
       {
         at: exit,
@@ -60,5 +60,6 @@ export function edits(source: ParsedSource, chosen: Chosen<JavaSite>[]): Edit[] 
       },
     ];
   });
-  return builtIn ? [...wrapping, builtIn.edit] : wrapping;
+  const quiet = quietEdits(source, chosen.map(({ site }) => site.entry));
+  return [...quiet, ...wrapping, ...(builtIn ? [builtIn.edit] : [])];
 }

@@ -11,8 +11,6 @@ export interface JavaSite extends Site {
   resultType?: string;
   /** Just after each `return` of its own. */
   returns: number[];
-  /** It promises `@SafeVarargs`, and javac warns when that array is passed on. */
-  safeVarargs: boolean;
 }
 
 /** A type, function or lambda that the walk is inside. */
@@ -79,6 +77,14 @@ function callsConstructor(statement: Node, text: string): boolean {
   return !!name && /^(this|super)$/.test(textOf(name, text));
 }
 
+function skipReason(node: Node, modifiers: string): string | undefined {
+  if (node.hasError) return "it holds syntax that the grammar cannot parse";
+  // No annotation suppresses that check.
+  if (/@[\w.]*\bInlineMe\b/.test(modifiers)) {
+    return "Error Prone allows an @InlineMe method only one statement";
+  }
+}
+
 function siteOf(node: Node, scope: Scope, text: string): JavaSite | undefined {
   const body = node.childForFieldName("body");
   if (!body) return undefined;
@@ -91,12 +97,11 @@ function siteOf(node: Node, scope: Scope, text: string): JavaSite | undefined {
     line: name.startPosition.row + 1,
     params: parameterNames(node.childForFieldName("parameters") ?? scope.components, text),
     scope: [node.startIndex, node.endIndex],
-    skip: node.hasError ? "it holds syntax that the grammar cannot parse" : undefined,
+    skip: skipReason(node, text.slice(node.startIndex, name.startIndex)),
     entry: chained?.endIndex ?? body.startIndex + 1,
     exit: body.endIndex - 1,
     resultType: isMethod ? resultTypeOf(node, text) : undefined,
     returns: [],
-    safeVarargs: text.slice(node.startIndex, name.startIndex).includes("SafeVarargs"),
   };
 }
 
