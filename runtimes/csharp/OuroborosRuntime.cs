@@ -70,15 +70,17 @@ namespace OuroborosRuntime
         public Call Skip() { return Keep(Marker.NotCaptured); }
 
         /// <summary>Takes a value passed by reference, which may refer to nothing.</summary>
-        public Call KeepRef<T>(in T value) { return IsNull(in value) ? Skip() : Keep(value); }
-
-        static bool IsNull<T>(in T value)
+        public Call KeepRef<T>(in T value)
         {
-#if NET5_0_OR_GREATER
-            return Unsafe.IsNullRef(ref Unsafe.AsRef(in value));
-#else
-            return false;
-#endif
+            Copy(in value);
+            return this;
+        }
+
+        T Copy<T>(in T value)
+        {
+            // Unsafe.IsNullRef cannot be given an `in` parameter before C# 12.
+            try { T copy = value; Keep(copy); return copy; }
+            catch (NullReferenceException) { Skip(); return default(T); }
         }
 
         // A type from another file may be a ref struct, which no parameter of ours can accept. So
@@ -100,7 +102,7 @@ namespace OuroborosRuntime
         internal struct Passing<T>
         {
             internal Call Call;
-            public T Invoke(in T value) { Call.KeepRef(in value); return IsNull(in value) ? default(T) : value; }
+            public T Invoke(in T value) { return Call.Copy(in value); }
         }
 
 #if NETCOREAPP2_1_OR_GREATER || NETSTANDARD2_1_OR_GREATER

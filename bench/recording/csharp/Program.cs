@@ -65,7 +65,7 @@ static class Program
         int count = int.Parse(args[1], CultureInfo.InvariantCulture);
         // The JIT optimizes in the background, in steps that it spaces by time.
         var clock = Stopwatch.StartNew();
-        for (int i = 0; clock.ElapsedMilliseconds < 1000; i++) step(i);
+        for (int i = 0; i < 50_000 || clock.ElapsedMilliseconds < 1000; i++) step(i);
         clock.Restart();
         for (int i = 0; i < count; i++) step(i);
         Console.WriteLine((clock.Elapsed.TotalNanoseconds / count).ToString("F1", CultureInfo.InvariantCulture));

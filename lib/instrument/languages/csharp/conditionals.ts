@@ -21,7 +21,7 @@ export interface Conditionals {
   fragmentary: boolean;
 }
 
-const DIRECTIVE = /^[^\S\r\n]*#[ \t]*(if|elif|else|endif)\b.*/gm;
+const DIRECTIVE = /^[^\S\r\n]*#[ \t]*(if|elif|else|endif)\b/;
 const NOT_CODE =
   /\/\/.*|\/\*[^]*?\*\/|("{3,})[^]*?\1|@\$?"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'|^[^\S\r\n]*#.*/gm;
 
@@ -47,6 +47,15 @@ function codeOf(text: string): string {
   );
 }
 
+/** One in a comment or a string of several lines is only text. */
+function directivesOf(text: string): Directive[] {
+  if (!/#[ \t]*if\b/.test(text)) return [];
+  return [...text.matchAll(NOT_CODE)].flatMap(({ 0: found, index }) => {
+    const word = DIRECTIVE.exec(found)?.[1];
+    return word ? { word, start: index, end: index + found.length } : [];
+  });
+}
+
 function isWhole(code: string): boolean {
   let depth = 0;
   for (const [bracket] of code.matchAll(/[{(})]/g)) {
@@ -63,8 +72,7 @@ function followsWhole(code: string, offset: number): boolean {
 
 /** Finds the conditionals of a text, and chooses which branches to hide. */
 export function conditionalsOf(text: string): Conditionals {
-  const directives = [...text.matchAll(DIRECTIVE)]
-    .map(({ 0: line, 1: word, index }) => ({ word, start: index, end: index + line.length }));
+  const directives = directivesOf(text);
   const hidden: Range[] = [], open: Directive[][] = [];
   let code = directives.length ? codeOf(text) : "";
   let fragmentary = false;

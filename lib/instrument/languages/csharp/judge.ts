@@ -13,7 +13,7 @@ const NOT_SYNTAX = "CS1029";
 // What C# 13 and 14 added, which an older SDK takes for errors.
 const NEWER_SYNTAX = new RegExp(
   [
-    /\ballows\s+ref\b|^\s*extension\s*[<(]|^#[:!]|\\e/,
+    /\ballows\s+ref\b|[{};\n]\s*extension\s*[<(]|^#[:!]|\\e/,
     /\boperator\s+(checked\s+)?([-+*/%&|^]|<<|>>>?)=/,
     /\bpartial\s+(event\b|\w+\s*\()/,
     /\b(ref|out|in|scoped)\s+\w+\s*(,[^()]*)?\)\s*=>/,

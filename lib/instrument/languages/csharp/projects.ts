@@ -7,9 +7,12 @@ import runtime from "../../../../runtimes/csharp/OuroborosRuntime.cs" with { typ
 import { ancestry, entryAt, isWithin, slashedRelative } from "../../../system/files.ts";
 import type { Fault, Helper, Source } from "../../language.ts";
 import { shortHash } from "../../text.ts";
+import { entriesOf, foldersLinking } from "./links.ts";
 
 /** The helper's namespace, and its file's name, where nothing can clash with them. */
 export const RUNTIME = "OuroborosRuntime";
+
+const PROJECT = /\.csproj$/i;
 
 /** The folder whose build compiles a source. */
 interface Home {
@@ -19,15 +22,10 @@ interface Home {
 }
 
 function filesIn(folder: string, pattern: RegExp): string[] {
-  try {
-    return [...Deno.readDirSync(folder)]
-      .filter(({ name, isDirectory }) => !isDirectory && pattern.test(name))
-      .map(({ name }) => name)
-      .sort();
-  } catch {
-    // A draft's folder may not exist yet, and one above the project may be closed to us.
-    return [];
-  }
+  return entriesOf(folder)
+    .filter(({ name, isDirectory }) => !isDirectory && pattern.test(name))
+    .map(({ name }) => name)
+    .sort();
 }
 
 function foldersAbove(path: string, root?: string): string[] {
@@ -36,7 +34,7 @@ function foldersAbove(path: string, root?: string): string[] {
 
 function homeOf(path: string, root?: string): Home {
   for (const folder of foldersAbove(path, root)) {
-    const projects = filesIn(folder, /\.csproj$/i);
+    const projects = filesIn(folder, PROJECT);
     if (projects.length) return { folder, projects };
   }
   return { folder: dirname(path), projects: [] };
@@ -77,22 +75,33 @@ export function helperText(namespace: string, settings: string): string {
     : text;
 }
 
-/** The helper of a source's project. A wrapped source may name an older one, which is still its. */
-export function helpers(source: Source): Helper[] {
-  const home = homeOf(source.path!, source.root);
-  const settings = settingsOf(home, source.root);
-  const helper = (folder: string, namespace: string): Helper => ({
+function helperAt(folder: string, namespace: string, { path, root }: Source): Helper {
+  const settings = settingsOf({ folder, projects: filesIn(folder, PROJECT) }, root);
+  return {
     path: join(folder, `${namespace}.cs`),
     text: helperText(namespace, settings),
-    serves: folder,
-  });
-  const current = helper(home.folder, namespaceAt(home, source));
+    serves: ancestry(folder).find((above) => isWithin(path!, above)) ?? folder,
+  };
+}
+
+/**
+ * The helper of a source's project, and a copy for each project that links the source. A wrapped
+ * source may name one from before its project had a project file, which is still in use.
+ */
+export function helpers(source: Source): Helper[] {
+  const { root, forRun } = source, path = source.path!;
+  const home = homeOf(path, root), namespace = namespaceAt(home, source);
+  const own = helperAt(home.folder, namespace, source);
+  // With no root to search, only the projects beside this one.
+  const [top, levels] = root ? [root, 4] : [dirname(home.folder), 1];
+  const linked = (forRun ? [] : foldersLinking(path, own.path, top, levels))
+    .map((folder) => helperAt(folder, namespace, source));
   const named = /\b(OuroborosRuntime\w*)\s*\.Call\s*\.To\(/.exec(source.text)?.[1];
-  const older = foldersAbove(source.path!, source.root)
-    .filter((folder) => named && entryAt(join(folder, `${named}.cs`)))
+  const older = (named ? foldersAbove(path, root) : [])
+    .filter((folder) => entryAt(join(folder, `${named}.cs`)))
     .slice(0, 1)
-    .map((folder) => helper(folder, named!));
-  return [current, ...older.filter(({ path }) => path !== current.path)];
+    .map((folder) => helperAt(folder, named!, source));
+  return [own, ...[...linked, ...older].filter((helper) => helper.path !== own.path)];
 }
 
 /** Faults a source whose project would not compile the helper. */

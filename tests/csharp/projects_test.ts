@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { ok } from "../support/call.ts";
+import { withFolder, writeFiles } from "../support/folder.ts";
+import { readCalls, readRecords } from "../support/records.ts";
+import { succeed } from "../support/shell.ts";
+import { testWith } from "../support/toolchains.ts";
+
+const CSC = `"${import.meta.dirname}/csc"`;
+const BUILD = "dotnet build -v q --nologo --disable-build-servers";
+
+function project(properties: string, items = "") {
+  return `<Project Sdk="Microsoft.NET.Sdk">
+  <PropertyGroup>
+    <TargetFramework>net8.0</TargetFramework>
+    <TreatWarningsAsErrors>true</TreatWarningsAsErrors>
+    <UseAppHost>false</UseAppHost>
+    <NuGetAudit>false</NuGetAudit>
+    ${properties}
+  </PropertyGroup>
+  <ItemGroup>${items}</ItemGroup>
+</Project>`;
+}
+
+const SOLUTION = {
+  ".git/HEAD": "",
+  "nuget.config": "<configuration><packageSources><clear/></packageSources></configuration>",
+  "App/App.csproj": project(
+    "<OutputType>Exe</OutputType><Nullable>enable</Nullable>",
+    `<ProjectReference Include="Core/Core.csproj" /><Compile Remove="Core/**" />
+     <Compile Include="../Shared/Linked.cs" />`,
+  ),
+  "App/Program.cs": `using Shop;
+System.IO.Directory.SetCurrentDirectory("App");
+for (int n = 0; n < 3; n++) Outer(n);
+static void Outer(int n) {
+  try { Till.Ring(n, Inner); } catch (System.FormatException e) { System.Console.WriteLine(e.Message); }
+}
+static int Inner(int n) => n < 2 ? Peek(new Cursor { At = n }) : throw new System.FormatException(Linked.Word());
+static int Peek(Cursor cursor) => cursor.At;`,
+  "App/Cursor.cs": "namespace Shop; ref struct Cursor { public int At; }",
+  "App/Core/Core.csproj": project(
+    "<LangVersion>7.3</LangVersion><CheckForOverflowUnderflow>true</CheckForOverflowUnderflow>",
+    '<InternalsVisibleTo Include="App" />',
+  ),
+  "App/Core/Money/Till.cs": `namespace Shop { static class Till {
+  internal static int Ring(int n, System.Func<int, int> price) { int Local() => price(n); return Local(); }
+} }`,
+  "Shared/Linked.cs":
+    'namespace Shop; static class Linked { internal static string Word() => "third"; }',
+};
+
+testWith(["dotnet"], "csharp: one call tree across assemblies, built by dotnet build", async () => {
+  await withFolder(SOLUTION, async (folder) => {
+    await ok("wrap_file", { path: folder });
+    await succeed(`${BUILD} App/App.csproj -o out`, folder);
+    const env = { OUROBOROS_DEBUG_INFO: "", OUROBOROS_MAX_CALLS: "1" };
+    assert.equal(await succeed("dotnet out/App.dll", folder, env), "third\n");
+
+    const trace = join(folder, "debug.info"), calls = readCalls(trace);
+    assert.deepEqual(
+      calls.map(({ parent, name, a, late }) => `${parent} > ${name}(${a})${late ? " late" : ""}`),
+      [
+        ...[" > Outer(0)", "Outer > Ring(0, Func(…))", "Ring > Local()", "Local > Inner(0)"],
+        "Inner > Peek(<not captured>)",
+        ...[" > Outer(2)", "Outer > Ring(2, Func(…))", "Ring > Local()", "Local > Inner(2)"]
+          .map((call) => `${call} late`),
+        "Inner > Word()",
+      ],
+    );
+    assert.equal(new Set(calls.map(({ id }) => id.split("-")[0])).size, 1);
+    assert.equal(readRecords(trace).filter((record) => record.end).length, 5);
+
+    await succeed("rm -r out App/obj App/Core/obj debug.info", folder);
+    await ok("unwrap", { path: folder });
+    assert.equal(await succeed("find . -name 'Ouroboros*'", folder), "");
+  });
+});
+
+testWith(["dotnet"], "csharp: files of a folder with no project compile together", async () => {
+  const files = {
+    "Main.cs": "class P { static void Main() => System.Console.Write(A.One() + B.Two()); }",
+    "a/A.cs": "class A { public static int One() => 1; }",
+    "b/B.cs": "class B { public static int Two() => 2; }",
+  };
+  await withFolder(files, async (folder) => {
+    for (const name of Object.keys(files)) await ok("wrap_file", { path: join(folder, name) });
+    const build = `STANDARD=1 ${CSC} out/app.dll -langversion:7.3 '-recurse:*.cs'`;
+    assert.equal(await succeed(`${build} && dotnet out/app.dll`, folder), "3");
+    const calls = readCalls(join(folder, "debug.info"));
+    assert.deepEqual(calls.map((call) => call.parent), ["", "Main", "Main"]);
+  });
+});
+
+Deno.test("csharp: a helper that a file was wrapped with outlives a later project file", async () => {
+  const files = {
+    ".git/HEAD": "",
+    "src/a/A.cs": "class A { int One() => 1; }",
+    "src/a/B.cs": "class B { int Two() => 2; }",
+  };
+  await withFolder(files, async (folder) => {
+    const { runtime_header } = await ok("wrap_file", { path: join(folder, "src/a/A.cs") });
+    writeFiles(folder, { "src/Lib.csproj": project("") });
+    await ok("wrap_file", { path: join(folder, "src/a/B.cs") });
+    await ok("unwrap", { path: join(folder, "src/a/B.cs") });
+    assert.ok(Deno.statSync(runtime_header).isFile);
+    await ok("unwrap", { path: join(folder, "src") });
+    assert.equal(await succeed("find . -name 'Ouroboros*'", folder), "");
+  });
+});
+
+Deno.test("csharp: a project that would not compile the helper is left plain, and told", async () => {
+  const unlisted = "<EnableDefaultCompileItems>false</EnableDefaultCompileItems>";
+  const files = {
+    "Lib.csproj": project(unlisted, '<Compile Include="A.cs" />'),
+    "A.cs": "class A { int One() => 1; }",
+  };
+  await withFolder(files, async (folder) => {
+    const path = join(folder, "A.cs");
+    const { skipped } = await ok("wrap_file", { path });
+    assert.match(skipped[0].reason, /Lib.csproj lists its sources/);
+    assert.equal(Deno.readTextFileSync(path), files["A.cs"]);
+    const items = '<Compile Include="A.cs" /><Compile Include="OuroborosRuntime*.cs" />';
+    writeFiles(folder, { "Lib.csproj": project(unlisted, items) });
+    assert.equal((await ok("wrap_file", { path })).functions_wrapped, 1);
+  });
+});

@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { ok, refused } from "../support/call.ts";
+import { withFolder } from "../support/folder.ts";
+import { RECIPES } from "../support/recipes.ts";
+import { readCalls } from "../support/records.ts";
+import { shell, succeed } from "../support/shell.ts";
+import { testWith } from "../support/toolchains.ts";
+
+const recipe = RECIPES[".cs"];
+
+testWith(["dotnet"], "csharp: minimal, and a trace that cannot be written", async () => {
+  const program = `class P {
+  static string Echo(string text) => text;
+  static void Fail(int n) => throw new FormatException("private");
+  static void Main() { try { Fail(1); } catch (FormatException) { Console.Write(Echo("hi")); } }
+}`;
+  await withFolder({ ...recipe.extra, "Program.cs": program }, async (folder) => {
+    await ok("wrap_file", { path: join(folder, "Program.cs"), minimal: true });
+    await succeed(`${recipe.build!("")} && ${recipe.run("")} && mkfifo unread`, folder);
+    assert.deepEqual(
+      readCalls(join(folder, "debug.info")).map(({ fn, a, r, x }) => [fn, a, r ?? x]),
+      [["P.Main", "", ""], ["P.Fail", "", "FormatException"], ["P.Echo", "", ""]],
+    );
+    for (const OUROBOROS_DEBUG_INFO of ["missing/debug.info", "out", "/dev/full", "unread"]) {
+      const { code, stdout, stderr } = await shell(recipe.run(""), folder, {
+        OUROBOROS_DEBUG_INFO,
+      });
+      assert.deepEqual([code, stdout, stderr], [0, "hi", ""], OUROBOROS_DEBUG_INFO);
+    }
+  });
+});
+
+Deno.test("csharp: each function left out has its reason", async () => {
+  const source = `using Job = System.Threading.Tasks.Task<int>;
+class P {
+  async Job Aliased() => 1;
+  void Cut(
+#if A
+    int extra
+#endif
+  ) { }
+  string Quoted() => """
+#endif
+#if NOT_A_DIRECTIVE
+""";
+}`;
+  await withFolder({ "P.cs": source }, async (folder) => {
+    const { functions_wrapped, skipped } = await ok("wrap_file", { path: join(folder, "P.cs") });
+    assert.equal(functions_wrapped, 1);
+    assert.deepEqual(skipped, [
+      {
+        name: "P.Aliased",
+        line: 3,
+        reason: "it is async, and its result's type is hidden by an alias",
+      },
+      { name: "P.Cut", line: 4, reason: "an #if cuts through it" },
+    ]);
+  });
+});
+
+testWith(["dotnet"], "csharp: only syntax errors refuse a file", async () => {
+  const files = {
+    "Missing.cs": "using Absent; class A : Unknown { Gone F() => nothing; }",
+    "Newer.cs": "static class B { extension(string s) { public int Size() => s.Length; } }",
+    "Error.cs": "#if !NET\n#error needs .NET\n#endif\nclass C { int F() => 1; }",
+    "Either.cs": "#if A\nclass D {\n#elif B\nstruct D {\n#endif\nint F() => 1; }",
+  };
+  await withFolder(files, async (folder) => {
+    assert.equal((await ok("wrap_file", { path: folder })).functions_wrapped, 4);
+  });
+  const code = "class E {\n  void F() { if (true) else { } }\n}";
+  await refused("wrap_code_snippet", { code, language: "csharp" }, /line 2/);
+});
+
+testWith(["dotnet"], "csharp: unwraps after dotnet format", async () => {
+  const source = `class P
+{
+    int size;
+    int Twice => size * 2;
+    void Reset() => size = 0;
+    int Add(int a, Version b)
+    {
+        try
+        {
+            return a + b.Major;
+        }
+        catch (Exception)
+        {
+            return 0;
+        }
+    }
+}
+`;
+  await withFolder({ "P.cs": source }, async (folder) => {
+    const path = join(folder, "P.cs");
+    await ok("wrap_file", { path });
+    const wrapped = Deno.readTextFileSync(path);
+    await succeed("dotnet format whitespace --folder .", folder);
+    assert.notEqual(Deno.readTextFileSync(path), wrapped);
+    await ok("unwrap", { path });
+    assert.equal(Deno.readTextFileSync(path).replace(/\s/g, ""), source.replace(/\s/g, ""));
+  });
+});
