@@ -60,6 +60,14 @@ testWith(["gofmt"], "go: a signature edited while wrapped survives gofmt and unw
   assert.equal(await throughGofmt(MANIFEST, FORMATTED, edit), expected);
 });
 
+testWith(["gofmt"], "go: our import is found after goimports has merged it", async () => {
+  const list = (ours: string) => `import (\n\t"os"\n\n${ours}\t"z.org/z"\n)\n`;
+  const merge = (text: string) =>
+    text.replace(/import "os"\n+import (__o .*)\n/, (_, spec) => list(`\t${spec}\n`));
+  const expected = FORMATTED.replace('import "os"\n', list(""));
+  assert.equal(await throughGofmt(MANIFEST, FORMATTED, merge), expected);
+});
+
 Deno.test("go: code typed inside a mark is not thrown away", () =>
   withFolder({ ...MANIFEST, "a.go": FORMATTED }, async (folder) => {
     const path = join(folder, "a.go");

@@ -1,3 +1,4 @@
+import type { Node } from "web-tree-sitter";
 import type { Chosen, Edit, ParsedSource } from "../../language.ts";
 import { type Linkage, linkageOf } from "./helper.ts";
 import { type GoSite, locate, type Slot } from "./locate.ts";
@@ -6,6 +7,8 @@ import { type GoSite, locate, type Slot } from "./locate.ts";
 //
 //   func add(a, b int) int { return a + b }
 //   func add(a, b int) (__r0 int) {defer __o.In("ref|add|3|a,b|sum.go", a, b).Out(&__r0); return a + b }
+
+const HEADER = /^(comment|package_clause|import_declaration)$/;
 
 /** Gives a name to each slot that lacks one. */
 function nameSlots(slots: Slot[], stem: string, edits: Edit[]): string[] {
@@ -62,11 +65,17 @@ function flushBeforeExits({ text, tree }: ParsedSource, to: string): Edit[] {
 }
 
 function link({ tree, text }: ParsedSource, { imports, appendix }: Linkage): Edit[] {
-  let clause = tree.firstNamedChild;
-  while (clause?.type === "comment") clause = clause.nextNamedSibling;
+  let last: Node | undefined;
+  for (
+    let node = tree.firstNamedChild;
+    node && HEADER.test(node.type);
+    node = node.nextNamedSibling
+  ) {
+    if (node.type !== "comment") last = node;
+  }
   // A snippet may be a few declarations, with nowhere to put an import.
-  if (clause?.type !== "package_clause") return [];
-  const edits = [{ at: clause.endIndex, text: imports.map((spec) => `; import ${spec}`).join("") }];
+  if (!last) return [];
+  const edits = [{ at: last.endIndex, text: imports.map((spec) => `; import ${spec}`).join("") }];
   return appendix ? [...edits, { at: text.length, text: appendix }] : edits;
 }
 

@@ -2,7 +2,8 @@ import { commentMarks } from "../../comment_marks.ts";
 import type { Edit, Mark, Marks } from "../../language.ts";
 
 // Editors run gofmt on every save. It changes only the spacing and semicolons of our edits, so the
-// checksum leaves those out, and a formatted mark is still known to be ours.
+// checksum leaves those out, and a formatted mark is still known to be ours. They run goimports
+// too, which moves imports and leaves comments behind, so ours have none and are known by their names.
 
 const CLOSING_LENGTH = "/*xyz>*/".length;
 
@@ -11,6 +12,7 @@ function squeezed(text: string): string {
 }
 
 function enclose(edit: Edit, plain: string): string {
+  if (edit.text.startsWith("; import ")) return edit.text;
   const short = squeezed(edit.text);
   const marked = commentMarks.enclose({ ...edit, text: short }, plain);
   return marked.slice(0, -short.length - CLOSING_LENGTH) + edit.text +
@@ -54,10 +56,8 @@ function rejoin(entry: Mark, closing: Mark, text: string): void {
   if (body[2]) entry.original = closing.original = " ";
 }
 
-function find(text: string, quoted: (offset: number) => boolean): Mark[] {
-  const found = commentMarks.find(text, quoted).map((mark) => checked(mark, text));
-  // We write the import after a semicolon, and gofmt gives it a line of its own.
-  if (!found.length || !/^\s+import /.test(insertedText(found[0], text))) return found;
+/** The marks, widened so that stripping them also undoes what gofmt did because of them. */
+function unformatted(found: Mark[], text: string): Mark[] {
   const padded: Mark[] = [];
   for (const mark of found) {
     const last = padded.at(-1), wider = withPadding(mark, text, last?.end ?? 0);
@@ -65,6 +65,28 @@ function find(text: string, quoted: (offset: number) => boolean): Mark[] {
     padded.push(wider);
   }
   return padded;
+}
+
+/** Our imports: as we wrote them, on lines of their own, or merged into the user's list. */
+function findImports(text: string, quoted: (offset: number) => boolean): Mark[] {
+  const embedded = /^func (__\w{3})In\(/m.exec(text)?.[1];
+  const spec = `__o "[^"\\n]+/_ouroboros_runtime"` + (embedded ? `|${embedded}\\w+ "[\\w/]+"` : "");
+  const pattern = new RegExp(`(; import |\\n+import |\\n+\\t)(?:${spec})`, "g");
+  return [...text.matchAll(pattern)].flatMap(({ 0: whole, 1: lead, index }) => {
+    if (quoted(index + lead.length)) return [];
+    const end = index + whole.length;
+    const opensGroup = lead === "\n\n\t" && text.startsWith("\n\t", end);
+    return [{ start: index + Number(opensGroup), end, original: "", intact: true }];
+  });
+}
+
+function find(text: string, quoted: (offset: number) => boolean): Mark[] {
+  if (!text.includes("/*<o") && !text.includes("/_ouroboros_runtime")) return [];
+  const imports = findImports(text, quoted);
+  const found = commentMarks.find(text, quoted).map((mark) => checked(mark, text));
+  const isFormatted = imports.some(({ start }) => text[start] !== ";");
+  return [...imports, ...isFormatted ? unformatted(found, text) : found]
+    .sort((a, b) => a.start - b.start);
 }
 
 /** Comment marks that stay intact under gofmt. */
