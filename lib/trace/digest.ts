@@ -14,6 +14,9 @@ import type { RunChoice, Trace } from "./trace.ts";
 /** No line of a sample or an exception is shorter, which bounds how many need to be prepared. */
 const [SHORTEST_SAMPLE, SHORTEST_EXCEPTION] = [12, 30];
 
+/** From this many counts on, shortening their names saves more than it costs to explain. */
+const LONG_LIST = 40;
+
 /** What to digest. */
 export interface DigestOptions {
   /** The most characters that the digest may take. */
@@ -53,6 +56,8 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
     callers: 0,
     output: 0,
     counts: 0,
+    /** 1 to shorten the names in the counts. */
+    terse: 0,
     samples: 0,
     slowest: 0,
     never: 0,
@@ -64,7 +69,7 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
     const sections = [
       stacks.render(amounts.frames, amounts.wide),
       exceptions.render(amounts.exceptions, amounts.callers, amounts.wide),
-      functions.render(amounts.counts, amounts.samples, amounts.narrow),
+      functions.render(amounts.counts, amounts.samples, amounts.narrow, amounts.terse > 0),
       renderSlowest(slowest, spell, amounts.slowest, amounts.narrow),
       renderNeverCalled(never, unwrapped, amounts.never),
     ];
@@ -93,8 +98,11 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
   fit.raise("callers", fit.amounts.exceptions, fit.room * 0.3);
   fit.raise("exceptions", everyException, fit.room * 0.15);
   // A whole list of counts also tells what did not run, so it is worth all the room if need be.
-  if (!fit.reach("counts", functions.called.length)) {
-    fit.raise("counts", functions.called.length, fit.room * 0.7);
+  const everyCount = functions.called.length;
+  fit.raise("counts", everyCount, fit.room * 0.7);
+  if (fit.amounts.counts < everyCount) {
+    if (fit.amounts.counts > LONG_LIST) fit.reach("terse", 1);
+    fit.reach("counts", everyCount);
   }
   fit.raise("samples", functions.telling, fit.room * 0.75);
   fit.raise("slowest", Math.min(3, slowest.length), fit.room * 0.3);
@@ -106,7 +114,7 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
   fit.raise("wide", FULL_WIDTH, fit.room * 0.15);
   fit.raise("frames", stacks.size, fit.room * 0.15);
   fit.raise("samples", functions.samples.length);
-  fit.raise("counts", functions.called.length);
+  fit.raise("counts", everyCount);
   fit.raise("exceptions", everyException);
   fit.raise("callers", fit.amounts.exceptions);
   fit.raise("never", never?.length ?? 0);

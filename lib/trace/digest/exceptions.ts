@@ -86,7 +86,9 @@ export class Exceptions {
     if (covered < this.raises) {
       lines.push(`… ${plural(this.raises - covered, "more exception")} of other kinds: ${query}`);
     }
-    if (traced < amount) lines.push("… other callers: call_tree call_id=ID");
+    if (this.kinds.slice(traced, amount).some((kind) => kind.example.origin.parent !== 0)) {
+      lines.push("… other callers: call_tree call_id=ID");
+    }
     return { lines };
   }
 }

@@ -62,7 +62,7 @@ export class Functions {
   }
 
   /** Shows the `counts` most called functions, and the first `samples` with their functions. */
-  render(counts: number, samples: number, width: number): Section {
+  render(counts: number, samples: number, width: number, isTerse: boolean): Section {
     if (this.called.length === 0) return { lines: [] };
     if (counts + samples === 0) {
       return { lines: [], stub: `${plural(this.called.length, "function")} (trace_stats)` };
@@ -78,9 +78,10 @@ export class Functions {
       `CALLS of ${isAll ? "every function that ran" : "functions"}: name ×count` +
       (samples > 0 ? ", then #nth call (arguments) → result" : ""),
     ];
+    if (isTerse) lines.push("(.b after A.a is A.b; * passed the per-function limit)");
     let covered = 0;
     for (const [file, tallies] of groupBy(shown, (tally) => tally.traced.file)) {
-      const bare = tallies.filter((tally) => !sampled.has(tally)).map(showCount).join(", ");
+      const bare = showCounts(tallies.filter((tally) => !sampled.has(tally)), isTerse);
       if (file !== null || bare) {
         lines.push(`${file === null ? "" : `${printable(file)}:`} ${bare}`.trimEnd());
       }
@@ -153,11 +154,26 @@ export class Functions {
   }
 }
 
+function showCounts(tallies: Tally[], isTerse: boolean): string {
+  let owner: string | undefined;
+  return tallies.map((tally) => {
+    if (!isTerse) return showCount(tally);
+    const name = showName(tally.traced);
+    const [before, now] = [owner, /^(.+)(\.|::)[^.:]+$/.exec(name)?.[1]];
+    owner = now;
+    const short = now !== undefined && now === before ? name.slice(now.length) : name;
+    return `${short} ${showTimes(tally)}${tally.unrecorded > 0 ? "*" : ""}`;
+  }).join(", ");
+}
+
 function showCount(tally: Tally): string {
   const remarks = [
     tally.raised > 0 ? `${tally.raised} raised` : "",
     tally.unrecorded > 0 ? `${tally.recorded} recorded` : "",
   ].filter(Boolean).join(", ");
-  return `${showName(tally.traced)} ×${tally.calls}${tally.isLowerBound ? "+" : ""}` +
-    (remarks ? ` [${remarks}]` : "");
+  return `${showName(tally.traced)} ${showTimes(tally)}${remarks ? ` [${remarks}]` : ""}`;
+}
+
+function showTimes(tally: Tally): string {
+  return `×${tally.calls}${tally.isLowerBound ? "+" : ""}`;
 }
