@@ -118,6 +118,9 @@ export interface PlannedRun {
   /** This language's wrapped files. */
   files: { label: string; functions: { name: string; line: number; ref: string }[] }[];
   environment: Record<string, string>;
+  command?: string[];
+  /** The functions were chosen with `minimal`. */
+  minimal?: boolean;
 }
 
 /** All that the tool knows about one language. */

@@ -91,7 +91,7 @@ async function environmentFor(
   scratch: Scratch,
   view: View,
   sources: Map<string, Prepared>,
-  maxCalls?: number,
+  { maxCalls, command, minimal }: RunRequest,
 ): Promise<Record<string, string>> {
   const environment = Deno.env.toObject();
   for (const name of ["PATH", "NODE_PATH", "CLASSPATH", "LD_LIBRARY_PATH"]) {
@@ -113,7 +113,7 @@ async function environmentFor(
     Deno.mkdirSync(supportFolder, { recursive: true });
     Object.assign(
       environment,
-      await prepareRun({ ...scratch, ...view, supportFolder, files, environment }),
+      await prepareRun({ ...scratch, ...view, supportFolder, files, environment, command, minimal }),
     );
   }
   return environment;
@@ -141,7 +141,7 @@ async function runIn(scratch: Scratch, request: RunRequest): Promise<RunResult> 
   );
   const { sources, rewrapped } = await prepareCopy(scratch, listing, request, request);
   linkOuterPackages(scratch);
-  const env = await environmentFor(scratch, view, sources, request.maxCalls);
+  const env = await environmentFor(scratch, view, sources, request);
 
   // A confined command never gets to write where an argument points; its trace is carried there.
   const traceFolder = mechanism || !chosen ? newTraceFolder(scratch) : undefined;
