@@ -7,16 +7,18 @@ code of each chosen function, a constant of the module's code, is replaced.
 
 import os
 import sys
-from _functools import partial
 
 from ouroboros_runtime import recording_code, report_gap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from functools import partial
     from importlib.machinery import ModuleSpec
     from types import CodeType
     from typing import Any
+else:
+    from _functools import partial
 
 _Code = type(recording_code.__code__)
 _IS_FUNCTION = 0x2
@@ -49,7 +51,8 @@ def _is_static(code: "CodeType", line: int) -> bool:
     if code.co_firstlineno == line or code.co_varnames[:1] in (("self",), ("cls",)):
         return False
     with _open(code.co_filename, "rb") as source:
-        decorators = source.read().splitlines()[code.co_firstlineno - 1 : line - 1]
+        content: Any = source.read()
+    decorators = content.splitlines()[code.co_firstlineno - 1 : line - 1]
     return any(text.partition(b"#")[0].strip().endswith(b"staticmethod") for text in decorators)
 
 
@@ -111,7 +114,9 @@ class _CopyFinder:
             if spec.origin and getattr(spec.loader, "path", None) == spec.origin:
                 spec.origin = spec.loader.path = self.in_copy(spec.origin)  # type: ignore[union-attr]
             if type(spec.submodule_search_locations) is list:
-                spec.submodule_search_locations = [*map(self.in_copy, spec.submodule_search_locations)]
+                spec.submodule_search_locations = [
+                    *map(self.in_copy, spec.submodule_search_locations)
+                ]
             return spec
         return None
 

@@ -12,7 +12,6 @@ import builtins
 import os
 import sys
 from _contextvars import ContextVar
-from _functools import partial
 from _json import encode_basestring as _quote
 from _thread import _local, get_ident, get_native_id
 from _weakref import ref
@@ -22,6 +21,7 @@ from time import gmtime, perf_counter_ns, time_ns
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
+    from functools import partial
     from types import CodeType, FrameType
     from typing import Any, TypeVar
 
@@ -29,10 +29,12 @@ if TYPE_CHECKING:
     _Renderer = Callable[[Any, int, int], str]
     # Line, end line, column and end column; before 3.11, the line alone.
     _Position = tuple[Any, ...]
+else:
+    from _functools import partial
 
 # The program may patch builtins, and freezegun and pyfakefs replace the clocks and file
 # functions that they find among any module's globals. They do not look inside a partial.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 _clock, _wall_clock, _calendar = partial(perf_counter_ns), partial(time_ns), partial(gmtime)
 _system = sys.modules[os.name]
 _open_file, _write, _close, _fstat, _pid, _random = (
@@ -112,7 +114,8 @@ _secret = _SecretNames(os.environ.get("OUROBOROS_SECRETS") or _SECRET_WORDS)
 
 _MAX_CHARACTERS, _MAX_ITEMS, _MAX_DEPTH = 200, 10, 5
 _MAX_SORTED = 100
-_LONG, _NEGATIVE_LONG = 10**600, -(10**600)
+# Decimal digits take quadratic time, and Python refuses to make too many.
+_MAX_BITS = 2000
 _MASKED, _NOT_CAPTURED = "<masked>", "<not captured>"
 
 _address, _attribute = object.__hash__, object.__getattribute__
@@ -120,6 +123,7 @@ _name_of, _bases_of, _members_of, _flags_of, _module_of = (
     vars(type)[name].__get__
     for name in ("__name__", "__mro__", "__dict__", "__flags__", "__module__")
 )
+_arguments_of = vars(BaseException)["args"].__get__
 _SlotWrapper, _Slot = type(object.__repr__), type(vars(slice)["start"])
 _Getter, _PlainFunction = type(vars(type)["__name__"]), type(_limit)
 _HEAP_TYPE = 1 << 9
@@ -133,10 +137,15 @@ def _cut(text: str, limit: int = _MAX_CHARACTERS) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def _value(value: object) -> str:
+def _value(value: "Any") -> str:
     """An argument or a result, as the trace shows it."""
+    kind = type(value)
     try:
-        text = _show(value, _MAX_CHARACTERS, _MAX_DEPTH)
+        if kind is str:
+            text = repr(value[:_MAX_CHARACTERS])
+        else:
+            renderer = _renderers.get(_address(kind)) or _learn(kind)
+            text = renderer(value, _MAX_CHARACTERS, _MAX_DEPTH)
     except Exception as error:
         if not _is_own(error):
             raise
@@ -149,13 +158,35 @@ def _show(value: "Any", room: int, depth: int) -> str:
     if kind is str:
         return repr(value[: room + 1 if room > 0 else 1])
     if kind is int:
-        # Decimal digits take quadratic time, and Python refuses to make too many.
-        return repr(value) if _NEGATIVE_LONG < value < _LONG else hex(value)
+        return repr(value) if value.bit_length() < _MAX_BITS else hex(value)
     if kind is float or kind is bool or value is None:
         return repr(value)
-    if kind is list:
-        return _show_items("[", value, "]", room, depth)
     return (_renderers.get(_address(kind)) or _learn(kind))(value, room, depth)
+
+
+def _are_scalars(items: "Iterable[Any]") -> bool:
+    """Whether Python's own `repr`, which is far quicker than a loop here, is safe and short."""
+    for item in items:
+        kind = type(item)
+        if kind is int:
+            if item.bit_length() >= _MAX_BITS:
+                return False
+        elif kind is str:
+            if len(item) > _MAX_CHARACTERS:
+                return False
+        elif not (kind is float or kind is bool or item is None):
+            return False
+    return True
+
+
+def _show_sequence(value: "Any", room: int, depth: int) -> str:
+    """A list or a tuple, not of a subclass."""
+    items = value[: _MAX_ITEMS + 1]
+    if len(items) <= _MAX_ITEMS and _are_scalars(items):
+        return repr(items)
+    if type(items) is tuple:
+        return _show_tuple(items, room, depth)
+    return _show_items("[", items, "]", room, depth)
 
 
 def _show_items(opening: str, items: "Iterable[Any]", closing: str, room: int, depth: int) -> str:
@@ -165,10 +196,7 @@ def _show_items(opening: str, items: "Iterable[Any]", closing: str, room: int, d
         if not depth or len(parts) == _MAX_ITEMS or room < 0:
             parts.append("…")
             break
-        if type(item) is int and _NEGATIVE_LONG < item < _LONG:
-            text = repr(item)
-        else:
-            text = _show(item, room, depth - 1)
+        text = _show(item, room, depth - 1)
         parts.append(text)
         room -= len(text) + 2
     return f"{opening}{', '.join(parts)}{closing}"
@@ -181,9 +209,8 @@ def _show_fields(name: str, fields: "Iterable[tuple[Any, Any]]", room: int, dept
         if not depth or len(parts) == _MAX_ITEMS or room < 0:
             parts.append("…")
             break
-        if type(field) is not str:
-            field = _show(field, room, depth - 1)
-        text = f"{field}={_MASKED if _secret[field] else _show(item, room, depth - 1)}"
+        label = field if type(field) is str else _show(field, room, depth - 1)
+        text = f"{label}={_MASKED if _secret[label] else _show(item, room, depth - 1)}"
         parts.append(text)
         room -= len(text) + 2
     return f"{name}({', '.join(parts)})"
@@ -328,9 +355,8 @@ def _builtin_renderer(kind: type, base: "Any", known_as: str) -> "_Renderer | No
             "slice(", (value.start, value.stop, value.step), ")", room, depth
         )
     if base is BaseException:
-        arguments = _members_of(base)["args"].__get__
         return lambda value, room, depth: _show_items(
-            f"{name}(", arguments(value) or (), ")", room, depth
+            f"{name}(", _arguments_of(value) or (), ")", room, depth
         )
     if base is tuple:
         fields = _inherited(kind, "_fields")
@@ -396,6 +422,34 @@ def _has_plain_dict(kind: type) -> bool:
     return type(getter) is _Slot
 
 
+def _record_renderer(name: str) -> "_Renderer":
+    """For objects that keep all in __dict__. A few scalar fields go through a ready format."""
+    formats: dict[str, str] = {}
+
+    def format_of(fields: "Iterable[str]") -> str:
+        parts = [
+            str.replace(field, "%", "%%") + (f"={_MASKED}%.0s" if _is_secret_key(field) else "=%r")
+            for field in fields
+        ]
+        return f"{name.replace('%', '%%')}({', '.join(parts)})"
+
+    def show(value: object, room: int, depth: int) -> str:
+        fields = _attribute(value, "__dict__")
+        if type(fields) is dict and len(fields) <= _MAX_ITEMS and len(formats) < _MAX_SORTED:
+            items = tuple(fields.values())
+            if _are_scalars(items):
+                try:
+                    names = "=".join(fields)
+                    return (
+                        formats.get(names) or formats.setdefault(names, format_of(fields))
+                    ) % items
+                except TypeError:
+                    pass  # A key that is no string.
+        return _show_fields(name, dict.items(fields), room, depth)
+
+    return show
+
+
 def _object_renderer(kind: type) -> "_Renderer":
     name, has_dict = _name_of(kind), _has_plain_dict(kind)
     slots = [
@@ -418,21 +472,20 @@ def _object_renderer(kind: type) -> "_Renderer":
 
     if slots:
         return lambda value, room, depth: _show_fields(name, fields(value), room, depth)
-    if has_dict:
-        return lambda value, room, depth: _show_fields(
-            name, dict.items(_attribute(value, "__dict__")), room, depth
-        )
-    return lambda _value, _room, _depth: f"<{name}>"
+    return _record_renderer(name) if has_dict else lambda _value, _room, _depth: f"<{name}>"
 
 
 def _known_as(base: type) -> str:
-    module = _members_of(base).get("__module__") if _flags_of(base) & _HEAP_TYPE else None
-    if not _flags_of(base) & _HEAP_TYPE:
-        module = _module_of(base)
+    is_heap_type = _flags_of(base) & _HEAP_TYPE
+    module = _members_of(base).get("__module__") if is_heap_type else _module_of(base)
     return f"{module}.{_name_of(base)}" if type(module) is str else ""
 
 
 def _choose_renderer(kind: type) -> "_Renderer":
+    if kind is list or kind is tuple:
+        return _show_sequence
+    if kind is int or kind is bool or kind is type(None):
+        return _show
     bases = [(base, _known_as(base)) for base in _bases_of(kind)]
     if any(known_as == "enum.Enum" for _, known_as in bases) and _has_plain_dict(kind):
         return partial(_show_member, _name_of(kind))
@@ -511,8 +564,7 @@ def _append(record: bytes) -> bool:
     """Writes one record, and says whether it is in the file."""
     global _descriptor, _unchecked_bytes
     try:
-        _unchecked_bytes -= len(record)
-        _write(_descriptor, record)
+        _unchecked_bytes -= _write(_descriptor, record)
     except OSError as error:
         if error.errno is None:
             raise
@@ -542,6 +594,9 @@ def _date(seconds: str) -> str:
 
 _VARARGS, _VARKEYWORDS, _GENERATOR, _COROUTINE, _ASYNC_GENERATOR = 0x4, 0x8, 0x20, 0x80, 0x200
 _COUNT_EVERY = 4096
+_PARENT_KEY, _EMPTY = '","pa":"', '""'
+# Formatting a float takes as long as all the rest of an exit record.
+_SHORT_DURATIONS = [f"0.{micros:06}" for micros in range(200)]
 
 
 class _Probe:
@@ -692,7 +747,9 @@ def _arguments(probe: _Probe, values: "tuple[Any, ...]") -> "tuple[str, str]":
         pairs = list(islice(value.items(), _MAX_RECORD // 4)) if name[0] == "*" else [(name, value)]
         for key, item in pairs:
             label = key if type(key) is str else _value(key)
-            keywords.append(f"{label}={_MASKED if _secret[label] or _secret[name] else _value(item)}")
+            keywords.append(
+                f"{label}={_MASKED if _secret[label] or _secret[name] else _value(item)}"
+            )
     return ", ".join(positional), ", ".join(keywords)
 
 
@@ -714,8 +771,8 @@ def _write_entry(
     if probe.is_simple:
         parts = []
         for value in values:
-            if type(value) is int and -10_000_000 < value < 1_000_000_000:
-                parts.append(repr(value))
+            if type(value) is int and value.bit_length() < 64:
+                parts.append(f"{value}")
             else:
                 parts.append(_value(value))
         positional, keywords = ", ".join(parts), ""
@@ -726,7 +783,7 @@ def _write_entry(
         record = (
             f'{{"p":"in","t":"{_dates.get(now[:-9]) or _date(now[:-9])}{now[-9:-3]}Z","id":"{ident}'
             f'{_PARENT_KEY if parent else ""}{parent}","th":"{thread}",{probe.names},'
-            f'"a":{_quote(positional)},"k":{_quote(keywords)}{late}}}\n'
+            f'"a":{_quote(positional)},"k":{_quote(keywords) if keywords else _EMPTY}{late}}}\n'
         ).encode("utf-8", "replace")
         if len(record) <= _MAX_RECORD:
             break
@@ -734,9 +791,6 @@ def _write_entry(
         positional, keywords = _cut(positional, limit), _cut(keywords, limit)
     if _append(record):
         call.ident = ident
-
-
-_PARENT_KEY = '","pa":"'
 
 
 def _write_count(probe: _Probe, calls: int) -> None:
@@ -789,8 +843,10 @@ def _enter(probe: _Probe, values: "tuple[Any, ...]") -> "_Call | None":
         else:
             if probe.can_suspend:
                 parent = call.parent
-            else:
+            elif _open or _spawner.get():
                 parent = _open.get(frame.f_back) or _caller(frame, _clock())
+            else:
+                parent = None
             ident = "" if parent is None else parent.ident or _written_parent(parent)
             _write_entry(call, probe, values, ident)
             if not call.ident:
@@ -820,15 +876,16 @@ def _mark_progress(call: _Call, probe: _Probe, past_limit: int) -> None:
 
 
 def _write_exit(call: _Call, probe: _Probe, key: str, text: str, ended: int) -> None:
-    record = (
-        f'{{"p":"out","id":"{call.ident}{probe.out}{key}{_quote(text)},'
-        f'"d":{(ended - call.started) / 1e9:.6f}}}\n'
-    ).encode("utf-8", "replace")
+    micros = (ended - call.started + 500) // 1000
+    seconds = _SHORT_DURATIONS[micros] if micros < 200 else f"{micros / 1e6:.6f}"
+    line = f'{{"p":"out","id":"{call.ident}{probe.out}{key}{_quote(text)},"d":{seconds}}}\n'
+    record = line.encode("utf-8", "replace")
+    # From here on an interrupt must not bring a second exit.
     call.probe = None
     _append(record)
 
 
-def _leave(call: "_Call | None", result: object) -> object:
+def _leave(call: "_Call | None", result: "Any") -> object:
     """Runs when the function returns, after its `finally` blocks."""
     if call is None or _recording is None:
         return result
@@ -837,7 +894,12 @@ def _leave(call: "_Call | None", result: object) -> object:
         if call.ident:
             ended = _clock()
             try:
-                text = "" if probe.minimal else _value(result)
+                if probe.minimal:
+                    text = ""
+                elif result is None or (type(result) is int and result.bit_length() < 64):
+                    text = f"{result}"
+                else:
+                    text = _value(result)
             except RecursionError:
                 if not _SURVIVES_OVERFLOW:
                     raise
@@ -858,7 +920,10 @@ def _describe(error: BaseException, probe: _Probe) -> str:
     _muted.add(thread)
     try:
         message = str.__getitem__(str(error), slice(_MAX_CHARACTERS))
-    except Exception:
+    except Exception as failure:
+        is_plain = _inherited(type(error), "__str__") is BaseException.__str__
+        if is_plain and _are_scalars(_arguments_of(error)) and not _is_own(failure):
+            raise
         message = _NOT_CAPTURED
     finally:
         _muted.discard(thread)
@@ -885,9 +950,11 @@ def _failed(error: BaseException) -> None:
                 _write_exit(call, probe, '"r":', "" if probe.minimal else "None", ended)
         elif call.ident or _written_parent(call):
             _write_exit(call, probe, '"x":', _describe(error, probe), ended)
-    except RecursionError:
-        if call.ident and call.probe and probe:
-            _write_exit(call, probe, '"x":', _name_of(type(error)), ended)
+    except BaseException as failure:
+        if call.ident and call.probe:
+            _write_exit(call, call.probe, '"x":', _name_of(type(error)), ended)
+        if type(failure) is not RecursionError:
+            raise
     finally:
         del _open[call.key]
         call.probe = call.key = call.values = None  # type: ignore[assignment]
@@ -1167,7 +1234,9 @@ def _deepest_block(instructions: "list[_Instruction]") -> int:
 def _load(code: "CodeType", name: str) -> "tuple[str, int]":
     if name not in code.co_cellvars:
         return "LOAD_FAST", code.co_varnames.index(name)
-    return "LOAD_DEREF", (code.co_varnames if _HAS_EXCEPTION_TABLE else code.co_cellvars).index(name)
+    return "LOAD_DEREF", (code.co_varnames if _HAS_EXCEPTION_TABLE else code.co_cellvars).index(
+        name
+    )
 
 
 def _protect(body: "list[_Instruction]", on_error: _Instruction) -> None:

@@ -3,14 +3,20 @@
 import os
 import sys
 
-support = os.path.dirname(os.path.abspath(__file__))
-if sys.version_info[:2] >= (3, 8):  # noqa: UP036 (a command may start any Python)
+support = os.environ.get("OUROBOROS_PYTHON_SUPPORT")
+# A command may start any Python, so this file keeps to syntax that all of them read.
+if support and hasattr(sys, "addaudithook") and "ouroboros_run" not in sys.modules:
+    sys.path.insert(0, support)
     import ouroboros_run
 
     ouroboros_run.start(support)
 
 # The program gets the search path, and the sitecustomize, that it would have had.
-sys.path[:] = [folder for folder in sys.path if os.path.abspath(folder) != support]
+sys.path[:] = [folder for folder in sys.path if folder != support]
+here = os.path.dirname(os.path.abspath(__file__))
+hidden = [(at, folder) for at, folder in enumerate(sys.path) if os.path.abspath(folder) == here]
+for at, _ in reversed(hidden):
+    del sys.path[at]
 ours = sys.modules.pop(__name__)
 try:
     __import__(__name__)
@@ -19,3 +25,5 @@ except ImportError as error:
         raise
 finally:
     sys.modules.setdefault(__name__, ours)
+    for at, folder in hidden:
+        sys.path.insert(at, folder)

@@ -55,20 +55,18 @@ export function marker({ site, detail, ref }: Chosen, isStatic: boolean): string
 const STRING = String.raw`(?:"(?:[^"\\\r\n]|\\.)*"|'(?:[^'\\\r\n]|\\.)*')`;
 const NEWLINE = String.raw`(?:\r\n|\r|\n)`;
 
+// Formatters add and drop these, and they hold nothing that could be lost.
+const LAYOUT = String.raw`[\s(),]*`;
+
 function tokenPattern(token: string): string {
-  if (token === "LEVELS") return String.raw`\s*["']((?:/\.\.)+)["']`;
-  if (token === "LABEL") return String.raw`\s*${STRING}`;
-  if (token === ")") return String.raw`,?\s*\)`;
-  const escaped = token.replace(/[^\w\s"]/g, "\\$&").replaceAll('"', `["']`);
-  return token.startsWith("#") ? String.raw`(?:\s*${escaped})?` : String.raw`\s*${escaped}`;
+  if (token === "LEVELS") return String.raw`${LAYOUT}["']((?:/\.\.)+)["']`;
+  if (token === "LABEL") return LAYOUT + STRING;
+  const escaped = LAYOUT + token.replace(/[^\w\s"]/g, "\\$&").replaceAll('"', `["']`);
+  return token.startsWith("#") ? `(?:${escaped})?` : escaped;
 }
 
-const HEADER = new RegExp(
-  headerLines("LEVELS", "LABEL").join("\n").match(/#.*|"[^"]*"|\w+|\S/g)!.map(tokenPattern).join(
-    "",
-  ),
-  "y",
-);
+const HEADER_TOKENS = headerLines("LEVELS", "LABEL").join("\n").match(/#.*|"[^"]*"|\w+|[^\s(),]/g)!;
+const HEADER = new RegExp(HEADER_TOKENS.map(tokenPattern).join("") + String.raw`\(\)`, "y");
 const MARKER = new RegExp(
   String.raw`@__ouro__\(\s*${STRING},\s*\d+,\s*${STRING}` +
     String.raw`(?:,\s*static=True)?(,\s*minimal=True)?,?\s*\)`,

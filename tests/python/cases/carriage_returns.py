@@ -1,0 +1,1 @@
+# Guards lone carriage returns, which end a line for Python.class A:  def f(self, n):    return n + 1print(A().f(4))# expect {"fn": "f", "args": "4", "result": "5"}

@@ -1,0 +1,158 @@
+// Mostly `prepareRun` by itself, on a copy that is not mounted over the project.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import type { Language } from "../../lib/instrument/language.ts";
+import { language } from "../../lib/instrument/languages/python/mod.ts";
+import { planEdits } from "../../lib/instrument/plan.ts";
+import { walk } from "../../lib/system/walk.ts";
+import { ok } from "../support/call.ts";
+import { withFolder, writeFiles } from "../support/folder.ts";
+import { readCalls } from "../support/records.ts";
+import { shell, succeed } from "../support/shell.ts";
+import { testWith } from "../support/toolchains.ts";
+import { PYTHONS } from "./support.ts";
+
+type Run = (command: string) => Promise<{ output: string; calls: ReturnType<typeof readCalls> }>;
+
+function withRun(
+  sources: Record<string, string>,
+  use: (run: Run, folder: string) => Promise<void>,
+) {
+  return withFolder({}, async (folder) => {
+    const [project, copy, supportFolder] = ["project", "copy", "support"].map((n) =>
+      join(folder, n)
+    );
+    writeFiles(project, sources);
+    writeFiles(copy, sources);
+    const files = [];
+    for (const [label, text] of Object.entries(sources)) {
+      const source = { text, label, encoding: "utf8" as const, extension: ".py", forRun: true };
+      const plan = await planEdits(language as Language, { ...source, entries: [] }, () => "full");
+      assert.deepEqual(plan.edits, []);
+      files.push({ label, functions: plan.functions.filter(({ name }) => name !== "unchosen") });
+    }
+    const environment = { PYTHONPATH: join(folder, "own") };
+    const env = await language.prepareRun!(
+      { project, copy, visibleAt: copy, supportFolder, files, environment },
+    );
+    await use(async (command) => {
+      const trace = join(folder, `${crypto.randomUUID()}.info`);
+      const { stdout } = await shell(`${command} 2>&1`, copy, {
+        ...env,
+        OUROBOROS_DEBUG_INFO: trace,
+      });
+      return { output: stdout, calls: readCalls(trace) };
+    }, folder);
+    const left = [...walk(project, () => true)].filter(({ isFile }) => isFile);
+    assert.equal(left.length, Object.keys(sources).length, "something was written in the project");
+  });
+}
+
+const SCRIPT = {
+  "main.py":
+    `import shop\ndef unchosen():\n    def inner(): shop.Cart.split(0)\n    inner()\nunchosen()\n`,
+  "shop.py": `class Cart:
+    @staticmethod
+    def split(ways):
+        return Cart().share(ways)
+    def share(this, ways):
+        return 1 / ways
+`,
+};
+
+for (const python of PYTHONS) {
+  testWith(
+    [python],
+    `run: ${python} gives a script's own traceback`,
+    () =>
+      withRun(SCRIPT, async (run, folder) => {
+        for (const command of [`${python} main.py`, `${python} -m main`]) {
+          const { output, calls } = await run(command);
+          assert.equal(output, (await shell(command, join(folder, "copy"))).stderr);
+          assert.deepEqual(calls.map(({ fn, file, line, a }) => [fn, file, line, a]), [
+            ["unchosen.<locals>.inner", "main.py", 3, ""],
+            ["Cart.split", "shop.py", 3, "0"],
+            ["Cart.share", "shop.py", 5, "0"],
+          ]);
+        }
+      }),
+  );
+}
+
+testWith(
+  ["python3"],
+  "run: subprocesses are traced, and an existing sitecustomize still runs",
+  () =>
+    withRun({
+      "main.py": `import multiprocessing, sitecustomize, sys
+def work(n): return n * 2
+if __name__ == "__main__":
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        print(pool.map(work, [21]), sitecustomize.MINE, [p for p in sys.path if "support" in p])
+`,
+    }, async (run, folder) => {
+      writeFiles(folder, { "own/sitecustomize.py": "MINE = 1\n" });
+      const { output, calls } = await run("python3 main.py");
+      assert.deepEqual([output, calls.map((call) => call.r)], ["[42] 1 []\n", ["42"]]);
+    }),
+);
+
+const FINDER = `import importlib.util, sys
+class Finder:
+    @staticmethod
+    def find_spec(name, path=None, target=None):
+        if name == "shop":
+            return importlib.util.spec_from_file_location(name, "PROJECT/src/shop/__init__.py")
+sys.meta_path.append(Finder)
+`;
+
+for (const [kind, line] of [[".pth", "PROJECT/src"], ["finder", "import shop_finder"]]) {
+  testWith(["python3"], `run: an editable install by ${kind} imports from the copy`, () =>
+    withRun({
+      "src/shop/__init__.py": "",
+      "src/shop/cart.py": "def where(): return __file__\n",
+    }, async (run, folder) => {
+      const site = await succeed(
+        "python3 -m venv --without-pip venv && echo -n $PWD/venv/lib/*/site-packages",
+        folder,
+      );
+      const placed = (text: string) => text.replace("PROJECT", join(folder, "project"));
+      writeFiles(site, { "shop.pth": placed(line), "shop_finder.py": placed(FINDER) });
+      const { output, calls } = await run(
+        "../venv/bin/python -c 'import shop.cart; print(shop.cart.where())'",
+      );
+      assert.equal(output, join(folder, "copy/src/shop/cart.py\n"));
+      assert.deepEqual(calls.map((call) => call.file), ["src/shop/cart.py"]);
+    }));
+}
+
+testWith(["pytest"], "run: pytest's rewritten tests are traced, on their own lines", () =>
+  withRun({
+    "test_it.py": "def double(n): return n * 2\ndef test_it():\n    assert double(2) == 5\n",
+  }, async (run) => {
+    const { output, calls } = await run("PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 pytest -q");
+    assert.match(output, /where 4 = double\(2\)\n\ntest_it.py:3: AssertionError/);
+    assert.deepEqual(calls.map((call) => [call.fn, call.parent]), [
+      ["test_it", ""],
+      ["double", "test_it"],
+    ]);
+  }));
+
+testWith(
+  ["python3", "make"],
+  "run: a command that sets its own PYTHONPATH is traced",
+  () =>
+    withFolder({
+      "src/shop.py": "def total(n): return n\n",
+      "Makefile": "check:\n\t@PYTHONPATH=$(CURDIR)/src python3 -c 'import shop; shop.total(4)'\n",
+    }, async (dir) => {
+      const inline = ["env", "PYTHONPATH=src", "python3", "-c", "import shop; shop.total(4)"];
+      for (const [command, minimal] of [[inline, false], [["make"], true]]) {
+        const { debug_info } = await ok("trace_run", { dir, command, minimal });
+        assert.deepEqual(readCalls(debug_info).map((call) => call.r), [minimal ? "" : "4"]);
+      }
+      assert.deepEqual([...Deno.readDirSync(join(dir, "src"))].map(({ name }) => name), [
+        "shop.py",
+      ]);
+    }),
+);

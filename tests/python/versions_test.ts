@@ -1,0 +1,95 @@
+// The helper writes bytecode, so each version gets the cases and a check against its own compiler.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { ok } from "../support/call.ts";
+import { withFolder } from "../support/folder.ts";
+import { readCalls } from "../support/records.ts";
+import { shell, succeed } from "../support/shell.ts";
+import { testWith } from "../support/toolchains.ts";
+import { PYTHONS, traced } from "./support.ts";
+
+const HERE = import.meta.dirname!;
+const read = (path: string) => Deno.readFileSync(join(HERE, path));
+// How many calls these two make depends on the clock and on the version's stack.
+const UNSTEADY = /^(signal_in|recursion_depth)/;
+const CASES = [...Deno.readDirSync(join(HERE, "cases"))].map(({ name }) => name)
+  .filter((name) => !name.startsWith("broken_"));
+
+/** What each wrapped case prints, and the shape of its trace. */
+function outcomes(python: string) {
+  const files = Object.fromEntries(CASES.map((name) => [`${name}/main.py`, read(`cases/${name}`)]));
+  return withFolder(files, async (folder) => {
+    await ok("wrap_file", { path: folder });
+    const found: Record<string, unknown> = {};
+    for (const name of CASES) {
+      const { code, stdout, stderr } = await shell(`${python} -S main.py`, join(folder, name));
+      const calls = readCalls(join(folder, name, "debug.info"))
+        .map(({ fn, parent, inFlight, r, x }) => [fn, parent, inFlight, r, x?.split(":")[0]]);
+      found[name] = { code, stderr, printed: !!stdout, calls: UNSTEADY.test(name) || calls };
+    }
+    return found;
+  });
+}
+
+let usual: ReturnType<typeof outcomes> | undefined;
+
+for (const python of PYTHONS) {
+  testWith([python, "python3"], `${python} records the cases as python3 does`, async () => {
+    assert.deepEqual(await outcomes(python), await (usual ??= outcomes("python3")));
+  });
+
+  testWith([python], `${python}: code means the same after the helper reassembles it`, () => {
+    const files = {
+      "check.py": read("fixtures/check_bytecode.py"),
+      "long_jumps.py": read("cases/long_jumps.py"),
+      "ouroboros_runtime.py": read("../../runtimes/python/ouroboros_runtime.py"),
+    };
+    return withFolder(files, async (folder) => {
+      assert.ok(Number(await succeed(`${python} check.py *.py`, folder)) > 90);
+    });
+  });
+}
+
+testWith(["python3.13"], "PEP 695, type defaults, match and exception groups", async () => {
+  const { stdout, calls } = await traced({
+    "main.py": `
+class Box[T = int]:
+    def get[U: (int, str) = str](self, item: U) -> U:
+        match item:
+            case int(n): return f"{n:{"03"}}"
+        return [lambda: item for item in (1, 2)] and item
+def sort_out():
+    try:
+        raise ExceptionGroup("both", [KeyError(1), OSError(2)])
+    except* KeyError:
+        pass
+print(Box().get(7), Box().get("s"), Box.get.__type_params__)
+try: sort_out()
+except* OSError: print("left")
+`,
+  }, "python3.13 main.py");
+  assert.equal(stdout, "007 s (U,)\nleft\n");
+  assert.deepEqual(calls.map((call) => [call.fn, call.a, call.r ?? call.x]), [
+    ["Box.get", "7", "'007'"],
+    ["Box.get", "'s'", "'s'"],
+    ["sort_out", "", "ExceptionGroup: both (1 sub-exception)"],
+  ]);
+});
+
+testWith(["python3.10"], "a function at the limit of nested blocks runs, and the gap shows", () => {
+  const blocks = (count: number) => `with ${Array(count).fill("nullcontext()").join(", ")}`;
+  const main = `from contextlib import nullcontext
+def full():\n  ${blocks(20)}: return 20
+def nearly():\n  ${blocks(19)}: pass\n  ${blocks(19)}: return 19
+print(full(), nearly())`;
+  return withFolder({ "main.py": main }, async (folder) => {
+    await ok("wrap_file", { path: folder });
+    assert.equal(await succeed("python3.10 main.py", folder), "20 19\n");
+    const trace = join(folder, "debug.info");
+    assert.deepEqual(readCalls(trace).map((call) => call.fn), ["nearly"]);
+    assert.match(
+      Deno.readTextFileSync(trace),
+      /"unwrapped":\[\["full",2,"not recorded: its blocks/,
+    );
+  });
+});
