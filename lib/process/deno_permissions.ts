@@ -26,21 +26,27 @@ function split([program, ...args]: string[]): [string[], string[], string[]] | u
 }
 
 /**
- * Lets a `deno` program write to `paths`, which it needs in order to record. With `only`, it gets
- * that instead of any write access that it asks for.
+ * Gives a `deno` program what it needs in order to record: to read `cwd`, and to write `writable`.
+ * With `only`, it gets that instead of any write access that it asks for.
  */
-export function withDenoPermissions(command: string[], paths: string[], only: boolean): string[] {
+export function withDenoPermissions(
+  command: string[],
+  cwd: string,
+  writable: string[],
+  only: boolean,
+): string[] {
   const parts = split(command);
   if (!parts) return command;
   const [head, asked, rest] = parts;
-  const grants = (pattern: RegExp): boolean => asked.some((flag) => pattern.test(flag));
-  if (!only && (grants(ALL) || grants(/^(-W|--allow-write)$/))) return command;
+  const has = (flag: RegExp): boolean => asked.some((word) => flag.test(word));
+  if (!only && has(ALL)) return command;
+  const scoped = (kind: string, scopes: string[]): string =>
+    `--allow-${kind}=${scopes.map((scope) => scope.replaceAll(",", ",,")).join(",")}`;
+  const others = has(ALL) ? ALL_BUT_WRITING.map((kind) => `--allow-${kind}`) : [
+    ...(has(/^(-R|--allow-read)$/) ? [] : [scoped("read", [cwd])]),
+    ...(has(/^(-E|--allow-env)$/) ? [] : [scoped("env", ["OUROBOROS_*"])]),
+  ];
+  const write = !only && has(/^(-W|--allow-write)$/) ? [] : [scoped("write", writable)];
   const flags = asked.filter((flag) => !only || !(ALL.test(flag) || WRITE.test(flag)));
-  const others = grants(ALL)
-    ? ALL_BUT_WRITING.map((kind) => `--allow-${kind}`)
-    : grants(/^(-E|--allow-env)$/)
-    ? []
-    : ["--allow-env=OUROBOROS_*"];
-  const write = `--allow-write=${paths.map((path) => path.replaceAll(",", ",,")).join(",")}`;
-  return [...head, write, ...others, ...flags, ...rest];
+  return [...head, ...write, ...others, ...flags, ...rest];
 }

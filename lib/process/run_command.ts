@@ -84,7 +84,7 @@ async function start(
   const { cwd, cache, policy, mechanism, mount, mountPrefix = [] } = request;
   const writable = [...request.writable, ...policy.allowWrite?.map(allowedPath) ?? []];
   const seenWritable = [...writable, ...(mount ? [mount.project] : [])];
-  const command = withDenoPermissions(request.command, seenWritable, !!mechanism);
+  const command = withDenoPermissions(request.command, cwd, seenWritable, !!mechanism);
   const env: Record<string, string> = { ...request.env, PWD: cwd };
   const launch: Launch = { command, cwd, env, stdin: request.passStreams ? "inherit" : "null" };
   if (!mechanism) {

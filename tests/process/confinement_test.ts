@@ -152,13 +152,17 @@ Deno.test("a deno program may write the draft and no more, and records unasked",
   }));
 
 Deno.test("only deno's own flags are rewritten", () => {
-  const rewritten = (line: string) => withDenoPermissions(line.split(" "), ["/d"], true).join(" ");
-  const ours = "--allow-write=/d --allow-env=OUROBOROS_*";
+  const rewritten = (line: string) =>
+    withDenoPermissions(line.split(" "), "/d", ["/d"], true).join(" ");
+  const [write, read, env] = ["--allow-write=/d", "--allow-read=/d", "--allow-env=OUROBOROS_*"];
   assert.equal(
     rewritten("deno run -c x.json -RW main.ts -A"),
-    `deno run ${ours} -c x.json -R main.ts -A`,
+    `deno run ${write} ${env} -c x.json -R main.ts -A`,
   );
-  assert.equal(rewritten("deno test a.ts -W -- -W"), `deno test ${ours} a.ts -- -W`);
+  assert.equal(
+    rewritten("deno test a.ts -W -- -W"),
+    `deno test ${write} ${read} ${env} a.ts -- -W`,
+  );
   assert.equal(rewritten("deno fmt -W"), "deno fmt -W");
   assert.equal(rewritten("node run -A"), "node run -A");
 });

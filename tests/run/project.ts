@@ -1,0 +1,42 @@
+// deno-lint-ignore-file no-explicit-any
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { walk } from "../../lib/system/walk.ts";
+import { ouroboros } from "../support/cli.ts";
+import { type Files, withFolder, writeFiles } from "../support/folder.ts";
+
+export interface Project {
+  project: string;
+  env: Record<string, string>;
+  /** `ouroboros run --json FLAGS -- COMMAND`, which must leave every file of the project as it is. */
+  run(command: string[], ...flags: string[]): Promise<any>;
+}
+
+/** Every name below a folder, with each file's size and time. */
+export function snapshot(folder: string) {
+  return [...walk(folder)].map(({ path, relative, isFile }) => {
+    const { size, mtime } = Deno.lstatSync(path);
+    return isFile ? `${relative} ${size} ${mtime?.getTime()}` : relative;
+  });
+}
+
+/** Runs `use` on a project that holds `files`, with a cache folder of its own. */
+export function withProject(files: Files, use: (project: Project) => Promise<void>) {
+  return withFolder({}, async (top) => {
+    const project = join(top, "my project");
+    writeFiles(project, files);
+    const goCache = Deno.env.get("GOCACHE") ?? join(Deno.env.get("HOME")!, ".cache/go-build");
+    const env = { XDG_CACHE_HOME: join(top, "cache"), GOCACHE: goCache };
+    const run: Project["run"] = async (command, ...flags) => {
+      const before = snapshot(project);
+      const { stdout, stderr } = await ouroboros(["run", "--json", ...flags, "--", ...command], {
+        cwd: project,
+        env,
+      });
+      assert.deepEqual(snapshot(project), before);
+      assert.ok(stdout, stderr);
+      return JSON.parse(stdout);
+    };
+    await use({ project, env, run });
+  });
+}
