@@ -50,7 +50,10 @@ export function safeFlags(args: string[], directory: string): string[] {
     const path = TAKES_PATH.exec(args[at]), word = TAKES_WORD.exec(args[at]);
     if (DROPS_NEXT.test(args[at])) at++;
     else if (path) {
-      flags.push(path[1].replace("=", ""), resolve(directory, path[2] || (args[++at] ?? "")));
+      flags.push(
+        path[1].replace(/--sysroot=?/, "-isysroot"),
+        resolve(directory, path[2] || (args[++at] ?? "")),
+      );
     } else if (word) flags.push(word[1] + (word[2] || (args[++at] ?? "_")));
     else if (STANDS_ALONE.test(args[at])) flags.push(args[at]);
   }

@@ -1,0 +1,104 @@
+// Checks a text with a compiler from PATH, using the project's flags where they are known.
+import { Buffer } from "node:buffer";
+import { dirname, join } from "node:path";
+import {
+  findCompileCommands,
+  nearestCommand,
+  readCompileCommands,
+} from "../../../system/compile_commands.ts";
+import { ancestry, entryAt, isWithin } from "../../../system/files.ts";
+import { callProgram, findProgram } from "../../../system/programs.ts";
+import type { Fault, Source } from "../../language.ts";
+
+/** A compiler with its flags. */
+export interface Checker {
+  program: string;
+  flags: string[];
+  cwd?: string;
+  /** The flags are those that the project gives this very file. */
+  exact: boolean;
+}
+
+/** An error. Its line is the nearest in the checked text; 0 if none is named. */
+export interface CompileError extends Fault {
+  /** It lies in the checked text itself, not in something included. */
+  own: boolean;
+}
+
+const TIME_LIMIT_MS = 120_000;
+const COMPILERS = { c: ["cc", "gcc", "clang"], "c++": ["c++", "g++", "clang++"] };
+
+/** Where headers usually are, for a project that does not say. */
+function likelyIncludes({ path, root }: Source): string[] {
+  const folders = ancestry(dirname(path!)).filter((folder, up) =>
+    root ? isWithin(folder, root) : up < 2
+  );
+  return folders.flatMap((folder) => [folder, join(folder, "include"), join(folder, "src")])
+    .filter((folder) => entryAt(folder))
+    .flatMap((folder) => ["-idirafter", folder]);
+}
+
+/** How to check a source as C or as C++; nothing if no compiler is installed. */
+export function checkerFor(source: Source, language: "c" | "c++"): Checker | undefined {
+  const { path, root } = source;
+  const database = path && findCompileCommands(dirname(path), root);
+  const commands = database ? readCompileCommands(database) : [];
+  const alike = commands.filter(({ file }) => file.endsWith(".c") === (language === "c"));
+  const command = path ? nearestCommand(alike, path) : undefined;
+  // The entry's compiler only picks among those on PATH.
+  const kin = /^(clang|clang\+\+|gcc|g\+\+)(-\d+)?$/.exec(command?.compiler ?? "") ?? [];
+  const program = findProgram([...kin.slice(0, 2), ...COMPILERS[language]]);
+  if (!program) return undefined;
+  const exact = !!path && command?.file === path;
+  const flags = [
+    ...command?.flags ?? (language === "c" ? [] : ["-std=gnu++2a"]),
+    ...path && !exact ? likelyIncludes(source) : [],
+  ];
+  const cwd = path && entryAt(dirname(path)) ? dirname(path) : undefined;
+  return { program, flags: ["-x", language, ...flags], cwd, exact };
+}
+
+/** Takes each error with the line of the checked text that led to it. */
+function readErrors(output: string): CompileError[] {
+  const errors: CompileError[] = [];
+  let leadingLine = 0, open: CompileError | undefined;
+  for (const row of output.split("\n")) {
+    const line = Number(/^(?:In file included from | +from )?<stdin>:(\d+)/.exec(row)?.[1] ?? 0);
+    const cause = /^\S.*?: (?:fatal )?error: (.*)/.exec(row)?.[1];
+    if (cause) {
+      errors.push(open = { line: line || leadingLine, cause, own: line > 0 });
+      leadingLine = 0;
+    } else if (/: warning: /.test(row)) open = undefined;
+    else if (!/: note: /.test(row)) leadingLine = line || leadingLine;
+    else if (open && !open.line) open.line = line;
+  }
+  return errors;
+}
+
+/** The errors that a compiler finds in `text`; none if it accepts it. */
+export async function compile(
+  checker: Checker,
+  source: Source,
+  text: string,
+): Promise<CompileError[]> {
+  const { program, flags, cwd } = checker;
+  // Generated files name other files in #line, which would hide where an error is.
+  const input = Buffer.from(
+    text.replace(/^[ \t]*#[ \t]*(line)?[ \t]*\d+[ \t]+".*/gm, ""),
+    source.encoding,
+  );
+  // A header's functions are unused where it stands alone.
+  const args = [...flags, "-Wno-unused-function", "-fsyntax-only", "-"];
+  const signal = AbortSignal.timeout(TIME_LIMIT_MS);
+  const { code, stderr } = await callProgram(program, args, {
+    input,
+    cwd,
+    signal,
+    env: { LC_ALL: "C" },
+  });
+  if (code === 0) return [];
+  const errors = readErrors(stderr);
+  return errors.length
+    ? errors
+    : [{ line: 0, cause: stderr.split("\n")[0] || "the compiler stopped", own: false }];
+}

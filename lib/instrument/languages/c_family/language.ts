@@ -1,0 +1,31 @@
+import { dirname, join } from "node:path";
+import { commentMarks } from "../../comment_marks.ts";
+import type { Language } from "../../language.ts";
+import { edits } from "./edits.ts";
+import { HELPERS } from "./helpers.ts";
+import { judge, verify } from "./judge.ts";
+import { type FunctionSite, locate } from "./locate.ts";
+import { quotedIn } from "./tokens.ts";
+
+/** C or C++. They differ only in the helper that a wrapped file includes. */
+export function cFamily(helper: keyof typeof HELPERS): Language<FunctionSite> {
+  return {
+    grammar: ({ extension }) => extension === ".c" ? "c" : "cpp",
+    // Functions are found among tokens, so no tree is needed until a formatter has been at a file.
+    textToParse: () => "",
+    grammarIsReliable: false,
+    locate,
+    edits: (source, chosen) => edits(source, chosen, helper),
+    marks: { ...commentMarks, find: (text) => commentMarks.find(text, quotedIn(text)) },
+    judge,
+    verify,
+    helpers: ({ path }) =>
+      Object.entries(HELPERS)
+        .sort(([name]) => name === helper ? -1 : 1)
+        .map(([name, text]) => ({
+          path: join(dirname(path!), name),
+          text,
+          serves: dirname(path!),
+        })),
+  };
+}

@@ -1,0 +1,3 @@
+import { conformance } from "../support/conformance.ts";
+
+conformance(import.meta.dirname + "/cases");
