@@ -152,7 +152,7 @@ defmodule OuroborosRuntime do
       do: Integer.to_string(term)
 
     def show(term, secrets) do
-      Text.clip(put("", term, secrets), @characters)
+      Text.clip(add("", term, secrets), @characters)
     catch
       :throw, {:full, text} -> Text.clip(text, @characters)
       _class, _reason -> "<not captured>"
@@ -194,7 +194,9 @@ defmodule OuroborosRuntime do
     end
 
     defp put(text, term, secrets) do
-      if Text.longer?(text, @characters), do: throw({:full, text})
+      if byte_size(text) > @characters and Text.longer?(text, @characters),
+        do: throw({:full, text})
+
       add(text, term, secrets)
     end
 
@@ -224,12 +226,18 @@ defmodule OuroborosRuntime do
     defp add(text, %{} = map, secrets), do: map(text <> "%", map, secrets)
 
     defp add(text, bits, secrets) when is_bitstring(bits) do
-      if is_binary(bits) and String.printable?(bits, @characters),
-        do: <<text::binary, ?", Text.escape(Text.take(bits, @characters))::binary, ?">>,
-        else: items(text <> "<<", bytes(bits, @items), :text, @items, secrets) <> ">>"
+      case is_binary(bits) and string(Text.take(bits, @characters)) do
+        false -> items(text <> "<<", bytes(bits, @items), :text, @items, secrets) <> ">>"
+        string -> <<text::binary, ?", string::binary, ?">>
+      end
     end
 
     defp add(text, scalar, _secrets), do: text <> scalar(scalar)
+
+    defp string(binary) do
+      escaped = Text.escape(binary)
+      (byte_size(escaped) == byte_size(binary) or String.printable?(binary)) and escaped
+    end
 
     defp scalar(term) when is_atom(term), do: atom(term)
     defp scalar(term) when is_integer(term) and abs(term) < @huge, do: Integer.to_string(term)
@@ -378,7 +386,7 @@ defmodule OuroborosRuntime do
     end
 
     defp start do
-      writer = :erlang.spawn_opt(fn -> serve(nil) end, priority: :high)
+      writer = :erlang.spawn_opt(fn -> serve(nil) end, priority: :high, min_heap_size: 16_384)
       # An application that stops kills every process of its group.
       :erlang.group_leader(:erlang.whereis(:init), writer)
 

@@ -32,6 +32,14 @@ Deno.test("elixir: clauses make one function, named with its module and arity", 
   defmodule __MODULE__.Empty do
     def left <~> right when left > 0, do: right
   end
+  alias Shop.{Pricing, Stock.Item}
+  alias Pricing.Rule, as: Priced
+  defimpl Priced, for: Item.Part do
+    def price(item), do: item
+  end
+  defimpl Priced, for: Line do
+    def price(line), do: line
+  end
   @def 1
   defmacro no(x), do: x.def
 end`);
@@ -41,6 +49,8 @@ end`);
     ["Shop.Cart.Line.cost/3", 7, "line_item,count,arg3"],
     ["String.Chars.Shop.Cart.Line.to_string/1", 9, "arg1"],
     ["Shop.Cart.Empty.<~>/2", 13, "left,right"],
+    ["Shop.Pricing.Rule.Shop.Stock.Item.Part.price/1", 18, "item"],
+    ["Shop.Pricing.Rule.Shop.Cart.Line.price/1", 21, "line"],
   ]);
 });
 

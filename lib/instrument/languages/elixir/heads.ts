@@ -17,6 +17,15 @@ export function argumentsOf(call: Node): Node[] {
   return list?.type === "arguments" ? list.namedChildren.filter((node) => !node.isExtra) : [];
 }
 
+/** The value of one of a call's keyword arguments. */
+export function keywordValue(call: Node, key: string): Node | undefined {
+  const last = argumentsOf(call).at(-1);
+  const keywords = last?.type === "list" ? last.namedChild(0) : last;
+  if (keywords?.type !== "keywords") return undefined;
+  const pair = keywords.namedChildren.find((pair) => pair.child(0)?.text.trim() === `${key}:`);
+  return pair?.childForFieldName("value") ?? undefined;
+}
+
 function operatorOf(node: Node): string {
   return node.childForFieldName("operator")?.type ?? "";
 }

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { ParsedSource, Site } from "../../language.ts";
-import { argumentsOf, type Head, parameterNames, readHead } from "./heads.ts";
+import { argumentsOf, type Head, keywordValue, parameterNames, readHead } from "./heads.ts";
+import { moduleName } from "./modules.ts";
 import { whyOutOfReach } from "./project.ts";
 
 /** A function: all the clauses of one name and arity in one module. */
@@ -37,28 +38,11 @@ const HIDES_USE = /import[\s(]+Kernel\s*,\s*(?:only:|except:\s*\[[^\]]*\buse:)/;
 const QUOTED = "it is inside `quote`, where it is data until another module expands it";
 const OUTSIDE: Context = { module: "", id: 0, skip: "it is not inside `defmodule` or `defimpl`" };
 
-function keywordValue(call: Node, key: string): Node | undefined {
-  const last = argumentsOf(call).at(-1);
-  const keywords = last?.type === "list" ? last.namedChild(0) : last;
-  if (keywords?.type !== "keywords") return undefined;
-  const pair = keywords.namedChildren.find((pair) => pair.child(0)?.text.trim() === `${key}:`);
-  return pair?.childForFieldName("value") ?? undefined;
-}
-
-function moduleName(call: Node, word: string, outer: string): string {
-  const spell = (node?: Node): string =>
-    node?.text.replace(/\s+/g, " ").replace("__MODULE__", outer) ?? outer;
-  const [first] = argumentsOf(call);
-  if (word === "defimpl") return `${spell(first)}.${spell(keywordValue(call, "for"))}`;
-  const nests = outer && first?.type === "alias" && !first.text.startsWith("Elixir.");
-  return nests ? `${outer}.${spell(first)}` : spell(first).replace(/^Elixir\./, "");
-}
-
 function inside(call: Node, outer: Context): Context {
   const word = call.child(0)!.text;
   if (word === "quote") return { ...outer, quoted: true, skip: QUOTED };
   if (word === "defmodule" || word === "defimpl") {
-    const module = moduleName(call, word, outer.module);
+    const module = moduleName(call, outer.module);
     return { module, id: call.id, quoted: outer.quoted, skip: outer.quoted ? QUOTED : undefined };
   }
   const takesBlock = call.lastChild!.type === "do_block" || keywordValue(call, "do");
