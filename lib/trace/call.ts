@@ -80,9 +80,13 @@ export class Call {
   get late(): boolean {
     return (this.#words[this.#at * 2 + 15] & 4) !== 0;
   }
+  /** Whether a search of the file's bytes could miss one of its values. */
+  get isRespelled(): boolean {
+    return (this.#words[this.#at * 2 + 15] & 8) !== 0;
+  }
   /** -1 if unknown. */
   get cpu(): number {
-    return this.#words[this.#at * 2 + 15] >> 3;
+    return this.#words[this.#at * 2 + 15] >> 4;
   }
 
   /** Sets who the call is and where it stands. */
@@ -101,7 +105,7 @@ export class Call {
   /** Sets the rest of what its entry says. */
   describe(definition: number, cpu: number, late: boolean): void {
     this.#words[this.#at * 2 + 14] = definition;
-    this.#words[this.#at * 2 + 15] = cpu << 3 | (late ? 4 : 0);
+    this.#words[this.#at * 2 + 15] = cpu << 4 | (late ? 4 : 0);
   }
 
   /** Sets how it ended; `outcome` is a position in {@link OUTCOMES}. */
@@ -109,6 +113,10 @@ export class Call {
     this.#cells[this.#at + 5] = exit;
     this.#cells[this.#at + 6] = duration;
     this.#words[this.#at * 2 + 15] |= outcome;
+  }
+
+  markRespelled(): void {
+    this.#words[this.#at * 2 + 15] |= 8;
   }
 
   /** Takes over all of another call. */

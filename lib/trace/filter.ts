@@ -4,6 +4,7 @@ import type { Call } from "./call.ts";
 import type { Definition } from "./definitions.ts";
 import { hashText } from "./hash.ts";
 import { Field } from "./line.ts";
+import { sieveFor } from "./sieve.ts";
 import type { RunChoice, Span, Trace } from "./trace.ts";
 import type { TraceIndex } from "./trace_index.ts";
 
@@ -116,7 +117,11 @@ async function valueTest(
     const exit = trace.lines.at(call.exit);
     return found(exit.text(exit.has(Field.x) ? Field.x : Field.r));
   };
-  return remembering(trace.index, JSON.stringify([contains, args, regex]), test);
+  const search = JSON.stringify([contains, args, regex]);
+  const mayMatch = searches.get(trace.index)?.has(search)
+    ? undefined
+    : await sieveFor(trace, [args ?? "", regex ? "" : contains ?? ""]);
+  return remembering(trace.index, search, mayMatch ? (call) => mayMatch(call) && test(call) : test);
 }
 
 const searches = new WeakMap<TraceIndex, Map<string, Uint8Array>>();
@@ -134,7 +139,8 @@ function remembering(
   searches.set(index, new Map([...recent, [search, verdicts] as const].slice(-KEPT_SEARCHES)));
   return (call) => {
     if (call.index < 0) return test(call);
-    const [byte, shift] = [call.index >> 2, (call.index & 3) * 2];
+    const byte = call.index >> 2;
+    const shift = (call.index & 3) * 2;
     if ((verdicts[byte] >> shift & 3) === 0) verdicts[byte] |= (test(call) ? 3 : 1) << shift;
     return (verdicts[byte] >> shift & 2) !== 0;
   };

@@ -163,6 +163,7 @@ export class TraceIndex {
     const call = id === 0 ? this.unending.append() : this.open.add(key);
     call.place(key, parent === key ? 0 : parent, thread, this.#clock.read(line), offset);
     call.describe(definition, line.cpu, line.late);
+    if (line.isRespelled) call.markRespelled();
     if (line.late) {
       const text = line.text(Field.id);
       this.#pastLimit(text.slice(0, text.lastIndexOf("-")), definition, offset).late++;
@@ -183,6 +184,7 @@ export class TraceIndex {
     }
     const outcome = line.has(Field.x) ? RAISED : line.has(Field.r) ? RESULT : UNKNOWN;
     call.complete(offset, line.duration, outcome);
+    if (line.isRespelled) call.markRespelled();
   }
 
   #note(record: Parsed, offset: number): void {

@@ -220,3 +220,16 @@ Deno.test("recorded escape sequences do nothing in tables and text replies", () 
       }
     },
   ));
+
+Deno.test("a text is found wherever it lies in the file and however it is spelled", () => {
+  const filler = (n: number) => ({ fn: "f", a: `'${"x".repeat(n % 150)}NeeDle'`, r: "" });
+  const records = [
+    ...recordsOf([...times(6000, filler), { fn: "f", r: `${"y".repeat(600_000)}needle` }]),
+    '{"p":"out","id":"e","fn":"f","r":"nee\\u0064le"}',
+    '{"p":"out","id":"n","fn":"f","r":[1e3]}',
+  ];
+  return withTraceFile(records, async (path) => {
+    assert.equal((await ok("read_trace", { path, contains: "needle", limit: 1 })).matched, 6002);
+    assert.equal((await ok("read_trace", { path, contains: "[1000]" })).matched, 1);
+  });
+});

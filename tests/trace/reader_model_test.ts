@@ -26,7 +26,7 @@ const step = fc.record({
 const steps = fc.array(step, { maxLength: 80, size: "max" });
 const filters = fc.record({
   function: fc.constantFrom("ADD", "ß"),
-  contains: fc.constantFrom("é", "1, 2", "error", "1"),
+  contains: fc.constantFrom("é", "1, 2", "error", "1", "error: [1", "ROR"),
   outcome: fc.constantFrom("result", "raised"),
   thread: fc.constantFrom("7.0", "7.1"),
   min_duration: fc.constant(0.5),
