@@ -21,9 +21,19 @@ function* counter() {
 const handlers: Record<string, (n: number) => (m: number) => "a" | "b"> = {
   pick: (n) => (m) => n > m ? "a" : "b",
 };
+class Holder<T extends [] | [string]> {
+  constructor(private held: { items: T }) {}
+  get items() { return this.held.items; }
+  same(): T { return this.items; }
+}
+const lift = <A, B>(step: (from: A, to: B[]) => void) => (from: A) => { const to: B[] = []; step(from, to); return to; };
+function listed<T>(none: boolean): (from: T) => T[] {
+  return none ? (): never[] => [] : lift((from, to) => to.push(from));
+}
+console.log(new Holder({ items: [] }).same(), listed(false)(1));
 const mixed = ["a", 1];
 console.log(mixed.filter(isText)[0].length, mixed.filter(alsoText)[0].length, outcome(true).error);
-console.log(await sizes(), [...counter()], handlers.pick(1)(2));
+console.log(await sizes(), counter().next(5), handlers.pick(1)(2));
 // expect {"fn": "isText", "count": 4}
 // expect {"fn": "sizes", "result": "[3, 3, 3, 3]"}
 // expect {"fn": "load", "parent": "sizes", "count": 4}

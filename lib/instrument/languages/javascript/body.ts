@@ -3,7 +3,7 @@ import { type FileContext, FunctionEditor } from "./editor.ts";
 import { rebindFunctions } from "./hoisting.ts";
 import type { Bracket } from "./insertions.ts";
 import type { FunctionSite } from "./locate.ts";
-import { forgetCancelledResults, markResult } from "./results.ts";
+import { copiedType, forgetCancelledResults, markResult } from "./results.ts";
 import { markSuspension } from "./suspensions.ts";
 import { after, directives, operandOf } from "./syntax.ts";
 
@@ -25,7 +25,9 @@ function entryStatement(
   const values = site.parameters.map(({ value }) => value);
   const args = detail === "minimal" || values.length === 0 ? "" : `,[${values}]`;
   const standIn = `{${[...methods].map((name) => `${name}:(v${file.typed ? ":0" : ""})=>v`)}}`;
-  return `const ${file.record}=typeof ${file.enter}=="function"&&${file.enter}(${row}${args})||` +
+  const type = file.typed ? copiedType(site) : undefined;
+  const enter = type ? `${file.enter}<{result:${type}}>` : file.enter;
+  return `const ${file.record}=typeof ${file.enter}=="function"&&${enter}(${row}${args})||` +
     (file.typed ? `(${standIn} as never);` : `${standIn};`);
 }
 

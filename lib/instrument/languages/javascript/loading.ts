@@ -72,8 +72,10 @@ function row({ site, ref, detail }: Chosen<FunctionSite>): string {
 function table(source: ParsedSource, chosen: Chosen<FunctionSite>[], enter: string): string {
   const cache = `${enter}_file`;
   const head = isTypeScript(source)
-    ? `declare var __ouroboros:any;var ${cache}:any;function ${enter}(n:number,a?:unknown[]):` +
-      `{result:any;error:any;done:any;unguarded:any;` +
+    // A class is the one place for a property that has neither an annotation nor an implicit `any`.
+    ? `class ${enter}_any{result;constructor(){this.result=0 as any}}` +
+      `declare var __ouroboros:any;var ${cache}:any;` +
+      `function ${enter}<R=${enter}_any>(n:number,a?:unknown[]):R&{error:any;done:any;unguarded:any;` +
       `keep<T>(v:T):T;pause<T>(v:T):T;delegate<T>(v:T):T;resume<T>(v:T):T}`
     : `var ${cache};function ${enter}(n,a)`;
   return `${head}{if(!${cache}&&typeof __ouroboros=="function"){` +

@@ -62,7 +62,8 @@ function find(text: string, quoted: (offset: number) => boolean): Mark[] {
     if (body?.concise) reclaim(text, mark, ";", marks[index - 1]);
     if (body?.object) mark.original = ")";
     if (code.startsWith(")")) reclaim(text, mark, ",", marks[index - 1]);
-    if (body?.concise || /^[,\s]*\)/.test(code)) mark.original += /[,;]$/.exec(code)?.[0] ?? "";
+    const trailing = body?.concise ? /([,;])$/ : /^[,\s]*\)([\s),;]*)$/;
+    mark.original += trailing.exec(code)?.[1] ?? "";
   });
   return marks;
 }

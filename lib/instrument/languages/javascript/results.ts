@@ -1,12 +1,14 @@
 import type { Node } from "web-tree-sitter";
 import type { FunctionEditor } from "./editor.ts";
 import type { FunctionSite } from "./locate.ts";
-import { endOfCode, operandOf, parts, startsIn } from "./syntax.ts";
+import { endOfCode, operandOf, startsIn } from "./syntax.ts";
 
-// In TypeScript a result is taken in one of two ways, since each hides something from the checker.
-// `call.keep(x)` passes the expected type in to `x`; `call.result = x` passes the exact type of `x`
-// out, with the type guard or the union of object literals that is inferred from it.
+// A result is taken by `return call.result = x`. TypeScript must go on expecting of `x` just what it
+// did, so `result` has the function's own annotation, or no annotation at all. Where the expected
+// type cannot be written out, `return call.keep(x)` lets it through a generic identity instead.
+// The `!` of `call!.result` stops the checker from reading the line as a declaration of `result`.
 
+const MAX_COPIED_TYPE = 200;
 const PASSES_CONTEXT = /^(object|pair|array|parenthesized_expression)$/;
 const DECLARES = /^(variable_declarator|public_field_definition)$/;
 
@@ -20,21 +22,21 @@ export function hasExpectedType({ definition }: FunctionSite): boolean {
   return holder.type !== "class_body" && holder.type !== "export_statement";
 }
 
-/** Whether an assignment would sway the inference of a generic call that cannot be a type guard. */
-function infersFromTarget(site: FunctionSite, result: Node): boolean {
-  if (result.type === "new_expression" || result.type === "await_expression") return true;
-  if (result.type !== "call_expression") return false;
-  return !parts(result.childForFieldName("arguments")!)
-    .some((argument) => argument.type === "identifier" && site.params.includes(argument.text));
+/** The function's annotation, if `return` must give that very type and it can be copied. */
+export function copiedType({ definition, async, generator }: FunctionSite): string | undefined {
+  const annotation = definition.childForFieldName("return_type");
+  if (annotation?.type !== "type_annotation" || async || generator) return undefined;
+  const type = annotation.text.slice(1).trim();
+  return type.length > MAX_COPIED_TYPE || /[\n\r]|\/[/*]|\bthis\b/.test(type) ? undefined : type;
 }
 
 /** Takes the value of a `return`, or of an arrow without braces. */
 export function markResult(editor: FunctionEditor, value: Node): void {
   const { file, site } = editor, { startIndex: start, endIndex: end } = value;
-  if (file.typed && (hasExpectedType(site) || infersFromTarget(site, value))) {
+  if (file.typed && !copiedType(site) && hasExpectedType(site)) {
     const stop = value.id === site.body.id ? "" : editor.stop(end, "([`+-/");
     editor.add(start, end, editor.call("keep"), `)${stop}`);
-  } else editor.add(start, end, `${file.record}.result=`, "");
+  } else editor.add(start, end, `${file.record}${file.typed ? "!" : ""}.result=`, "");
   // An async generator awaits what it returns.
   if (site.async && site.generator) editor.add(start, end, editor.call("pause"), ")");
   if (value.type === "sequence_expression") editor.add(start, end, "(", ")");
@@ -60,7 +62,7 @@ export function forgetCancelledResults(editor: FunctionEditor): void {
   const finalizers = inside.filter((node) => node.type === "finally_clause");
   const returns = inside.filter((node) => node.type === "return_statement");
   if (finalizers.length === 0 || !returns.some(operandOf)) return;
-  const forget = `${editor.file.record}.result=void 0;`;
+  const forget = `${editor.file.record}.result=void 0${editor.file.typed ? " as never" : ""};`;
   const within = (node: Node): boolean => finalizers.some((clause) => startsIn(node, clause));
   const jumps = finalizers.flatMap((clause) =>
     clause.descendantsOfType(["break_statement", "continue_statement"])

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { ok } from "../support/call.ts";
+import { withFolder, writeFiles } from "../support/folder.ts";
+import { succeed } from "../support/shell.ts";
+import { testWith } from "../support/toolchains.ts";
+import { DENO, traceOf, withWrapped } from "./project.ts";
+
+testWith(["node"], "javascript: names are qualified by what holds the function", async () => {
+  const calls = await traceOf(`
+    const shop = { cart: { total() {}, "gift-wrap": () => {} } };
+    function Old() { this.bound = () => {}; }
+    Old.prototype.method = function () {};
+    exports.loose = () => {};
+    const Kind = class { static make = () => {}; };
+    shop.cart.total(), shop.cart["gift-wrap"](), new Old().bound(), Old.prototype.method();
+    exports.loose(), Kind.make(), [1].map(() => {}), [1].map(function named() {});`);
+  assert.deepEqual(calls.map((call) => call.fn), [
+    "shop.cart.total",
+    "shop.cart.gift-wrap",
+    "Old",
+    "Old.bound",
+    "Old.method",
+    "loose",
+    "Kind.make",
+    "named",
+  ]);
+});
+
+Deno.test("javascript: no dialect is refused", () =>
+  withWrapped({
+    "flow.js":
+      "// @flow\nexport function size(items: Array<string>): number { return items.length; }",
+    "jsx.js": "export const View = ({ title }) => <h1>{title}</h1>;",
+    "view.tsx": "export const View = <T,>(p: { v: T }): unknown => <b>{String(p.v)}</b>;",
+    "decorated.js": "export @sealed class A { @logged run() {} }",
+    "injected.ts": "@Injectable() export class A { constructor(@Inject(B) private b: B) {} }",
+    "early.cjs": "if (require.main !== module) return;\nfunction main() {}",
+    "merged.ts": 'import { Shape } from "./types";\nexport function Shape() {}',
+    "types.d.ts": "export const n: number;\nexport default function f(): void;",
+  }, (_, { refused, skipped, functions_wrapped }) => {
+    assert.deepEqual([refused, skipped, functions_wrapped], [[], [], 7]);
+  }));
+
+Deno.test("javascript: what cannot be wrapped safely is named with its reason", () =>
+  withWrapped({
+    "mock.test.js": 'jest.mock("./db", () => ({ query: () => [] }));\nfunction kept() {}',
+    "lock.ts": "export async function locked() { await using held = lock(); }",
+    "typed.js": "function exact(shape: {| size: number |}) {}",
+  }, (_, { skipped, functions_wrapped }) => {
+    const reasons = Object.fromEntries(
+      skipped.map(({ name, reason }: Record<string, string>) => [name, reason]),
+    );
+    assert.match(reasons.query, /jest\.mock/);
+    assert.match(reasons.locked, /await using/);
+    assert.match(reasons.exact, /grammar/);
+    assert.equal(functions_wrapped, 1);
+  }));
+
+const PLAIN = `export const record = (id: number) => ({ id });
+export async function total(ids: number[]): Promise<number> {
+  await first(ids);
+  return (await first(ids)).id;
+}
+function first(ids: number[]) {
+  return Promise.resolve(record(ids[0]));
+}
+`;
+
+Deno.test("javascript: code that deno fmt has been over unwraps", () =>
+  withFolder({ "main.ts": PLAIN }, async (folder) => {
+    const path = join(folder, "main.ts");
+    await ok("wrap_file", { path });
+    await succeed(`${DENO} fmt -q main.ts`, folder);
+    await ok("unwrap", { path });
+    assert.equal(Deno.readTextFileSync(path).replace(/\s/g, ""), PLAIN.replace(/\s/g, ""));
+  }));
+
+Deno.test("javascript: code that Prettier has been over unwraps", () =>
+  withFolder({}, async (folder) => {
+    const fixture = Deno.readFileSync(join(import.meta.dirname!, "fixtures/after_prettier.txt"));
+    writeFiles(folder, { "main.ts": fixture });
+    await ok("unwrap", { path: folder });
+    const unwrapped = Deno.readTextFileSync(join(folder, "main.ts"));
+    const code = (text: string) => text.replace(/[\s()]/g, "");
+    assert.equal(code(unwrapped), code(PLAIN));
+    assert.match(unwrapped, /\(\s*await\s+first\(ids\)\s*\)\s*\.id/);
+  }));
