@@ -44,8 +44,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -577,7 +575,8 @@ final class OuroborosRuntime {
     static final String PRINTABLE =
         "java\\.(lang.Float|net.URI|io.File|util.(UUID|Locale|Currency|regex.Pattern"
             + "|Optional(Int|Long|Double)|concurrent.atomic.(Atomic(Integer|Long|Boolean)"
-            + "|LongAdder))|time.(?!Clock|InstantSource)\\w+)";
+            + "|LongAdder))|time.(?!Clock|InstantSource)\\w+)"
+            + "|sun\\.nio\\.(fs.\\w+Path|cs.(UTF|ISO|US|MS)\\w+)|jdk\\.nio\\.zipfs.ZipPath";
 
     static final String OTHERS =
         "java\\.(lang.(Class|StringBuilder)|math.Big(Integer|Decimal)|util.(Date|Optional"
@@ -648,8 +647,6 @@ final class OuroborosRuntime {
       else if (name.matches(CONTAINERS)) shape.kind = isMap ? Shape.PAIRS : Shape.ITEMS;
       else if (name.matches(OTHERS)) shape.kind = Shape.OTHER;
       else if (name.matches(PRINTABLE)) shape.kind = Shape.PRINTED;
-      else if (Path.class.isAssignableFrom(type)) shape.kind = Shape.PRINTED;
-      else if (Charset.class.isAssignableFrom(type)) shape.kind = Shape.PRINTED;
       else if (name.matches(VIEWS) && Peek.UNSAFE != null) {
         Class<?> base = type;
         while (!base.getSuperclass().getName().matches(".*\\.(Object|Abstract\\w+)")) {
@@ -1023,7 +1020,8 @@ final class OuroborosRuntime {
     void array(Object array, int count, int depth) {
       put('[');
       for (int at = 0; at < count && next(at); at++) {
-        show(array instanceof Object[] ? ((Object[]) array)[at] : Array.get(array, at), false, depth);
+        Object item = array instanceof Object[] ? ((Object[]) array)[at] : Array.get(array, at);
+        show(item, false, depth);
       }
       put(']');
     }
@@ -1058,7 +1056,8 @@ final class OuroborosRuntime {
     void view(Object value, Shape shape, int depth) throws ReflectiveOperationException {
       Object behind = Peek.read(value, shape.behind);
       if (value instanceof Vector) {
-        array(behind, (Integer) Peek.read(value, Vector.class.getDeclaredField("elementCount")), depth);
+        Field count = Vector.class.getDeclaredField("elementCount");
+        array(behind, (Integer) Peek.read(value, count), depth);
       } else if (!(value instanceof TreeSet)) {
         show(behind, false, depth);
       } else if (behind.getClass() == TreeMap.class) {

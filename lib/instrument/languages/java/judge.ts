@@ -6,15 +6,20 @@ import { textToParse } from "./text_to_parse.ts";
 
 const PARSE_ONLY = [
   ...["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-J-Xss64m", "-J-Duser.language=en"],
-  ...["-XDshould-stop.ifError=PARSE", "-XDshould-stop.ifNoError=PARSE", "-proc:none"],
+  ...["-XDshould-stop.ifError=INIT", "-proc:none"],
   // The class path is where javac looks for plugins.
   ...["-cp", ".", "-encoding", "UTF-8", "-nowarn", "-Xmaxerrs", "1000000", "-version"],
 ];
 
+// No option stops javac 11 after parsing, but an error does, so a broken file goes last. Its error
+// also shows that javac got through all the others.
+const STOPPER = "#";
+
 const ERROR = /^S(\d+)\.java:(\d+): error: (.*)$/gm;
 
 /** Complaints about what another source level allows. */
-const OF_THE_LEVEL = /preview feature|as of release|restricted identifier|not supported in -source/;
+const OF_THE_LEVEL =
+  /preview feature|as of release|restricted identifier|underscore not allowed|not supported in -source/;
 
 /** Syntax by the release that made it final: a node type, or a pattern of text. */
 const NEWER_SYNTAX: [release: number, sign: string | RegExp][] = [
@@ -56,8 +61,9 @@ async function parseWith(
 ): Promise<{ code: number; said: string }> {
   const cwd = await Deno.makeTempDir({ prefix: "ouroboros-javac-" });
   try {
-    const names = sources.map((_, at) => `S${at}.java`);
-    sources.forEach(({ text }, at) => Deno.writeTextFileSync(join(cwd, names[at]), text));
+    const texts = [...sources.map(({ text }) => text), STOPPER];
+    const names = texts.map((_, at) => `S${at}.java`);
+    texts.forEach((text, at) => Deno.writeTextFileSync(join(cwd, names[at]), text));
     Deno.writeTextFileSync(join(cwd, "files"), names.join("\n"));
     const { code, stdout, stderr } = await callProgram(javac, [...PARSE_ONLY, "@files"], {
       cwd,
@@ -79,7 +85,7 @@ export async function judge(sources: Source[]): Promise<Verdict[]> {
   const release = Number(/^javac (?:1\.)?(\d+)/m.exec(said)?.[1]);
   const errors = [...said.matchAll(ERROR)];
   if (!(release >= 11)) return sources.map(() => unjudged("no javac 11 or later would start"));
-  if (code > 1 || (code === 1 && !errors.length)) {
+  if (Number(errors.at(-1)?.[1]) !== sources.length) {
     return sources.map(() => unjudged(`javac ${release} failed with status ${code}`));
   }
 
@@ -89,7 +95,7 @@ export async function judge(sources: Source[]): Promise<Verdict[]> {
   const verdicts = sources.map((): Verdict => ({ kind: "valid" }));
   for (const [, index, line, cause] of errors) {
     const at = Number(index);
-    if (verdicts[at].kind !== "valid") continue;
+    if (verdicts[at]?.kind !== "valid") continue;
     const excused = OF_THE_LEVEL.test(cause) || await isNewerThan(release, sources[at]);
     verdicts[at] = excused ? otherLevel : { kind: "broken", line: Number(line), cause };
   }
