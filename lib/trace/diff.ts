@@ -9,6 +9,7 @@ import {
   type Pair,
   type Side,
 } from "./diff/compare.ts";
+import { differInTime } from "./diff/values.ts";
 import { Fit } from "./fit.ts";
 import { describeGaps } from "./gaps.ts";
 import { findLineages } from "./lineage.ts";
@@ -40,8 +41,10 @@ export function diffTraces(path: string, options: DiffOptions): Promise<string> 
     const sides = chooseSides(one, other, options);
     const spell = sides.map(({ trace }) => new Speller(trace)) as Pair<Speller>;
     const comparisons = await compare(sides);
-    const diverged = comparisons.filter((one) => one.divergence)
-      .sort((one, other) => endOrder(one.divergence![1]) - endOrder(other.divergence![1]));
+    const diverged = comparisons.filter((one) => one.divergence).sort((one, other) =>
+      Number(tookTheTime(one, spell)) - Number(tookTheTime(other, spell)) ||
+      endOrder(one.divergence![1]) - endOrder(other.divergence![1])
+    );
     const changed = comparisons.filter(hasOtherCalls)
       .sort((one, other) => firstChange(one, sides) - firstChange(other, sides));
     const traced = [
@@ -116,6 +119,12 @@ function chooseSides(one: Trace, other: Trace, options: DiffOptions): Pair<Side>
   );
 }
 
+/** Whether the arguments held the time of each run, which may be why the outcomes differ. */
+function tookTheTime({ divergence }: Comparison, [one, other]: Pair<Speller>): boolean {
+  const [before, after] = divergence!;
+  return differInTime(one.arguments(before, FULL_WIDTH), other.arguments(after, FULL_WIDTH));
+}
+
 function callsOf(tally: Tally | undefined): number {
   return tally?.calls ?? 0;
 }
@@ -154,6 +163,7 @@ function showDivergence(comparison: Comparison, spell: Pair<Speller>, width: num
   const times = diverged > 1 ? `${diverged} calls differ` : "";
   return [
     ` ${spell[1].invocation(calls[1], width)}${spell[1].tag(calls[1], times)}`,
+    ...(tookTheTime(comparison, spell) ? ["  (equal but for the time of the run)"] : []),
     ...shown.map((ending, side) => `  ${LETTERS[side]}${ending}`),
   ];
 }

@@ -52,7 +52,7 @@ export class Line {
   /** `dep` of the Python tool's id-less entries, or -1. */
   depth: number = -1;
   late: boolean = false;
-  /** Its values may not stand in the file as they read: it was parsed, or has a `\u` escape. */
+  /** Its values may not stand in the file as they read: it was parsed, or has a rare escape. */
   isRespelled: boolean = false;
   #present = 0;
   #escaped = 0;
@@ -145,7 +145,7 @@ export class Line {
           // A field that is compared by its bytes must have one spelling.
           if (bytes[at] !== BACKSLASH || (slot < Field.a && !respelled)) return UNUSUAL;
           escaped |= 1 << slot;
-          if (bytes[at + 1] === 0x75) this.isRespelled = true;
+          if (bytes[at + 1] === 0x75 || bytes[at + 1] === 0x2f) this.isRespelled = true;
           if ((at = skipEscape(bytes, at)) === UNUSUAL) return UNUSUAL;
         }
         ranges[slot * 2 + 1] = at++;

@@ -45,7 +45,7 @@ export class Speller {
     const { args } = this.#textsOf(call);
     const each = width >= FULL_WIDTH ? width : Math.max(24, width * Math.min(1, 3 / args.length));
     const shown = args.map((value) => clip(value, Math.floor(each))).join(", ");
-    return `(${clip(shown, width >= FULL_WIDTH ? Infinity : width * 6)})`;
+    return `(${clip(shown, width >= FULL_WIDTH ? Infinity : width * 4)})`;
   }
 
   /** ` → 6`, ` raised KeyError: 'a'` or ` in flight`. */

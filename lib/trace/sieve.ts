@@ -26,6 +26,7 @@ export async function sieveFor(
   );
   if (word.length < SHORTEST_WORD) return undefined;
   const needle = new TextEncoder().encode(word.slice(0, LONGEST_WORD).toLowerCase());
+  const steps = LOWER.map((byte) => needle.length - 1 - needle.subarray(0, -1).lastIndexOf(byte));
   const size = trace.index.consumed;
   const marks = new Uint8Array(Math.ceil(size / CELL_BYTES / 8) + 1);
   const chunk = new Uint8Array(CHUNK_BYTES + LONGEST_WORD);
@@ -39,7 +40,7 @@ export async function sieveFor(
       const newline = bytes.lastIndexOf(NEWLINE, at);
       return newline < 0 ? lineStart : offset + newline + 1;
     };
-    search(bytes, needle, (at) => {
+    search(bytes, needle, steps, (at) => {
       const cell = startOfLine(at) / CELL_BYTES >>> 0;
       marks[cell >>> 3] |= 1 << (cell & 7);
     });
@@ -63,9 +64,13 @@ function wordsOf(text: string): string[] {
 }
 
 /** Horspool's search, ignoring case. It reports at most one place a line. */
-function search(bytes: Uint8Array, needle: Uint8Array, found: (at: number) => void): void {
+function search(
+  bytes: Uint8Array,
+  needle: Uint8Array,
+  steps: Uint8Array,
+  found: (at: number) => void,
+): void {
   const last = needle.length - 1;
-  const steps = LOWER.map((byte) => last - needle.subarray(0, last).lastIndexOf(byte));
   const final = needle[last];
   for (let at = last; at < bytes.length;) {
     const byte = bytes[at];

@@ -22,14 +22,15 @@ interface Tally {
   count: number;
   functions: Set<number>;
   cpus: Set<number>;
-  /** The last definition that was added to `functions`, or the like, by its low bits. */
+  /** Definitions, plus one, that are in `functions` already, by their low bits. */
   recent: Int32Array;
 }
 
 /** Counts calls by thread, in the same memory for a million goroutines as for a thousand. */
 export class ThreadTally {
   readonly #tallies = new Map<number, Tally>();
-  #last: Tally | undefined;
+  /** By the low bits of their thread, to spare most calls a look into the map. */
+  readonly #recent = new Array<Tally | undefined>(256).fill(undefined);
   #calls = 0;
   #overflowed = false;
 
@@ -40,7 +41,8 @@ export class ThreadTally {
     if (thread === 0) return;
     this.#calls++;
     if (this.#overflowed) return;
-    const tally = this.#last?.thread === thread ? this.#last : this.#tallyOf(call);
+    let tally = this.#recent[thread & 255];
+    if (tally === undefined || tally.thread !== thread) tally = this.#tallyOf(call);
     tally.count++;
     if (call.cpu >= 0) tally.cpus.add(call.cpu);
     if (tally.recent[definition & 255] === definition + 1) return;
@@ -76,7 +78,7 @@ export class ThreadTally {
       tally = { thread, entry, count: 0, functions: new Set(), cpus: new Set(), recent };
       this.#overflowed = this.#tallies.set(thread, tally).size > MOST_THREADS;
     }
-    return this.#last = tally;
+    return this.#recent[thread & 255] = tally;
   }
 
   /** Splits the threads into batches by their hash, and counts each batch by sorting it. */

@@ -136,10 +136,12 @@ async function rootKeys(trace: Trace): Promise<number[]> {
   return [0, ...[...absentCallers].filter((key) => !present.has(key))];
 }
 
+/** Calls in flight and calls that raised get every other place, from the first. */
 function troubledFirst(nodes: Node[]): Node[] {
   const weight = ({ call }: Node): number =>
     call!.outcome === "in_flight" ? 2 : call!.outcome === "raised" ? 1 : 0;
-  return [...nodes].sort((one, other) => weight(other) - weight(one));
+  const troubled = nodes.filter(weight).sort((one, other) => weight(other) - weight(one));
+  return interleave([troubled, nodes.filter((node) => weight(node) === 0)]);
 }
 
 interface Drawing {

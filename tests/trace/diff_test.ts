@@ -77,3 +77,22 @@ Deno.test("two files compare even from different folders, and one run alone is r
         await refused("trace_diff", { path }, /holds 1 run/);
       }),
   ));
+
+Deno.test("a reading of the clock makes no difference, and another date does", async () => {
+  const run = (time: string) => [{ fn: "stamp", r: `Date(${time})` }];
+  assert.match(
+    await diffOf(run("2026-01-01T00:00:00.001Z"), run("2026-01-01T00:00:02Z")),
+    /No difference/,
+  );
+  assert.match(
+    await diffOf(run("2020-01-01T00:00:00Z"), run("2020-01-01T00:00:02Z")),
+    /DIFFERENT OUTCOME/,
+  );
+});
+
+Deno.test("an outcome that may follow from the clock comes after one that cannot", async () => {
+  const run = (
+    n: number,
+  ) => [{ fn: "encode", a: `2026-01-01T00:00:0${n}Z`, r: `${n}` }, { fn: "rate", r: `${n}` }];
+  assert.match(await diffOf(run(1), run(2)), /rate\(\)[^]*encode.*\n.*equal but for the time/);
+});

@@ -7,7 +7,7 @@ import { groupBy } from "../lists.ts";
 import { pause } from "../pause.ts";
 import { type Tally, tallyCalls } from "../tally.ts";
 import type { Span, Trace } from "../trace.ts";
-import { comparableHash } from "./values.ts";
+import { comparableHasher } from "./values.ts";
 
 /** About so many calls are in memory at once. */
 const BATCH = 1 << 18;
@@ -49,14 +49,15 @@ export async function compare(sides: Pair<Side>): Promise<Comparison[]> {
   const checksums = new Float64Array(BUCKETS);
   try {
     for (const [side, { trace, span }] of sides.entries()) {
+      const hash = await comparableHasher(trace, span);
       await trace.eachCall(span, (call) => {
         const number = of[side][trace.functionOf(call).number];
         const entry = trace.lines.at(call.entry);
-        const args = comparableHash(entry, Field.k, comparableHash(entry, Field.a, number + 1) + 1);
+        const args = hash(entry, Field.k, hash(entry, Field.a, number + 1) + 1);
         let outcome = args + OUTCOMES.indexOf(call.outcome);
         if (call.exit >= 0) {
           const field = call.outcome === "raised" ? Field.x : Field.r;
-          outcome = comparableHash(trace.lines.at(call.exit), field, outcome);
+          outcome = hash(trace.lines.at(call.exit), field, outcome);
         }
         const bucket = args & BUCKETS - 1;
         checksums[bucket] += (side === 0 ? 1 : -1) * (outcome % 2 ** 31 + 1);

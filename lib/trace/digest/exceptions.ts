@@ -165,13 +165,18 @@ function isSame(one: string, other: string): boolean {
 
 /**
  * The last exception to escape comes first, as it may have ended the run. Then one of each type,
- * so that a lone KeyError is not lost among a test suite's hundred expected ValueErrors.
+ * caught and not, so that a swallowed one is not lost among the hundred that a test suite expects.
  */
 function rank(kinds: Kind[]): Kind[] {
   const total = (group: Kind[]): number => group.reduce((sum, kind) => sum + kind.count, 0);
   const rareFirst = [...kinds].sort((one, other) => one.count - other.count);
   const sites = [...groupBy(rareFirst, (kind) => kind.site).values()];
-  const types = [...groupBy(sites.map(([first]) => first), (kind) => kind.type).values()]
+  const types = [
+    ...groupBy(
+      sites.map(([first]) => first),
+      (kind) => `${kind.type} ${kind.example.stop !== undefined}`,
+    ).values(),
+  ]
     .sort((one, other) => one.length - other.length || total(one) - total(other));
   const lastEscaped = kinds.filter((kind) => kind.example.escaped !== undefined)
     .sort((one, other) => other.example.escaped! - one.example.escaped!).slice(0, 1);
