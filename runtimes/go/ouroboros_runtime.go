@@ -581,12 +581,22 @@ type second struct {
 	prefix string
 }
 
+// clockOffset tries again if the thread was descheduled between the two clocks.
+func clockOffset() int64 {
+	for tries := 0; ; tries++ {
+		var wall syscall.Timeval
+		before := nanotime()
+		_ = syscall.Gettimeofday(&wall)
+		if nanotime()-before < 5e3 || tries == 5 {
+			return int64(wall.Sec)*1e9 + int64(wall.Usec)*1e3 - before
+		}
+	}
+}
+
 func (p *process) appendTime(b []byte, at int64) []byte {
 	known := (*second)(atomic.LoadPointer(&p.clock))
 	if known == nil || at-known.start >= 1e9 {
-		var wall syscall.Timeval
-		_ = syscall.Gettimeofday(&wall)
-		now := time.Unix(0, wall.Nano()+at-nanotime()).UTC()
+		now := time.Unix(0, at+clockOffset()).UTC()
 		known = &second{at - int64(now.Nanosecond()), now.Format("2006-01-02T15:04:05.")}
 		atomic.StorePointer(&p.clock, unsafe.Pointer(known))
 	} else if at < known.start {
@@ -761,6 +771,18 @@ func isGoexit() bool {
 
 // escape appends text as the inside of a JSON string, cut where b would pass limit bytes.
 func escape(b, text []byte, limit int) (_ []byte, fits bool) {
+	if len(b)+2*len(text) < limit {
+		for plain := 0; ; plain++ {
+			if plain == len(text) {
+				return append(b, text...), true
+			} else if c := text[plain]; c == '"' || c == '\\' {
+				b, text, plain = append(append(b, text[:plain]...), '\\', c), text[plain+1:], -1
+			} else if c < ' ' || c >= 0x80 {
+				b, text = append(b, text[:plain]...), text[plain:]
+				break
+			}
+		}
+	}
 	for _, c := range *(*string)(unsafe.Pointer(&text)) {
 		switch {
 		case len(b) >= limit:
@@ -938,7 +960,7 @@ type printer struct {
 	stop   int // the length of text past which the value is sure to be cut
 }
 
-// show leaves a value, or what it points to, in w.text, and returns its length in characters.
+// show leaves a value, or what it points to, in w.text, and returns a bound on its characters.
 //
 //go:norace
 func (w *printer) show(value *eface, pointed bool, limit int) int {
@@ -969,6 +991,9 @@ func (w *printer) tryValue(t *plan, at unsafe.Pointer) bool {
 }
 
 func (w *printer) cut(limit int) (chars int) {
+	if len(w.text) <= limit {
+		return len(w.text)
+	}
 	last := 0
 	for at := range *(*string)(unsafe.Pointer(&w.text)) {
 		if chars == limit {
@@ -1113,10 +1138,10 @@ func (w *printer) quote(text string) {
 			break
 		}
 		switch {
+		case c >= ' ' && c < 0x7f && c != '"' && c != '\\':
+			b = append(b, byte(c))
 		case c == '"' || c == '\\':
 			b = append(b, '\\', byte(c))
-		case c >= ' ' && c < 0x7f:
-			b = append(b, byte(c))
 		case c >= '\a' && c <= '\r':
 			b = append(b, '\\', "abtnvfr"[c-'\a'])
 		case c < 0x80 || c == unicode.ReplacementChar && (len(text) < at+3 || text[at:at+3] != "\uFFFD"):

@@ -129,3 +129,27 @@ for (const [wrapped, limit] of [[".", 2], ["lib.go", 5]] as const) {
       }),
   );
 }
+
+testWith(["go"], "go runtime: a late entry keeps its true time", () =>
+  withFolder({
+    ...MANIFEST,
+    "main.go": `package main
+import "time"
+func fresh() {}
+func slow(wait bool) { if wait { time.Sleep(1100 * time.Millisecond); fresh() } }
+func main() {
+  slow(false)
+  go func() { time.Sleep(1050 * time.Millisecond); other() }()
+  slow(true)
+}
+func other() {}
+`,
+  }, async (folder) => {
+    await ok("wrap_file", { path: folder });
+    await succeed("go run .", folder, { OUROBOROS_MAX_CALLS: "1" });
+    const calls = readCalls(join(folder, "debug.info"));
+    const late = calls.find((call) => call.late),
+      fresh = calls.find((call) => call.name === "fresh");
+    assert.ok(Date.parse(late.t) >= Date.parse(calls[0].t) - 1);
+    assert.ok(Date.parse(fresh.t) - Date.parse(late.t) >= 1099 && late.d >= 1.1);
+  }));
