@@ -2,7 +2,8 @@
 // Ouroboros runtime helper: it records the calls of wrapped code. `ouroboros unwrap` removes it.
 //
 // The user's project compiles this file, so it keeps to C# 7.3 and .NET Standard 2.0, has no unsafe
-// code, and is out of reach of the project's warnings, nullable context and global usings.
+// code, and is out of reach of the project's warnings, nullable context and global usings. A debug
+// build does not optimize it, so loops over characters are left to the standard library.
 #if !OUROBOROS_LINT
 #pragma warning disable
 #endif
@@ -28,11 +29,12 @@ namespace OuroborosRuntime
 
     /// <summary>
     /// One call. Each assembly has its own copy of this class, so copies know each other by standard
-    /// types: Value is the call's number once its entry is written, and Report asks for that.
+    /// types: Value is the call's number once its entry is written, and Report takes requests.
     /// </summary>
     internal sealed class Call : StrongBox<long>, IProgress<long>, IDisposable
     {
         const int Written = 1, Ended = 2;
+        const long NeedsEntry = 0, Unhandled = 1;
 
         // Stands in for a call that is not recorded. It is shared, so it keeps nothing.
         static readonly Call Ignored = new Call(null);
@@ -52,7 +54,7 @@ namespace OuroborosRuntime
         /// <summary>Starts on a call of the function `ref;name;line;parameters;file`.</summary>
         public static Call To(string description)
         {
-            return Sink.Stopped || Record.AskingProgram ? Ignored : new Call(Function.Of(description));
+            return Sink.Stopped || Record.Busy ? Ignored : new Call(Function.Of(description));
         }
 
         /// <summary>Takes the next argument or, after Enter, the result.</summary>
@@ -160,7 +162,7 @@ namespace OuroborosRuntime
             end = Stopwatch.GetTimestamp();
             if (iteration == null) Process.Current.Value = parent;
             else EndIteration();
-            if (thrown != null) Report(0);
+            if (thrown != null) EnsureWritten();
             if (Reach(Ended)) WriteOutcome();
         }
 
@@ -169,9 +171,10 @@ namespace OuroborosRuntime
         /// <summary>Ends the calls that an unhandled exception leaves: their `finally` may never run.</summary>
         internal static void ExitUnhandled()
         {
-            while (Process.Current.Value is Call call && call.thrown != null && (call.state & Ended) == 0)
+            for (StrongBox<long> last = null; Process.Current.Value != null && Process.Current.Value != last;)
             {
-                call.Exit();
+                last = Process.Current.Value;
+                ((IProgress<long>)last).Report(Unhandled);
             }
         }
 
@@ -216,8 +219,14 @@ namespace OuroborosRuntime
             if (!iteration.Done) thrown = Iteration.LastThrown;
         }
 
-        /// <summary>Writes the entry of a call that was only counted, and those of its callers.</summary>
-        public void Report(long unused)
+        /// <summary>Does what any copy of this class asks.</summary>
+        public void Report(long request)
+        {
+            if (request == NeedsEntry) EnsureWritten();
+            else if (thrown != null || (iteration != null && thread == Environment.CurrentManagedThreadId)) Exit();
+        }
+
+        void EnsureWritten()
         {
             if (Volatile.Read(ref Value) != 0) return;
             WriteAncestors();
@@ -231,7 +240,7 @@ namespace OuroborosRuntime
             var unwritten = new Stack<Call>();
             StrongBox<long> above = parent;
             for (; above is Call call && call.Value == 0; above = call.parent) unwritten.Push(call);
-            if (above != null) ((IProgress<long>)above).Report(0);
+            if (above != null) ((IProgress<long>)above).Report(NeedsEntry);
             foreach (Call call in unwritten) call.WriteLate();
         }
 
@@ -252,6 +261,7 @@ namespace OuroborosRuntime
         void WriteEntry(bool late)
         {
             if (Sink.Stopped) return;
+            Record.Busy = true;
             try
             {
                 Record record = Record.OfThread;
@@ -265,15 +275,16 @@ namespace OuroborosRuntime
                     object value = at == 0 ? first : at == 1 ? second : others[at - 2];
                     record.Argument(at, function.Masked[at] ? Marker.Masked : value);
                 }
-                record.EndEntry(late);
                 first = second = others = null;
-                Volatile.Write(ref Value, number);
+                if (record.EndEntry(late)) Volatile.Write(ref Value, number);
             }
             catch (Exception) { }
+            Record.Busy = false;
         }
 
         void WriteOutcome()
         {
+            Record.Busy = true;
             try
             {
                 long nanoseconds = Process.Nanoseconds(end - start);
@@ -281,6 +292,7 @@ namespace OuroborosRuntime
                 else Record.OfThread.Returned(Value, function, function.MaskedResult ? Marker.Masked : result, nanoseconds);
             }
             catch (Exception) { }
+            Record.Busy = false;
             // A timer or task started in the call keeps this object alive, but must not keep those.
             result = thrown = null;
             parent = null;
@@ -513,14 +525,15 @@ namespace OuroborosRuntime
             static Opened() { Handle = Open(); }
         }
 
-        internal static void Write(IntPtr bytes, int length, bool evenIfStopped)
+        internal static bool Write(IntPtr bytes, int length, bool evenIfStopped)
         {
             IntPtr handle = Opened.Handle;
-            if (Stopped && !evenIfStopped) return;
+            if (Stopped && !evenIfStopped) return false;
             Append(handle, bytes, length);
-            if (Interlocked.Add(ref Process.SinkState[BytesUnchecked], length) < 65536) return;
+            if (Interlocked.Add(ref Process.SinkState[BytesUnchecked], length) < 65536) return true;
             Process.SinkState[BytesUnchecked] = 0;
             CheckSize(handle);
+            return true;
         }
 
         static IntPtr Open()
@@ -595,8 +608,11 @@ namespace OuroborosRuntime
         const int Room = 4000;
 
         [ThreadStatic] static Record ofThread;
-        /// <summary>Set while the program's own code gives an exception's message.</summary>
-        [ThreadStatic] internal static bool AskingProgram;
+        /// <summary>
+        /// Set while a line is put together. Wrapped code can run even then, to give an exception's
+        /// message or to hear that an assembly was loaded, and is not recorded.
+        /// </summary>
+        [ThreadStatic] internal static bool Busy;
 
         static readonly byte[] Parent = Utf8("\",\"pa\":\"" + Process.Tag + "-");
         static readonly byte[] Id = Utf8("Z\",\"id\":\"" + Process.Tag + "-");
@@ -631,7 +647,7 @@ namespace OuroborosRuntime
                 second = ticks / TimeSpan.TicksPerSecond;
                 upToSecond = Utf8("{\"p\":\"in\",\"t\":\"" + new DateTime(ticks).ToString("s", CultureInfo.InvariantCulture) + ".");
             }
-            Begin("").Bytes(upToSecond).Digits(ticks % TimeSpan.TicksPerSecond / 10, 6).Bytes(Id).Number(number);
+            Begin().Bytes(upToSecond).Number(ticks % TimeSpan.TicksPerSecond / 10, 6).Bytes(Id).Number(number);
             if (parent != 0) Bytes(Parent).Number(parent);
             Bytes(OnThread).Number(thread).Bytes(function.NameAndRef).Ascii("a\":\"");
         }
@@ -642,14 +658,14 @@ namespace OuroborosRuntime
             Value(value);
         }
 
-        internal void EndEntry(bool late)
+        internal bool EndEntry(bool late)
         {
-            Ascii(late ? "\",\"k\":\"\",\"late\":true}\n" : "\",\"k\":\"\"}\n").Send();
+            return Ascii(late ? "\",\"k\":\"\",\"late\":true}\n" : "\",\"k\":\"\"}\n").Send();
         }
 
         internal void Returned(long number, Function function, object result, long nanoseconds)
         {
-            Begin("").Bytes(Out).Number(number).Bytes(function.Name).Ascii("r\":\"");
+            Begin().Bytes(Out).Number(number).Bytes(function.Name).Ascii("r\":\"");
             if (!function.Minimal) Value(result);
             EndOutcome(nanoseconds);
         }
@@ -658,28 +674,29 @@ namespace OuroborosRuntime
         {
             string said = Shape.NameOf(thrown.GetType());
             if (!function.Minimal) said += ": " + MessageOf(thrown);
-            Begin("").Bytes(Out).Number(number).Bytes(function.Name).Ascii("x\":\"").Json(said, Text.MaxLength);
+            Begin().Bytes(Out).Number(number).Bytes(function.Name).Ascii("x\":\"").Json(said, Text.MaxLength);
             EndOutcome(nanoseconds);
         }
 
         internal string Show(object value)
         {
+            Busy = true;
             text.Show(value);
+            Busy = false;
             return new string(text.Units, 0, text.Length);
         }
 
         static string MessageOf(Exception thrown)
         {
-            AskingProgram = true;
             try { return thrown.Message; }
             catch (Exception) { return Marker.NotCaptured.Words; }
-            finally { AskingProgram = false; }
         }
 
         void EndOutcome(long nanoseconds)
         {
-            Ascii("\",\"d\":").Number(nanoseconds / 1000000000).Ascii(".").Digits(nanoseconds % 1000000000, 9);
-            Ascii("}\n");
+            if (nanoseconds < 1000000000) Ascii("\",\"d\":0.");
+            else Ascii("\",\"d\":").Number(nanoseconds / 1000000000).Ascii(".");
+            Number(nanoseconds % 1000000000, 9).Ascii("}\n");
             Sink.Write(address, length, true);
         }
 
@@ -695,14 +712,17 @@ namespace OuroborosRuntime
 
         static byte[] Utf8(string words) { return Encoding.UTF8.GetBytes(words); }
 
-        internal Record Begin(string ascii)
+        Record Begin()
         {
             length = 0;
             Full = false;
-            return Ascii(ascii);
+            return this;
         }
 
-        internal void Send() { Sink.Write(address, length, false); }
+        internal Record Begin(string ascii) { return Begin().Ascii(ascii); }
+
+        /// <summary>False if recording has stopped, so that nothing was written.</summary>
+        internal bool Send() { return Sink.Write(address, length, false); }
 
         internal byte[] ToArray()
         {
@@ -720,32 +740,20 @@ namespace OuroborosRuntime
 
         internal Record Ascii(string ascii)
         {
-            byte[] bytes = line;
-            int end = length;
-            foreach (char unit in ascii) bytes[end++] = (byte)unit;
-            length = end;
+            length += Encoding.ASCII.GetBytes(ascii, 0, ascii.Length, line, length);
             return this;
         }
 
-        internal Record Number(long number)
+        internal Record Number(long number, byte leastDigits = 1)
         {
-            int width = 1;
-            for (long bound = 10; width < 18 && number >= bound; bound *= 10) width++;
-            return Digits(number, width);
-        }
-
-        Record Digits(long number, int width)
-        {
-            byte[] bytes = line;
-            ulong rest = (ulong)number;
-            for (int at = length + width - 1; at >= length; at--)
-            {
-                ulong higher = rest / 10;
-                bytes[at] = (byte)('0' + rest - higher * 10);
-                rest = higher;
-            }
-            length += width;
+#if NETCOREAPP2_1_OR_GREATER
+            var format = leastDigits == 1 ? default : new System.Buffers.StandardFormat('D', leastDigits);
+            System.Buffers.Text.Utf8Formatter.TryFormat(number, new Span<byte>(line, length, 20), out int written, format);
+            length += written;
             return this;
+#else
+            return Ascii(number.ToString("D" + leastDigits, CultureInfo.InvariantCulture));
+#endif
         }
 
         internal Record Json(string words, int most)
@@ -761,6 +769,13 @@ namespace OuroborosRuntime
             int end = length;
             for (int at = 0; at < count; at++)
             {
+                int plain = Math.Min(Text.PlainRun(units, at, count), Math.Min(most - 1, Room - end));
+                if (plain > 0)
+                {
+                    end += Encoding.ASCII.GetBytes(units, at, plain, bytes, end);
+                    most -= plain;
+                    if ((at += plain) == count) break;
+                }
                 char unit = units[at];
                 bool pair = unit >= 0xd800 && at + 1 < count && char.IsSurrogatePair(unit, units[at + 1]);
                 if ((--most == 0 && at + (pair ? 2 : 1) < count) || end >= Room)
@@ -810,6 +825,22 @@ namespace OuroborosRuntime
         int depth, limit;
 
         bool Full { get { return Length > limit; } }
+
+#if NET8_0_OR_GREATER
+        static readonly System.Buffers.SearchValues<char> Plain = System.Buffers.SearchValues.Create(
+            " !#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~");
+#endif
+
+        /// <summary>A number of characters from `start` on that are known to need no escape.</summary>
+        internal static int PlainRun(char[] units, int start, int end)
+        {
+#if NET8_0_OR_GREATER
+            int other = new ReadOnlySpan<char>(units, start, end - start).IndexOfAnyExcept(Plain);
+            return other < 0 ? end - start : other;
+#else
+            return 0;
+#endif
+        }
 
         internal void Show(object value)
         {
@@ -861,7 +892,10 @@ namespace OuroborosRuntime
         void Quote(string words, char quote)
         {
             Add(quote);
-            for (int at = 0; at < words.Length && Length <= limit; at++)
+            int start = Length;
+            if (quote == '"') Add(words);
+            Length = start + PlainRun(Units, start, Length);
+            for (int at = Length - start; at < words.Length && Length <= limit; at++)
             {
                 char unit = words[at];
                 if (unit >= ' ' && unit < 0x7f && unit != quote && unit != '\\') Units[Length++] = unit;
@@ -910,7 +944,7 @@ namespace OuroborosRuntime
         // False if there is no room for the item.
         bool Separate(int index)
         {
-            if (index > 0) { Add(','); Add(' '); }
+            if (index > 0) Add(", ");
             if (index == MaxItems) Add(More);
             return index < MaxItems && !Full;
         }

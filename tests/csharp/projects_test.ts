@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ok } from "../support/call.ts";
 import { withFolder, writeFiles } from "../support/folder.ts";
 import { readCalls, readRecords } from "../support/records.ts";
-import { succeed } from "../support/shell.ts";
+import { shell, succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 
 const CSC = `"${import.meta.dirname}/csc"`;
@@ -23,7 +23,6 @@ function project(properties: string, items = "") {
 }
 
 const SOLUTION = {
-  ".git/HEAD": "",
   "nuget.config": "<configuration><packageSources><clear/></packageSources></configuration>",
   "App/App.csproj": project(
     "<OutputType>Exe</OutputType><Nullable>enable</Nullable>",
@@ -33,6 +32,7 @@ const SOLUTION = {
   "App/Program.cs": `using Shop;
 System.IO.Directory.SetCurrentDirectory("App");
 for (int n = 0; n < 3; n++) Outer(n);
+if (args.Length > 0) Till.Ring(9, Inner);
 static void Outer(int n) {
   try { Till.Ring(n, Inner); } catch (System.FormatException e) { System.Console.WriteLine(e.Message); }
 }
@@ -43,8 +43,10 @@ static int Peek(Cursor cursor) => cursor.At;`,
     "<LangVersion>7.3</LangVersion><CheckForOverflowUnderflow>true</CheckForOverflowUnderflow>",
     '<InternalsVisibleTo Include="App" />',
   ),
+  "App/Core/Drawer.cs": "namespace Shop { ref struct Drawer { } }",
   "App/Core/Money/Till.cs": `namespace Shop { static class Till {
   internal static int Ring(int n, System.Func<int, int> price) { int Local() => price(n); return Local(); }
+  internal static Drawer Open(Drawer drawer) => drawer;
 } }`,
   "Shared/Linked.cs":
     'namespace Shop; static class Linked { internal static string Word() => "third"; }',
@@ -70,6 +72,16 @@ testWith(["dotnet"], "csharp: one call tree across assemblies, built by dotnet b
     );
     assert.equal(new Set(calls.map(({ id }) => id.split("-")[0])).size, 1);
     assert.equal(readRecords(trace).filter((record) => record.end).length, 5);
+
+    const crash = join(folder, "crash.info");
+    await shell("ulimit -c 0; dotnet out/App.dll crash", folder, { OUROBOROS_DEBUG_INFO: crash });
+    assert.deepEqual(
+      readCalls(crash).slice(-4).map(({ name, x, r }) => `${name} ${x ?? r}`),
+      [
+        ...["Ring", "Local", "Inner"].map((name) => `${name} FormatException: third`),
+        'Word "third"',
+      ],
+    );
 
     await succeed("rm -r out App/obj App/Core/obj debug.info", folder);
     await ok("unwrap", { path: folder });

@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { ok, refused } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";
 import { RECIPES } from "../support/recipes.ts";
-import { readCalls } from "../support/records.ts";
+import { readCalls, readRecords } from "../support/records.ts";
 import { shell, succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 
 const recipe = RECIPES[".cs"];
 
-testWith(["dotnet"], "csharp: minimal, and a trace that cannot be written", async () => {
+testWith(["dotnet"], "csharp: minimal, and a trace that is full or cannot be written", async () => {
   const program = `class P {
   static string Echo(string text) => text;
   static void Fail(int n) => throw new FormatException("private");
@@ -22,6 +22,9 @@ testWith(["dotnet"], "csharp: minimal, and a trace that cannot be written", asyn
       readCalls(join(folder, "debug.info")).map(({ fn, a, r, x }) => [fn, a, r ?? x]),
       [["P.Main", "", ""], ["P.Fail", "", "FormatException"], ["P.Echo", "", ""]],
     );
+    const trace = join(folder, "debug.info"), before = readRecords(trace).length;
+    await succeed(recipe.run(""), folder, { OUROBOROS_MAX_BYTES: "100" });
+    assert.deepEqual(readRecords(trace).slice(before).map(({ p }) => p), ["limit"]);
     for (const OUROBOROS_DEBUG_INFO of ["missing/debug.info", "out", "/dev/full", "unread"]) {
       const { code, stdout, stderr } = await shell(recipe.run(""), folder, {
         OUROBOROS_DEBUG_INFO,

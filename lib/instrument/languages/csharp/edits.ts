@@ -14,8 +14,9 @@ import type { Node } from "web-tree-sitter";
 import type { Chosen, Edit, ParsedSource } from "../../language.ts";
 import { asciiLiteral } from "../../text.ts";
 import type { CSharpSite } from "./locate.ts";
-import { runtimeNamespace } from "./projects.ts";
+import { runtimeNamespace, untouchableTypes } from "./projects.ts";
 import type { Parameter } from "./signature.ts";
+import { simpleName } from "./types.ts";
 
 /** The variables of one function. A local function's differ, since C# 7 forbids shadowing. */
 interface Names {
@@ -156,9 +157,17 @@ function siteEdits(runtime: string, file: string, chosen: Chosen<CSharpSite>): E
   ];
 }
 
+function leaveUnread(names: string[], { signature: { parameters, result } }: CSharpSite): void {
+  for (const type of [result, ...parameters.map(({ type }) => type)]) {
+    const doubtful = type?.access === "unknown" || type?.access === "span";
+    if (doubtful && names.includes(simpleName(type.text))) type.access = "unreadable";
+  }
+}
+
 /** The edits that wrap the chosen functions. */
 export function edits(source: ParsedSource, chosen: Chosen<CSharpSite>[]): Edit[] {
-  const runtime = runtimeNamespace(source);
+  const runtime = runtimeNamespace(source), untouchable = untouchableTypes(source);
+  if (untouchable.length) chosen.forEach(({ site }) => leaveUnread(untouchable, site));
   const bySite = chosen.map((one) => siteEdits(runtime, source.label, one));
   // Where a local function ends just as its surrounding function does, the inner one closes first.
   const openings = bySite.map(([opening]) => opening);

@@ -7,11 +7,13 @@ import runtime from "../../../../runtimes/csharp/OuroborosRuntime.cs" with { typ
 import { ancestry, entryAt, isWithin, slashedRelative } from "../../../system/files.ts";
 import type { Fault, Helper, Source } from "../../language.ts";
 import { shortHash } from "../../text.ts";
-import { entriesOf, foldersLinking } from "./links.ts";
+import { foldersLinking } from "./links.ts";
+import { brieflyKept, entriesOf, textsBelow } from "./search.ts";
 
 /** The helper's namespace, and its file's name, where nothing can clash with them. */
 export const RUNTIME = "OuroborosRuntime";
 
+const SEARCH_LEVELS = 4;
 const PROJECT = /\.csproj$/i;
 
 /** The folder whose build compiles a source. */
@@ -52,10 +54,18 @@ function settingsOf({ folder, projects }: Home, root?: string): string {
     .join("\n");
 }
 
-function namespaceAt(home: Home, { root, forRun }: Source): string {
-  const { folder, projects } = home;
-  // Under `run`, MSBuild is told to give every project the same one.
-  if (forRun && projects.length) return RUNTIME;
+const hasProjects = brieflyKept((folder, levels) =>
+  textsBelow(folder, ".csproj", levels).length > 0
+);
+
+/** Under `run`, MSBuild is told to give every project one helper, in place of any other. */
+function getsHelperFromBuild(home: Home, { root, forRun }: Source): boolean {
+  return !!forRun && (home.projects.length > 0 || (!!root && hasProjects(root, SEARCH_LEVELS)));
+}
+
+function namespaceAt(home: Home, source: Source): string {
+  const { folder, projects } = home, { root } = source;
+  if (getsHelperFromBuild(home, source)) return RUNTIME;
   const onTop = root ? folder === root : !filesIn(dirname(folder), /\.(cs|csproj|slnx?)$/i).length;
   if (onTop && !/<(Project)?Reference\b/.test(settingsOf(home, root))) return RUNTIME;
   const place = root ? slashedRelative(root, folder) : [basename(folder), ...projects].join("/");
@@ -65,6 +75,29 @@ function namespaceAt(home: Home, { root, forRun }: Source): string {
 /** The namespace of the helper that a source will be compiled with. */
 export function runtimeNamespace(source: Source): string {
   return source.path ? namespaceAt(homeOf(source.path, source.root), source) : RUNTIME;
+}
+
+const refStructsBelow = brieflyKept((folder, levels) =>
+  textsBelow(folder, ".cs", levels)
+    .flatMap(([, text]) => [...text.matchAll(/\bref\s+(?:partial\s+)?struct\s+(\w+)/g)])
+    .map(([, name]) => name)
+);
+
+/**
+ * The ref structs that wrapped code must not touch. From C# 10 on there are none, because the
+ * compiler can be asked; before it, they have to be known by name.
+ */
+export function untouchableTypes({ path, root }: Source): string[] {
+  const home = path ? homeOf(path, root) : undefined;
+  const settings = home ? settingsOf(home, root) : "";
+  const targets = settings.match(/<TargetFrameworks?\b[^<]*/g)?.join() ?? "";
+  const isOld = settings.includes("<LangVersion")
+    ? /<LangVersion[^>]*>\s*[789]\b/.test(settings)
+    : /\bnet(standard|coreapp|[45])/.test(targets);
+  if (!isOld) return [];
+  // The helper knows no spans where they come from a package.
+  const spans = /\bnet(standard2\.0|4)/.test(targets) ? ["Span", "ReadOnlySpan"] : [];
+  return [...spans, "Utf8JsonReader", "SequenceReader", ...refStructsBelow(home!.folder, Infinity)];
 }
 
 /** The helper for a namespace. `settings` may hold the project to a C# without module initializers. */
@@ -91,9 +124,11 @@ function helperAt(folder: string, namespace: string, { path, root }: Source): He
 export function helpers(source: Source): Helper[] {
   const { root, forRun } = source, path = source.path!;
   const home = homeOf(path, root), namespace = namespaceAt(home, source);
-  const own = helperAt(home.folder, namespace, source);
+  // Beside a shared source, a project's wildcard would compile the helper a second time.
+  const isShared = !home.projects.length && getsHelperFromBuild(home, source);
+  const own = helperAt(isShared ? root! : home.folder, namespace, source);
   // With no root to search, only the projects beside this one.
-  const [top, levels] = root ? [root, 4] : [dirname(home.folder), 1];
+  const [top, levels] = root ? [root, SEARCH_LEVELS] : [dirname(home.folder), 1];
   const linked = (forRun ? [] : foldersLinking(path, own.path, top, levels))
     .map((folder) => helperAt(folder, namespace, source));
   const named = /\b(OuroborosRuntime\w*)\s*\.Call\s*\.To\(/.exec(source.text)?.[1];
