@@ -124,6 +124,8 @@
     const weakGet = detach(WeakMap.prototype.get), weakSet = detach(WeakMap.prototype.set);
     const mapEntries = detach(Map.prototype.entries), nextEntry = detach(new Map().entries().next);
     const setValues = detach(Set.prototype.values), nextValue = detach(new Set().values().next);
+    const hasOwn = detach(Object.prototype.hasOwnProperty);
+    const getterOf = detach(host.Object.prototype.__lookupGetter__);
     const typedLength = detachGetter(getPrototypeOf(Uint8Array.prototype), "length");
     const patternOf = detachGetter(RegExp.prototype, "source");
     const urlParts = ["protocol", "host", "pathname"].map((key) =>
@@ -458,11 +460,10 @@
       return index < MAX_ITEMS && room >= 0;
     };
 
-    /** @type {(object: object, key: string | number, depth: number) => void} */
+    /** @type {(object: object, key: string, depth: number) => void} */
     const showProperty = (object, key, depth) => {
       const property = describe(object, key);
-      if (!property) text("<empty>");
-      else if (property.value !== undefined || "value" in property) show(property.value, depth);
+      if (property && "value" in property) show(property.value, depth);
       else text(NOT_CAPTURED);
     };
 
@@ -471,7 +472,9 @@
       const length = typed ? typedLength(list) : list.length;
       for (let index = 0; index < length && beginItem(index); index++) {
         if (typed) show(list[index], depth);
-        else showProperty(list, index, depth);
+        else if (!hasOwn(list, index)) text("<empty>");
+        else if (getterOf(list, index)) text(NOT_CAPTURED);
+        else show(list[index], depth);
       }
     };
 
@@ -539,9 +542,11 @@
 
     const SIZE_CHECK_BYTES = 65536, COUNT_EVERY = 4096;
     const origin = performance.timeOrigin;
-    const thread = builtin("worker_threads").threadId;
+    const birth = floor((origin + now()) * 1000) % 36 ** 6;
+    // A web worker of Deno's has no number, so it takes one from the clock.
+    const thread = builtin("worker_threads").threadId || (host.WorkerGlobalScope ? birth : 0);
     // Made of the clock and the ids: `Math.random` may be seeded, and its sequence is the program's.
-    const tag = inBase(floor((origin + now()) * 1000) % 36 ** 6, 36) +
+    const tag = inBase(birth, 36) +
       inBase(process.pid * 1024 + thread % 1024, 36);
     let descriptor = -1, unchecked = SIZE_CHECK_BYTES;
     /** No new call is recorded; calls already entered still end. */

@@ -1,10 +1,10 @@
 import { commentMarks } from "../../comment_marks.ts";
 import type { Mark, Marks } from "../../language.ts";
 
-// A formatter moves punctuation across our comments, in both directions:
+// A formatter moves punctuation across our comments, here drawn as « and », in both directions:
 //
-//   return /*<o*/ (call.result = /*j89>*/ a + b);     the `(` has its partner outside
-//   f(/*<o*/ call.keep(/*x>*/ a, /*<o*/ ); /*y>*/     the `,` is ours and the `;` is not
+//   return «(call.result =» a + b);   the `(` has its partner outside
+//   return «call.keep(» a, «);»       the `,` is ours and the `;` is not
 //
 // Each piece goes back to its owner here. The engine still proves the outcome before it is used.
 
