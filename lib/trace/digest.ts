@@ -61,6 +61,8 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
     samples: 0,
     slowest: 0,
     never: 0,
+    /** 1 if the list of what was left out would crowd out the first failure. */
+    cramped: 0,
     /** The width of a value in a call that failed, and in a sample. */
     wide: Math.max(32, Math.min(80, budget >> 5)),
     narrow: Math.max(24, Math.min(48, budget >> 6)),
@@ -74,6 +76,9 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
       renderNeverCalled(never, unwrapped, amounts.never),
     ];
     const stubs = sections.flatMap((section) => section.stub ?? []);
+    const leftOut = amounts.cramped
+      ? "For the rest, raise budget."
+      : `Left out: ${stubs.join("; ")}.`;
     const printed = output.lines.slice(output.lines.length - amounts.output);
     return [
       [
@@ -82,15 +87,18 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
         ...gaps,
       ],
       ...sections.map((section) => section.lines),
-      stubs.length > 0 && functions.called.length > 0 ? [`Left out: ${stubs.join("; ")}.`] : [],
+      stubs.length > 0 && functions.called.length > 0 ? [leftOut] : [],
     ].filter((lines) => lines.length > 0).map((lines) => lines.join("\n")).join("\n\n");
   });
 
   // First what each part cannot do without, in order of priority, none taking all that is left.
   const { distinct } = exceptions;
   const everyException = Math.min(exceptions.kinds.length, Math.floor(budget / SHORTEST_EXCEPTION));
-  fit.raise("frames", Math.min(1, stacks.size));
-  fit.raise("exceptions", Math.min(1, distinct));
+  for (const [part, size] of [["frames", stacks.size], ["exceptions", distinct]] as const) {
+    if (size === 0 || fit.reach(part, 1)) continue;
+    fit.reach("cramped", 1);
+    if (!fit.reach(part, 1)) return fit.text();
+  }
   fit.raise("frames", stacks.distinct, fit.room * 0.6);
   fit.raise("callers", fit.amounts.exceptions);
   fit.raise("output", output.lines.length, fit.room * 0.1);
@@ -103,6 +111,11 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
   if (fit.amounts.counts < everyCount) {
     if (fit.amounts.counts > LONG_LIST) fit.reach("terse", 1);
     fit.reach("counts", everyCount);
+  }
+  if (everyCount > 0 && fit.amounts.counts === 0) {
+    fit.raise("counts", everyCount);
+    fit.raise("callers", fit.amounts.exceptions);
+    return fit.text();
   }
   fit.raise("samples", functions.telling, fit.room * 0.75);
   fit.raise("slowest", Math.min(3, slowest.length), fit.room * 0.3);

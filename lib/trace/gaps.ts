@@ -67,7 +67,10 @@ export function describeGaps(trace: Trace, span: Span): string[] {
       `${plural(limited.size, "function")} passed the per-function limit: ` +
         `${isLowerBound ? "at least " : ""}${plural(count, "call")} counted but not recorded ` +
         "(OUROBOROS_MAX_CALLS=0 records all)." +
-        (isLowerBound ? " A process left no final count, so those counts are lower bounds." : ""),
+        (isLowerBound
+          ? " A process left no final count: those counts are lower bounds, and one of those " +
+            "calls may be in flight."
+          : ""),
     );
   }
   if (malformed > 0) {

@@ -234,7 +234,10 @@ function respell(record: Parsed): string {
     if (value === undefined || (value === null && key !== "r")) continue;
     flat[key] = asText(value);
   }
-  for (const key of ["d", "ci", "dep"]) if (Number.isFinite(record[key])) flat[key] = record[key];
+  for (const key of ["d", "ci", "dep"]) {
+    const value = Number(asText(record[key]) || NaN);
+    if (Number.isFinite(value)) flat[key] = value;
+  }
   if (record.late === true) flat.late = true;
   return JSON.stringify(flat) + "\n";
 }

@@ -118,7 +118,7 @@ export function endingOf(trace: Trace, run: Run | undefined): RunEnding | undefi
   return {
     command: printable(clip([cmd].flat().map(asText).join(" "), 400)),
     status: printable(clip(status, 60)),
-    failed: rc !== 0,
+    failed: asText(rc) !== "0",
     stdout: asText(out ?? ""),
     stderr: asText(err ?? ""),
   };

@@ -1,4 +1,5 @@
 import { Refusal } from "../refusal.ts";
+import { BestCalls } from "./best.ts";
 import type { Call } from "./call.ts";
 import { Callees } from "./callees.ts";
 import { Fit } from "./fit.ts";
@@ -8,13 +9,14 @@ import { findCalls, findLineages, KeyMap } from "./lineage.ts";
 import { interleave } from "./lists.ts";
 import { withTrace } from "./open.ts";
 import { FULL_WIDTH, Speller } from "./show.ts";
-import { clip, plural, showDuration } from "./text.ts";
+import { clip } from "./text.ts";
 import type { RunChoice, Span, Trace } from "./trace.ts";
+import { drawNode, type Node } from "./tree_drawing.ts";
 
 /** No line of a tree is shorter, which bounds how many calls need to be fetched. */
 const SHORTEST_LINE = 12;
-/** Shorter durations are left out, as they would fill the tree and say little. */
-const SHORTEST_DURATION = 0.001;
+/** How many of the calls that its caller made before a call, and after it, are shown. */
+const NEIGHBOURS = 3;
 
 /** Which tree to draw. */
 export interface TreeOptions {
@@ -25,19 +27,6 @@ export interface TreeOptions {
   /** The last run unless given. */
   run?: RunChoice;
   signal?: AbortSignal;
-}
-
-interface Node {
-  /** The top of a whole run's tree has none. */
-  call?: Call;
-  depth: number;
-  /** Calls of the same function by the same caller that are folded after this one. */
-  folded: number;
-  foldedRaised: number;
-  callees: number;
-  children: Node[];
-  /** Its place in the order in which calls get room. */
-  rank: number;
 }
 
 /** The calls under one call and its callers, or under the roots, filled breadth-first. */
@@ -52,10 +41,16 @@ export function callTree(path: string, options: TreeOptions): Promise<string> {
       : { callers: [], isCut: false };
     const top = nodeOf(target, target ? 0 : -1);
     const ranked = await grow(trace, span, top, spell, budget);
+    const [before, after] = await findNeighbours(trace, target);
     const name = target ? "" : trace.nameOf(span);
     const gaps = describeGaps(trace, span);
-    const start = { calls: 0, callers: 0, width: Math.max(24, Math.min(48, budget >> 6)) };
-    const fit = new Fit(budget, start, ({ calls, callers: above, width }) => {
+    const start = {
+      calls: 0,
+      callers: 0,
+      neighbours: 0,
+      width: Math.max(24, Math.min(48, budget >> 6)),
+    };
+    const fit = new Fit(budget, start, ({ calls, callers: above, neighbours, width }) => {
       const lines = name ? [`In ${name}:`] : [];
       if (above < callers.length || isCut) {
         const id = spell.id(callers[above] ?? callers.at(-1) ?? target);
@@ -67,11 +62,19 @@ export function callTree(path: string, options: TreeOptions): Promise<string> {
         lines.push(`caller: ${spell.call(caller, width)}${spell.tag(caller)}`);
       }
       const cuts = new Set<string>();
+      const beside = (label: string, siblings: Call[]): string[] =>
+        siblings.slice(0, neighbours).map((call) => `${label}: ${spell.call(call, width)}`);
+      lines.push(...beside("before", before).reverse());
       drawNode(top, { spell, calls, width, lines, cuts });
+      lines.push(...beside("after", after));
+      if (Math.max(before.length, after.length) > neighbours && callers.length > 0) {
+        cuts.add(`The caller's other calls: call_tree call_id=${spell.id(callers[0])}`);
+      }
       if (top.callees === 0 && !target && gaps.length === 0) lines.push("No wrapped code ran.");
       return [...lines, ...cuts, ...gaps].join("\n");
     });
     fit.raise("callers", callers.length, fit.room * 0.3);
+    fit.raise("neighbours", NEIGHBOURS, fit.room * 0.15);
     fit.raise("calls", ranked);
     fit.raise("callers", callers.length);
     fit.raise("width", FULL_WIDTH);
@@ -86,6 +89,19 @@ async function findTarget(trace: Trace, id: string): Promise<Call> {
     `No call has the id ${JSON.stringify(clip(id, 100))} in this trace. ` +
       "Take a call_id from read_trace or trace_digest.",
   );
+}
+
+/** The nearest calls by the same caller, before and after; one more than is shown, if any. */
+async function findNeighbours(trace: Trace, target: Call | undefined): Promise<Call[][]> {
+  const [before, after] = [new BestCalls(NEIGHBOURS + 1), new BestCalls(NEIGHBOURS + 1)];
+  if (target !== undefined && target.parent !== 0) {
+    await trace.eachCall(trace.span(), (call) => {
+      if (call.parent !== target.parent) return;
+      if (call.entry < target.entry) before.offer(call, call.entry);
+      if (call.entry > target.entry) after.offer(call, -call.entry);
+    });
+  }
+  return [before.calls(), after.calls()];
 }
 
 function nodeOf(call: Call | undefined, depth: number): Node {
@@ -142,42 +158,4 @@ function troubledFirst(nodes: Node[]): Node[] {
     call!.outcome === "in_flight" ? 2 : call!.outcome === "raised" ? 1 : 0;
   const troubled = nodes.filter(weight).sort((one, other) => weight(other) - weight(one));
   return interleave([troubled, nodes.filter((node) => weight(node) === 0)]);
-}
-
-interface Drawing {
-  spell: Speller;
-  calls: number;
-  width: number;
-  lines: string[];
-  /** How to get each kind of thing that was left out. */
-  cuts: Set<string>;
-}
-
-function drawNode(node: Node, drawing: Drawing): void {
-  const { spell, lines, cuts } = drawing;
-  const { call } = node;
-  const indent = "  ".repeat(Math.max(0, node.depth));
-  const shown = node.children.filter((child) => child.rank < drawing.calls);
-  const hidden = shown.reduce((rest, child) => rest - 1 - child.folded, node.callees);
-  if (call !== undefined) {
-    const time = call.duration >= SHORTEST_DURATION ? ` ${showDuration(call.duration)}` : "";
-    const isAskedAbout = hidden > 0 || shown.some((child) => child.folded > 0);
-    const remark = [hidden > 0 ? `+${plural(hidden, "call")}` : "", `id=${spell.id(call)}`];
-    const tag = node.rank === Infinity
-      ? spell.tag(call, remark[0])
-      : isAskedAbout || call.outcome !== "result"
-      ? ` [${remark.join(" ").trim()}]`
-      : "";
-    lines.push(`${indent}${spell.call(call, drawing.width)}${time}${tag}`);
-    if (hidden > 0) cuts.add("[+N calls] are not shown: call_tree call_id=ID");
-  }
-  for (const child of shown) drawNode(child, drawing);
-  if (call === undefined && hidden > 0) {
-    lines.push(`… ${plural(hidden, "more root call")}: read_trace name=NAME, then call_id=ID here`);
-  }
-  if (node.folded > 0) {
-    const raised = node.foldedRaised > 0 ? `, ${node.foldedRaised} raised` : "";
-    lines.push(`${indent}… ${spell.name(call!)} ×${node.folded} more${raised}`);
-    cuts.add("Folded repeats: read_trace name=NAME parent_id=ID");
-  }
 }

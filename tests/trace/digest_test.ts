@@ -125,3 +125,12 @@ Deno.test("no text reply exceeds its budget or splits a character", () => {
     { seed: 6, numRuns: 120 },
   );
 });
+
+Deno.test("a tight budget goes to the failure, and never to a lesser part", async () => {
+  const records = [...recordsOf([...additions(50), swallowed]), exec(1)];
+  for (let budget = 100; budget < 700; budget += 50) {
+    const text = await digestOf(records, budget);
+    if (budget >= 350) assert.match(text, /div\(a=0, b=0\) raised/);
+    if (text.includes("SLOWEST")) assert.match(text, /EXCEPTIONS[^]*CALLS/);
+  }
+});

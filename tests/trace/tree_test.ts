@@ -52,3 +52,13 @@ Deno.test("an unknown id is refused, and a ring of callers ends", () =>
       assert.match((await ok("call_tree", { path, call_id: "0" })).text, /f\(\) in flight/);
     },
   ));
+
+Deno.test("a call is shown between the calls that its caller made next to it", async () => {
+  const text = await treeOf(recordsOf([{ fn: "main", r: "", calls: additions(9) }]), {
+    call_id: "p-3",
+  });
+  assert.match(
+    text,
+    /main.*\nbefore: add\(a=0.*\nadd\(a=1.*\nafter: add\(a=2[^]*other calls: call_tree call_id=p-1/,
+  );
+});

@@ -56,7 +56,12 @@ export class Functions {
     spell: Speller,
     most: number,
   ): Promise<Functions> {
-    const functions = new Functions(tallies, await pickSamples(trace, span, tallies), spell, most);
+    const functions = new Functions(
+      tallies,
+      await pickSamples(trace, span, tallies, most),
+      spell,
+      most,
+    );
     await functions.#numberCalls(trace, span);
     return functions;
   }

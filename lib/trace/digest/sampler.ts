@@ -32,18 +32,22 @@ export interface Samples {
   telling: number;
 }
 
-/** Picks varied calls of every function in one pass, in bounded memory. */
+/** Picks varied calls of the `functions` rarest functions in one pass, in bounded memory. */
 export async function pickSamples(
   trace: Trace,
   span: Span,
   tallies: Tally[],
+  functions: number,
 ): Promise<Map<Tally, Samples>> {
-  const called = tallies.filter((tally) => tally.recorded > 0).length;
-  const most = Math.max(2, Math.min(MOST_OF_ONE, Math.floor(MOST_REMEMBERED / called)));
-  const samplers = tallies.map((tally) =>
-    tally.recorded > 0 ? new Sampler(tally, most) : undefined
+  const rarest = new Set(
+    tallies.filter((tally) => tally.recorded > 0).sort((one, other) => one.calls - other.calls)
+      .slice(0, functions),
   );
+  const most = Math.max(2, Math.min(MOST_OF_ONE, Math.floor(MOST_REMEMBERED / rarest.size)));
+  const samplers = tallies.map((tally) => rarest.has(tally) ? new Sampler(tally, most) : undefined);
   await trace.eachCall(span, (call) => {
+    const sampler = samplers[trace.functionOf(call).number];
+    if (sampler === undefined) return;
     let line = trace.lines.at(call.entry);
     let values = line.hash(Field.k, line.hash(Field.a, call.definition + 1) + 1);
     const argumentShape = shapeOf(line, Field.a) ^ shapeOf(line, Field.k) >> 1;
@@ -53,7 +57,7 @@ export async function pickSamples(
       values = line.hash(Field.x, line.hash(Field.r, values + 1) + 1);
       outcomeShape = call.outcome === "result" ? shapeOf(line, Field.r) : -2;
     }
-    samplers[trace.functionOf(call).number]!.add(call, values, argumentShape, outcomeShape);
+    sampler.add(call, values, argumentShape, outcomeShape);
   });
   return new Map(
     samplers.flatMap((sampler) => sampler ? [[sampler.tally, sampler.finish()] as const] : []),

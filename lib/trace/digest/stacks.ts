@@ -56,6 +56,12 @@ export class Stacks {
     ]));
     const frames = new KeyMap<Frame>();
     for (const frame of byEntry.values()) frames.set(frame.call.key, frame);
+    if (count > byEntry.size) {
+      await trace.eachInFlight((call) => {
+        const frame = frames.get(call.parent);
+        if (frame !== undefined && !byEntry.has(call.entry)) frame.isCaller = true;
+      });
+    }
     if (count > 0) {
       await trace.eachCompleted((call) => {
         const frame = frames.get(call.parent);
@@ -70,7 +76,7 @@ export class Stacks {
       const stack: Frame[] = [];
       let frame: Frame | undefined = innermost;
       for (; frame && unplaced.delete(frame); frame = frames.get(frame.call.parent)) {
-        frame.isCaller = stack.push(frame) > 1;
+        if (stack.push(frame) > 1) frame.isCaller = true;
       }
       stacks.push(stack);
     }
@@ -100,9 +106,10 @@ export class Stacks {
         // What a stuck call did last tells a loop from a wait.
         if (frame.lastFinished && amount > 1 && (!frame.isCaller || frame === busiest)) {
           const last = this.spell.call(frame.lastFinished, width);
-          lines.push(`   last of ${plural(frame.finished, "finished call")} it made: ${last}`);
+          lines.push(`   last of ${plural(frame.finished, "recorded call")} it finished: ${last}`);
         }
       }
+      if (stack[0].isCaller) lines.push(" … and deeper");
     }
     if (amount < this.count) {
       lines.push(
