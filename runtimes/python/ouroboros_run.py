@@ -26,15 +26,20 @@ _IS_FUNCTION = 0x2
 _open, _real_path, _exists = partial(open), partial(os.path.realpath), partial(os.path.exists)
 
 
+try:
+    from _ctypes import Py_INCREF, _SimpleCData
+except ImportError:
+    _Reference: "Any" = None
+else:
+    _Reference = type("_Reference", (_SimpleCData,), {"_type_": "O"})
+
+
 def _replace_constant(code: "CodeType", index: int, value: object) -> None:
     """Changes a constant in place, since an audit hook cannot hand back other code."""
-    from _ctypes import Py_INCREF, _SimpleCData
-
-    class Reference(_SimpleCData):  # type: ignore[type-arg]
-        _type_ = "O"
-
+    if _Reference is None:
+        raise ImportError("this Python was built without ctypes")
     items = id(code.co_consts) + tuple.__basicsize__
-    Reference.from_address(items + index * tuple.__itemsize__).value = Py_INCREF(value)
+    _Reference.from_address(items + index * tuple.__itemsize__).value = Py_INCREF(value)
 
 
 def _functions_in(code: "CodeType") -> "Iterator[tuple[CodeType, int]]":

@@ -15,6 +15,7 @@ from _contextvars import ContextVar
 from _json import encode_basestring as _quote
 from _thread import _local, get_ident, get_native_id
 from _weakref import ref
+from gc import get_referents
 from itertools import count, islice
 from time import gmtime, perf_counter_ns, time_ns
 
@@ -284,10 +285,14 @@ def _show_moment(base: "Any", value: "Any", room: int, depth: int) -> str:
 
 
 def _show_buffer(value: "Any", room: int, depth: int) -> str:
-    with memoryview(value) as view:
-        if view.ndim == 1:
-            return _show(view[: _MAX_ITEMS + 1].tolist(), room, depth)
-        return _show(view.tolist(), room, depth) if view.nbytes < 4096 else f"shape={view.shape}"
+    try:
+        with memoryview(value) as view:
+            if view.ndim > 1 and not 0 < view.nbytes < 4096:
+                return f"shape={view.shape}"
+            items = (view[: _MAX_ITEMS + 1] if view.ndim == 1 else view).tolist()
+    except (ValueError, NotImplementedError):
+        return _NOT_CAPTURED
+    return _show(items, room, depth)
 
 
 def _show_path(base: "Any", value: "Any", room: int, _depth: int) -> str:
@@ -343,7 +348,9 @@ def _builtin_renderer(kind: type, base: "Any", known_as: str) -> "_Renderer | No
     if known_as in _SAFE_REPRS:
         return lambda value, _room, _depth: base.__repr__(value)
     if known_as in _NAMED:
-        return lambda value, _room, _depth: f"<{_NAMED[known_as]} {value.__qualname__}>"
+        # A built-in method's __qualname__ would ask its receiver's class.
+        field = "__name__" if base is type(len) else "__qualname__"
+        return lambda value, _room, _depth: f"<{_NAMED[known_as]} {getattr(value, field)}>"
     if known_as == "builtins.method":
         return _show_method
     if base is type:
@@ -375,8 +382,12 @@ def _builtin_renderer(kind: type, base: "Any", known_as: str) -> "_Renderer | No
         return _called(name, lambda value, room, _depth: _show(int.__int__(value), room, 0))
     elif known_as == "collections.OrderedDict":
         inner = partial(_show_ordered, base)
-    elif known_as == "builtins.dict_items":
+    elif known_as == "builtins.dict_items" and kind is base:
         inner = _show_pairs
+    elif known_as == "builtins.mappingproxy":
+        return lambda value, room, depth: _show_items(
+            f"{name}(", get_referents(value), ")", room, depth
+        )
     elif known_as in _SEQUENCES and (kind is base or not name.startswith("odict_")):
         inner = _iterated(base)
     elif known_as in _BUFFERS and kind is base:
@@ -397,6 +408,7 @@ _SAFE_REPRS = {
 }
 _NAMED = {
     "builtins.function": "function",
+    "builtins.builtin_function_or_method": "built-in",
     "builtins.generator": "generator",
     "builtins.coroutine": "coroutine",
     "builtins.async_generator": "async generator",
@@ -1325,6 +1337,14 @@ def report_gap(file: str, name: str, line: int, reason: str) -> None:
         )
 
 
+def _as_written(names: "list[str]", function: str) -> "tuple[str, ...]":
+    """Inside class Cart, Python renames a parameter `__size` to `_Cart__size`."""
+    for scope in function.split(".")[:-1]:
+        mangled = f"_{scope.lstrip('_')}__"
+        names = [name[len(mangled) - 2 :] if name.startswith(mangled) else name for name in names]
+    return tuple(names)
+
+
 def recording_code(
     code: "CodeType", place: "tuple[str, str, int, str]", static: bool, minimal: bool
 ) -> "CodeType":
@@ -1346,7 +1366,8 @@ def recording_code(
     try:
         if not _IS_SUPPORTED:
             raise ValueError(f"{sys.implementation.name} {sys.version.split()[0]} is not supported")
-        probe = _Probe(place, tuple(positional), tuple(keywords), code.co_flags, minimal)
+        shown = [_as_written(names, place[1]) for names in (positional, keywords)]
+        probe = _Probe(place, shown[0], shown[1], code.co_flags, minimal)
         read = [] if minimal else [name.lstrip("*") for name in positional + keywords]
         return _rewrite(code, probe, read)
     except Exception as error:

@@ -5,7 +5,7 @@ import type { Language } from "../../lib/instrument/language.ts";
 import { language } from "../../lib/instrument/languages/python/mod.ts";
 import { planEdits } from "../../lib/instrument/plan.ts";
 import { walk } from "../../lib/system/walk.ts";
-import { ok } from "../support/call.ts";
+import { withProject } from "../run/project.ts";
 import { withFolder, writeFiles } from "../support/folder.ts";
 import { readCalls } from "../support/records.ts";
 import { shell, succeed } from "../support/shell.ts";
@@ -142,17 +142,14 @@ testWith(
   ["python3", "make"],
   "run: a command that sets its own PYTHONPATH is traced",
   () =>
-    withFolder({
+    withProject({
       "src/shop.py": "def total(n): return n\n",
-      "Makefile": "check:\n\t@PYTHONPATH=$(CURDIR)/src python3 -c 'import shop; shop.total(4)'\n",
-    }, async (dir) => {
+      "Makefile": "check:\n\t@PYTHONPATH=$$PWD/src python3 -c 'import shop; shop.total(4)'\n",
+    }, async ({ run }) => {
+      const results = ({ debug_info }: { debug_info: string }) =>
+        readCalls(debug_info).map(({ r }) => r);
       const inline = ["env", "PYTHONPATH=src", "python3", "-c", "import shop; shop.total(4)"];
-      for (const [command, minimal] of [[inline, false], [["make"], true]]) {
-        const { debug_info } = await ok("trace_run", { dir, command, minimal });
-        assert.deepEqual(readCalls(debug_info).map((call) => call.r), [minimal ? "" : "4"]);
-      }
-      assert.deepEqual([...Deno.readDirSync(join(dir, "src"))].map(({ name }) => name), [
-        "shop.py",
-      ]);
+      assert.deepEqual(results(await run(inline)), ["4"]);
+      assert.deepEqual(results(await run(["make"], "--minimal")), [""]);
     }),
 );

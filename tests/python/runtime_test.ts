@@ -29,6 +29,7 @@ test("values show their structure", async () => {
     "pathlib.PurePosixPath('/a', 'b') / 'c'": "PurePosixPath('/a/b/c')",
     "uuid.UUID(int=255)": "UUID('00000000-0000-0000-0000-0000000000ff')",
     "array.array('i', [1, 2])": "array([1, 2])",
+    "[types.MappingProxyType({1: 2}), len]": "[mappingproxy({1: 2}), <built-in len>]",
     "KeyError('k')": "KeyError('k')",
     "[keep, Slim, types, object()]": "[<function keep>, <class Slim>, <module 'types'>, <object>]",
   };
@@ -72,7 +73,7 @@ test("the receiver is left out, and lines are those of the plain source", async 
     "main.py": `class Cart:
     def add(self, item, /, count: int = 1, *tags, note=""): pass
     @classmethod
-    def make(cls, size): pass
+    def make(cls, __size): pass
     @staticmethod
     def tax(rate):
         def inner(self): pass
@@ -81,7 +82,7 @@ Cart().add("fig", 2, "a", "b"), Cart.make(3), Cart.tax(4)`,
   });
   assert.deepEqual(calls.map(({ fn, line, params, a, k }) => [fn, line, params, a, k]), [
     ["Cart.add", 2, ["item", "count", "*tags"], "'fig', 2, 'a', 'b'", "note=''"],
-    ["Cart.make", 4, ["size"], "3", ""],
+    ["Cart.make", 4, ["__size"], "3", ""],
     ["Cart.tax", 6, ["rate"], "4", ""],
     ["Cart.tax.<locals>.inner", 7, ["self"], "5", ""],
   ]);

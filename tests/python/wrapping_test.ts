@@ -146,6 +146,7 @@ testWith(["python3.9"], "python: an old judge refuses broken files, not newer sy
     "x[*y]",
     "def g(*args: *Ts): pass",
     "type A = int",
+    "class C:\n def m(self):\n  [__n := 1 for _ in 'a']",
     "class B[T = int]: pass",
     `f"{x["k"]}"`,
     String.raw`f"{'\n'.join(x)}"`,

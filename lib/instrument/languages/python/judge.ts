@@ -51,6 +51,8 @@ const NEW_SYNTAX: NewSyntax[] = [
     types: ["type_parameter"],
     uses: hasParent("function_definition", "class_definition"),
   },
+  // Older compilers lose track of a private name that a comprehension assigns to.
+  { minor: 13, types: ["named_expression"], uses: (node) => node.text.startsWith("__") },
   { minor: 14, types: ["string_start"], uses: (node) => /t/i.test(node.text) },
   {
     minor: 14,

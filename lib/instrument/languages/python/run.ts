@@ -10,7 +10,7 @@ const SITE_HOOK = "sitecustomize.py";
 const TASK_FILES = ["Makefile", "makefile", "GNUmakefile", "justfile", "package.json"];
 const MAX_TASK_FILE_BYTES = 256 * 1024;
 const SETTING = /\bPYTHONPATH *[:?]?= *\\?["']?([^\s"';\\]+)/g;
-const WORKING_FOLDER = /^(\$[({]?(PWD|pwd|CURDIR)[)}]?|`pwd`)/;
+const WORKING_FOLDER = /^(\$\$?[({]?(PWD|pwd|CURDIR)[)}]?|`pwd`)/;
 
 /** What ouroboros_run.py reads: two folders, then each file and its functions, split by NULs. */
 function planOf({ project, visibleAt, files, minimal }: PlannedRun): string {
