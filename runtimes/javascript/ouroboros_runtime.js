@@ -661,12 +661,16 @@
         this.name.put();
         raw(`","f":"${this.row[0]}","n":${this.counted}${exited ? ',"end":true' : ""}}`);
         flush();
-        if (!exitHooked) onProcess("exit", writeFinalCounts);
+        if (exitHooked) return;
         exitHooked = true;
+        onProcess("exit", writeFinalCounts);
+        // `Deno.exit` does not tell `process`.
+        if (host.Deno) host.addEventListener("unload", writeFinalCounts);
       }
     }
 
     function writeFinalCounts() {
+      if (exited) return;
       exited = true;
       const refs = keys(sites);
       for (let index = 0; index < refs.length; index++) {

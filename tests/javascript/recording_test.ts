@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { shell } from "../support/shell.ts";
+import { readRecords } from "../support/records.ts";
+import { shell, succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
-import { traceOf, withWrapped } from "./project.ts";
+import { DENO, traceOf, withWrapped } from "./project.ts";
 
 const SHOWN = {
   "[-0, 1.5, NaN, 12n, null, undefined, Symbol('s')]":
@@ -95,3 +96,13 @@ testWith(["node"], "javascript: an unwritable trace changes nothing", async () =
     },
   );
 });
+
+Deno.test("javascript: counts are exact after Deno.exit", () =>
+  withWrapped(
+    { "main.ts": "export function f() {}\nf(), f(), f(), Deno.exit(0);" },
+    async (folder) => {
+      await succeed(`${DENO} run -A main.ts`, folder, { OUROBOROS_MAX_CALLS: "1" });
+      const { n, end } = readRecords(join(folder, "debug.info")).at(-1);
+      assert.deepEqual([n, end], [2, true]);
+    },
+  ));
