@@ -37,8 +37,9 @@ static void Outer(int n) {
   try { Till.Ring(n, Inner); } catch (System.FormatException e) { System.Console.WriteLine(e.Message); }
 }
 static int Inner(int n) => n < 2 ? Peek(new Cursor { At = n }) : throw new System.FormatException(Linked.Word());
-static int Peek(Cursor cursor) => cursor.At;`,
-  "App/Cursor.cs": "namespace Shop; ref struct Cursor { public int At; }",
+static int Peek(Cursor cursor) => cursor.At;
+class Generic { public static Window<T> Same<T>(Window<T> window) => window; }`,
+  "App/Cursor.cs": "namespace Shop; ref struct Cursor { public int At; } ref struct Window<T> { }",
   "App/Core/Core.csproj": project(
     "<LangVersion>7.3</LangVersion><CheckForOverflowUnderflow>true</CheckForOverflowUnderflow>",
     '<InternalsVisibleTo Include="App" />',

@@ -20,6 +20,8 @@ static class Program
     static ReadOnlySpan<char> Tail(ReadOnlySpan<char> text) => text[1..];
     static unsafe Address Same(Address cell) => cell;
     static unsafe int Apply(delegate*<int, int> f) => f(1);
+    static long Left<T>(System.Buffers.SequenceReader<T> reader) where T : unmanaged, IEquatable<T> => reader.Consumed;
+    static bool Step<T>(Span<T>.Enumerator items) => items.MoveNext();
     static int Twice(int n) => n * 2;
     static bool Missing(ref int cell, ref Version version) => Unsafe.IsNullRef(ref cell) && Unsafe.IsNullRef(ref version);
     static ref readonly int Head(int[] cells) => ref cells[0];

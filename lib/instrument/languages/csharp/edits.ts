@@ -14,7 +14,7 @@ import type { Node } from "web-tree-sitter";
 import type { Chosen, Edit, ParsedSource } from "../../language.ts";
 import { asciiLiteral } from "../../text.ts";
 import type { CSharpSite } from "./locate.ts";
-import { runtimeNamespace, untouchableTypes } from "./projects.ts";
+import { runtimeNamespace, seemsRefStruct, untouchableTypes } from "./projects.ts";
 import type { Parameter } from "./signature.ts";
 import { simpleName } from "./types.ts";
 
@@ -157,17 +157,23 @@ function siteEdits(runtime: string, file: string, chosen: Chosen<CSharpSite>): E
   ];
 }
 
-function leaveUnread(names: string[], { signature: { parameters, result } }: CSharpSite): void {
+/** Marks the types whose overload the compiler cannot be left to choose. */
+function leaveUnread(source: ParsedSource, untouchable: string[], site: CSharpSite): void {
+  const { parameters, result, isGeneric } = site.signature;
   for (const type of [result, ...parameters.map(({ type }) => type)]) {
-    const doubtful = type?.access === "unknown" || type?.access === "span";
-    if (doubtful && names.includes(simpleName(type.text))) type.access = "unreadable";
+    if (type?.access !== "unknown" && type?.access !== "span") continue;
+    const name = simpleName(type.text);
+    // .NET 8's compiler crashes on a lambda that takes a ref struct of a method's type parameter.
+    const crashes = type.access === "unknown" && (isGeneric || site.depth > 0) &&
+      type.text.includes("<") && seemsRefStruct(name, source);
+    if (crashes || untouchable.includes(name)) type.access = "unreadable";
   }
 }
 
 /** The edits that wrap the chosen functions. */
 export function edits(source: ParsedSource, chosen: Chosen<CSharpSite>[]): Edit[] {
   const runtime = runtimeNamespace(source), untouchable = untouchableTypes(source);
-  if (untouchable.length) chosen.forEach(({ site }) => leaveUnread(untouchable, site));
+  for (const { site } of chosen) leaveUnread(source, untouchable, site);
   const bySite = chosen.map((one) => siteEdits(runtime, source.label, one));
   // Where a local function ends just as its surrounding function does, the inner one closes first.
   const openings = bySite.map(([opening]) => opening);

@@ -100,6 +100,14 @@ export function untouchableTypes({ path, root }: Source): string[] {
   return [...spans, "Utf8JsonReader", "SequenceReader", ...refStructsBelow(home!.folder, Infinity)];
 }
 
+/** Whether a generic type is a ref struct, going by the sources round this one, or else its name. */
+export function seemsRefStruct(name: string, { path, root }: Source): boolean {
+  if (/^(?!I[A-Z]).*(Span|Ref(?![a-z])|Enumerator|Reader|Writer|Builder)/.test(name)) return true;
+  if (!path) return false;
+  const { folder, projects } = homeOf(path, root);
+  return refStructsBelow(root ?? folder, root || projects.length ? Infinity : 0).includes(name);
+}
+
 /** The helper for a namespace. `settings` may hold the project to a C# without module initializers. */
 export function helperText(namespace: string, settings: string): string {
   const text = runtime.replace(`namespace ${RUNTIME}`, `namespace ${namespace}`);

@@ -17,6 +17,7 @@ export interface Signature {
   result?: ValueType;
   /** The only type argument of the return type, which an iterator yields. */
   item?: string;
+  isGeneric: boolean;
   returnsReference: boolean;
   /** It is marked `[DoesNotReturn]`. */
   neverReturns: boolean;
@@ -70,6 +71,7 @@ export function signatureOf(
   const typed: Typed = (node, attributes) => valueType(node, text, declared, attributes);
   const signature: Signature = {
     parameters: parametersOf(list, text, typed),
+    isGeneric: !!name && !!list && text.slice(name.endIndex, list.startIndex).includes("<"),
     returnsReference: false,
     neverReturns: /\bDoesNotReturn(Attribute)?\b/.test(before),
     lendsReferences:

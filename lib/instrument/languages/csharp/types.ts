@@ -31,7 +31,9 @@ const FAMILIAR = new RegExp(
 
 /** The name of a type without its qualifiers and type arguments. */
 export function simpleName(type: string): string {
-  return /([^.:<\s]+)\s*(<.*)?$/.exec(type.replace(/<.*/, "<"))?.[1] ?? type;
+  let bare = type;
+  for (let shorter; (shorter = bare.replace(/<[^<>]*>/, "")) !== bare;) bare = shorter;
+  return bare.split(/[.:]/).at(-1)!.trim();
 }
 
 /** A node's text on one line, without comments. */
