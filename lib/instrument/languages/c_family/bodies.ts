@@ -1,5 +1,5 @@
 import { skipGroup, type Token } from "./tokens.ts";
-import { CONDITIONS } from "./words.ts";
+import { CONDITIONS, TAGS } from "./words.ts";
 
 /** Indexes of a statement's first and last token. */
 export type Span = [first: number, last: number];
@@ -16,8 +16,9 @@ export interface Body {
 const BOUNDARY = /^([;{}:)]|else|do|try)$/;
 
 /** Whether a `return` inside the brace at `open` leaves the function round it. */
-function isOwnBlock(tokens: Token[], open: number): boolean {
+function isOwnBlock(tokens: Token[], start: number, open: number): boolean {
   const before = tokens[open - 1];
+  if (TAGS.has(tokens[start].text)) return false;
   if (before.text === "]") return tokens[before.partner + 1].text === "["; // [[likely]]
   if (before.text !== ")" && BOUNDARY.test(before.text)) return true;
   const lead = before.text === ")" ? before.partner - 1 : open - 1;
@@ -26,7 +27,7 @@ function isOwnBlock(tokens: Token[], open: number): boolean {
   // FOREACH(x) { } is a loop, but ON_EXIT(x) { }; may hide a lambda.
   const after = tokens[skipGroup(tokens, open) + 1]?.text;
   return BOUNDARY.test(tokens[lead - 1]?.text) && !/^([;,().]|->)$/.test(after) &&
-    !/^(mutable|noexcept|constexpr|struct|union|enum)$/.test(tokens[lead].text);
+    !/^(mutable|noexcept|constexpr)$/.test(tokens[lead].text);
 }
 
 /** The index of the `;` that ends the statement at `from`, or -1. */
@@ -45,7 +46,7 @@ export function readBody(tokens: Token[], from: number, to: number): Body {
   for (let at = from, start = from, enclosedTo = -1; at < to; at++) {
     const { text, branch } = tokens[at];
     if (text === "(" || text === "[") enclosedTo = Math.max(enclosedTo, tokens[at].partner);
-    else if (text === "{" && (at < enclosedTo || !isOwnBlock(tokens, at))) {
+    else if (text === "{" && (at < enclosedTo || !isOwnBlock(tokens, start, at))) {
       if (at > enclosedTo) body.nested.push({ start, open: at });
       at = skipGroup(tokens, at);
     } else if (text === ";" || text === "{" || text === "}") start = at + 1;

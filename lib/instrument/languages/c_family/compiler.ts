@@ -44,7 +44,11 @@ export function checkerFor(source: Source, language: "c" | "c++"): Checker | und
   const database = path && findCompileCommands(dirname(path), root);
   const commands = database ? readCompileCommands(database) : [];
   const alike = commands.filter(({ file }) => file.endsWith(".c") === (language === "c"));
-  const command = path ? nearestCommand(alike, path) : undefined;
+  // In the copy that `run` makes, entries still name the user's own folder.
+  const original = source.forRun
+    ? alike.find(({ file }) => file.endsWith(`/${source.label}`))
+    : undefined;
+  const command = original ?? (path ? nearestCommand(alike, path) : undefined);
   // The entry's compiler only picks among those on PATH.
   const kin = /^(clang|clang\+\+|gcc|g\+\+)(-\d+)?$/.exec(command?.compiler ?? "") ?? [];
   const program = findProgram([...kin.slice(0, 2), ...COMPILERS[language]]);

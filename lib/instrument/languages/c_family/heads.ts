@@ -25,7 +25,7 @@ export interface FunctionHead {
   open: number;
   parameters: Parameter[];
   role: "ordinary" | "constructor" | "destructor" | "conversion" | "macro";
-  /** The result type surrounds the name, or a `requires` clause runs into it. */
+  /** The result type surrounds the name, as that of a function pointer does. */
   tangled: boolean;
   /** The `->` before a trailing result type. */
   arrow?: number;
@@ -58,6 +58,20 @@ function operatorParameters(tokens: Token[], at: number, limit: number): number 
   return open;
 }
 
+/** The last token of the `requires` clause at `from`. */
+function endOfConstraint(tokens: Token[], from: number, limit: number): number {
+  let at = from;
+  do {
+    at += at === from ? 1 : 2;
+    if (tokens[at].text === "requires") {
+      at = tokens[at + 1].text === "(" ? skipGroup(tokens, at + 1) + 1 : at + 1;
+    } else if (tokens[at].text === "::") at++;
+    at = tokens[at + 1]?.text === "<" ? skipAngles(tokens, at + 1, limit) : skipGroup(tokens, at);
+    if (tokens[at + 1]?.text === "|") at++;
+  } while (at + 2 < limit && /^(&&|\||::|and|or)$/.test(tokens[at + 1].text));
+  return at;
+}
+
 function outline(tokens: Token[], from: number, to: number, cpp: boolean): Outline {
   const found: Outline = { start: from, tangled: false, applications: [] };
   const { applications } = found;
@@ -67,9 +81,11 @@ function outline(tokens: Token[], from: number, to: number, cpp: boolean): Outli
     if (text === ":") return { ...found, colon: at };
     if (text === "->") return { ...found, arrow: at };
     if (cpp && text === "requires" && applications.length) break;
-    if (cpp && text === "requires") found.tangled = true;
 
-    if (cpp && text === "template" && next === "<") {
+    if (cpp && text === "requires") {
+      at = endOfConstraint(tokens, at, to);
+      found.start = at + 1;
+    } else if (cpp && text === "template" && next === "<") {
       at = skipAngles(tokens, at + 1, to);
       found.start = at + 1;
       found.keyword = undefined;
@@ -106,7 +122,7 @@ function nameOf(tokens: Token[], { name, open }: Application): string {
   const { text } = tokens[name];
   if (text === "(") return spell(tokens.slice(name + 1, open - 1));
   if (text !== "operator" && tokens[name + 1].text === "<") return text;
-  return spell(tokens.slice(name, open)).replace(/^operator (?=\W)/, "operator").replace(
+  return spell(tokens.slice(name, open)).replace(/^operator (?=[^\w:])/, "operator").replace(
     " []",
     "[]",
   );

@@ -3,7 +3,7 @@ import { mapConcurrently } from "../../../system/pacing.ts";
 import type { Fault, Source, Verdict } from "../../language.ts";
 import { type Checker, checkerFor, compile, type CompileError } from "./compiler.ts";
 import { HELPERS } from "./helpers.ts";
-import { dialectOf } from "./locate.ts";
+import { dialectOf, locate } from "./locate.ts";
 import { lex, type Lexed } from "./tokens.ts";
 import { isMacroLike } from "./words.ts";
 
@@ -12,6 +12,9 @@ const SYNTAX =
   /^(expected (?!class-name|template-name|constructor)|missing terminating|unterminated|stray)/;
 const UNKNOWN_NAME =
   /undeclared|not (been )?declared|unknown type|does not name|no (type|template|member) named/;
+
+/** Sources that no compiler accepted as they were, which leaves `verify` nothing to compare. */
+const uncompilable = new WeakSet<Source>();
 
 function checkersFor(source: Source, file: Lexed): Checker[] {
   const languages = { c: ["c"], header: ["c", "c++"], cpp: ["c++"] } as const;
@@ -64,6 +67,7 @@ async function judgeOne(source: Source): Promise<Verdict> {
       verdicts.push({ kind: "unjudged", why: `it does not compile${flags}: ${cause}` });
     }
   }
+  uncompilable.add(source);
   return verdicts.find(({ kind }) => kind === "unjudged") ?? verdicts[0] ??
     { kind: "unjudged", why: "no C or C++ compiler is installed" };
 }
@@ -73,8 +77,24 @@ export function judge(sources: Source[]): Promise<Verdict[]> {
   return mapConcurrently(sources, navigator.hardwareConcurrency, judgeOne);
 }
 
+/** Whether the edits rest on a guess at what a macro stands for. */
+function involvesGuesses(source: Source): boolean {
+  return locate(source).some(({ file, dialect, head, skip }) => {
+    // In C the compiler itself works out the result type.
+    const read = file.tokens.slice(
+      dialect === "cpp" ? head.start : head.name,
+      file.tokens[head.open].partner,
+    );
+    const guessed = read.some(({ text }) =>
+      isMacroLike(text) && !/^TEST(_[FP]|_CASE)?$/.test(text)
+    );
+    return !skip && (guessed || !!file.unpaired);
+  });
+}
+
 /** The errors that wrapping brought into a source, in each language that accepted it before. */
 export async function verify(plain: Source, wrapped: string): Promise<Fault[]> {
+  if (uncompilable.has(plain) || (plain.forRun && !involvesGuesses(plain))) return [];
   const checkers = checkersFor(plain, lex(plain.text));
   if (!checkers.length) return [];
   const folder = await Deno.makeTempDir({ prefix: "ouroboros-" });

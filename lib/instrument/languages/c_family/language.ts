@@ -1,11 +1,11 @@
 import { dirname, join } from "node:path";
-import { commentMarks } from "../../comment_marks.ts";
+
 import type { Language } from "../../language.ts";
 import { edits } from "./edits.ts";
 import { HELPERS } from "./helpers.ts";
 import { judge, verify } from "./judge.ts";
 import { type FunctionSite, locate } from "./locate.ts";
-import { quotedIn } from "./tokens.ts";
+import { marks } from "./marks.ts";
 
 /** C or C++. They differ only in the helper that a wrapped file includes. */
 export function cFamily(helper: keyof typeof HELPERS): Language<FunctionSite> {
@@ -16,7 +16,7 @@ export function cFamily(helper: keyof typeof HELPERS): Language<FunctionSite> {
     grammarIsReliable: false,
     locate,
     edits: (source, chosen) => edits(source, chosen, helper),
-    marks: { ...commentMarks, find: (text) => commentMarks.find(text, quotedIn(text)) },
+    marks,
     judge,
     verify,
     helpers: ({ path }) =>

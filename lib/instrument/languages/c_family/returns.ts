@@ -5,9 +5,6 @@ import { macrosOf } from "./skips.ts";
 import { endOf, type Token } from "./tokens.ts";
 import { CONDITIONS, isMacroLike, isNumberType } from "./words.ts";
 
-const BUILT_FROM_LIST =
-  /^(const )?std::(vector|string|pair|tuple|optional|array|(unordered_)?(map|set))\b/;
-
 /** The one token that a statement returns, parentheses aside. */
 function loneToken(tokens: Token[], [keyword, semicolon]: Span): Token | undefined {
   let first = keyword + 1, last = semicolon - 1;
@@ -55,9 +52,7 @@ export function returnEdits(definition: Definition, type?: string): Edit[] {
       ];
     }
     const list = first.text === "{";
-    const buildable = !!type && !type.endsWith("&") &&
-      (isSimple(type) || BUILT_FROM_LIST.test(type));
-    if (list && !buildable) return [];
+    if (list && (!type || type.endsWith("&"))) return [];
     const at = first.branch === tokens[keyword].branch ? first.at : endOf(tokens[keyword]);
     return [
       { at, text: list ? "OURO_RESULT ouro_result" : "OURO_RESULT" },

@@ -1,9 +1,8 @@
 import type { Definition } from "./locate.ts";
 import type { Lexed, Token } from "./tokens.ts";
 
-/** Macros of the common test frameworks, each of which declares a `void` function. */
-const TEST_MACRO =
-  /^((TYPED_)?TEST(_[FP])?|TEST_CASE(_METHOD|_FIXTURE)?|SCENARIO|BOOST_(AUTO|FIXTURE)_TEST_CASE)$/;
+/** Macros such as `TEST_F` and `BOOST_AUTO_TEST_CASE`, each of which declares a `void` function. */
+const TEST_MACRO = /^(?!.*(SUITE|NAMESPACE|CLASS|MODULE|GROUP$))[A-Z_]*TEST(_[A-Z_]+)?$/;
 const RECORDER_NEEDS =
   /^(mem(cpy|move|set)|strlen|getenv|clock_gettime|pthread_atfork|__errno_location|__\w+san_\w+)$/;
 
@@ -37,8 +36,13 @@ export function reasonToSkip(definition: Definition, name: string): string | und
   if (close < 0 || (file.unpaired && !linesUp(tokens, head.name, close))) {
     return "its braces do not pair up before preprocessing";
   }
+  const [firstLine, lastLine] = [tokens[head.start].line, tokens[close].line];
+  if (file.strayQuotes.some((line) => firstLine <= line && line <= lastLine)) {
+    return "a quote in it is never closed";
+  }
   const macros = macrosOf(file), lead = tokens[head.name].text;
-  if (head.role === "macro" && !(dialect === "cpp" && TEST_MACRO.test(lead) && !macros.has(lead))) {
+  const isTest = TEST_MACRO.test(lead) && !body.returns.length;
+  if (head.role === "macro" && !isTest) {
     return "a macro declares it";
   }
   const frame = [head.name, tokens[head.open].partner, close];
@@ -46,7 +50,7 @@ export function reasonToSkip(definition: Definition, name: string): string | und
     return "#if chooses its head or one of its braces";
   }
   const written = [
-    ...tokens.slice(head.start, head.name),
+    ...tokens.slice(head.start, head.name + Number(head.role === "macro")),
     ...tokens.slice(tokens[head.open].partner, head.colon ?? open),
   ];
   const specifiers = written.map(({ text }) => `${text} ${macros.get(text) ?? ""}`).join(" ");
@@ -56,7 +60,7 @@ export function reasonToSkip(definition: Definition, name: string): string | und
   if (/\(\s*_*(naked|interrupt)_*\b|\b__(device|global)__\b/.test(specifiers)) {
     return "it has no ordinary stack frame";
   }
-  if (body.coroutine && dialect === "cpp") return "it is a coroutine";
+  if (body.coroutine && dialect !== "c") return "it is a coroutine";
   if (
     body.returns.some(([at]) =>
       tokens.slice(at - 4, at).some(({ text }) => /must_?tail/i.test(text))

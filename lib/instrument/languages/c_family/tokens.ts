@@ -39,6 +39,8 @@ export interface Lexed {
   unpaired?: Token;
   /** Some `#if` arm opens or closes a bracket for the code round it. */
   conditionalBrackets: boolean;
+  /** The lines with a quote that is never closed. */
+  strayQuotes: number[];
 }
 
 const PIECE = new RegExp(
@@ -94,7 +96,7 @@ function pairBrackets(tokens: Token[]): Token | undefined {
 
 /** Splits a source. `#if 0` is left out, and of arms with uneven brackets, all but the first. */
 export function lex(text: string): Lexed {
-  const lexed: Lexed = { tokens: [], lines: [], conditionalBrackets: false };
+  const lexed: Lexed = { tokens: [], lines: [], conditionalBrackets: false, strayQuotes: [] };
   const { tokens, lines } = lexed;
   const conditionals: Conditional[] = [];
   let branch: Branch = { start: 0, end: text.length, cplusplus: false };
@@ -150,6 +152,9 @@ export function lex(text: string): Lexed {
     if ((space || comment || literal) && whole.includes("\n")) line += whole.split("\n").length - 1;
   }
   lexed.unpaired = pairBrackets(tokens);
+  lexed.strayQuotes = tokens.filter(({ text }) => text === '"' || text === "'").map(({ line }) =>
+    line
+  );
   return lexed;
 }
 

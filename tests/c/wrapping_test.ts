@@ -1,0 +1,150 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import * as fc from "fast-check";
+import { language } from "../../lib/instrument/languages/c/mod.ts";
+import { applyEdits } from "../../lib/instrument/plan.ts";
+import { safeFlags } from "../../lib/system/compile_commands.ts";
+import { findProgram } from "../../lib/system/programs.ts";
+import { ok, refused } from "../support/call.ts";
+import { withFolder } from "../support/folder.ts";
+import { succeed } from "../support/shell.ts";
+import { testWith } from "../support/toolchains.ts";
+
+const FORMAT = findProgram(["clang-format"]) ? "clang-format" : "clang-format-22";
+
+function source(text: string, extension: string) {
+  return { text, extension, encoding: "utf8" as const, label: "", tree: undefined! };
+}
+
+Deno.test("c: what cannot be wrapped is named with its reason", () => {
+  const text = `
+    HANDLER(open, file) { serve(file); }
+    #if WIDE
+    long split(long n)
+    #else
+    int split(int n)
+    #endif
+    { return n; }
+    __attribute__((naked)) void bare(void) { __asm__("ret"); }
+    int next(int n) { __attribute__((musttail)) return next(n - 1); }
+    char *getenv(const char *name) { return 0; }
+    constexpr int square(int n) { return n * n; }
+    Task later() { co_return 1; }
+    TEST(Suite, Name) { check(); }
+    struct API Shape { int sides() const { return 3; } friend void swap(Shape&, Shape&) {} };
+  `;
+  assert.deepEqual(language.locate(source(text, ".h")).map(({ name, skip }) => [name, skip]), [
+    ["HANDLER(open, file)", "a macro declares it"],
+    ["split", "#if chooses its head or one of its braces"],
+    ["bare", "it has no ordinary stack frame"],
+    ["next", "it must end in a tail call"],
+    ["getenv", "the recorder itself depends on it"],
+    ["square", "it is constexpr, and may run in the compiler"],
+    ["later", "it is a coroutine"],
+    ["TEST(Suite, Name)", undefined],
+    ["Shape::sides", undefined],
+    ["swap", undefined],
+  ]);
+});
+
+Deno.test("c: any run of tokens can be wrapped and given back", async () => {
+  const piece = fc.constantFrom(
+    ..."int f(int a) { } { } ( ) [ ] < > ; ; , : :: -> = * & ~ ... return return x x MACRO if else"
+      .split(" "),
+    ...'do try catch class namespace template operator requires __label__ "s" \' /* */'.split(" "),
+    ...["void g(T x) {", "T h() { T x;", "return x;", "\n", "\n#if A\n", "\n#else\n", "\n#endif\n"],
+  );
+  const texts = fc.array(piece, { maxLength: 30, size: "max" }).map((pieces) => pieces.join(" "));
+  await fc.assert(
+    fc.property(texts, fc.constantFrom(".c", ".h", ".cpp"), (text, extension) => {
+      const plain = source(text, extension);
+      const chosen = language.locate(plain).filter((site) => !site.skip)
+        .map((site) => ({ site, detail: "full" as const, ref: "00000000" }));
+      const edits = chosen.length ? language.edits(plain, chosen) : [];
+      const wrapped = applyEdits(text, edits, language.marks);
+      const restored = language.marks.find(wrapped, () => false)
+        .reduceRight((rest, mark) => rest.slice(0, mark.start) + rest.slice(mark.end), wrapped);
+      assert.equal(restored, text);
+    }),
+    { seed: 3, numRuns: 2000 },
+  );
+});
+
+testWith(
+  ["gcc"],
+  "c: a function that wrapping would break is left out, and the rest builds",
+  () => {
+    const text = `#define CONTEXT int depth,\n\nstatic __auto_type x = 0;\ntypedef int count;
+count deep(CONTEXT int n) { return depth + n + x; }
+int main(void) { return deep(0, 0); }\n`;
+    return withFolder({ "main.c": text }, async (folder) => {
+      const { functions_wrapped, skipped } = await ok("wrap_file", {
+        path: join(folder, "main.c"),
+      });
+      assert.equal(functions_wrapped, 1);
+      assert.equal(skipped[0].name, "deep");
+      assert.match(skipped[0].reason, /does not build when wrapped/);
+      await succeed("gcc main.c -o app && ./app", folder);
+    });
+  },
+);
+
+testWith(["gcc"], "c: a missing header or macro is not a broken file", async () => {
+  const files = {
+    "header.c": '#include "absent.h"\n\nhandle open_it(void) { return 0; }\n',
+    "macro.c": 'API int size(void) { return sizeof "v" VERSION; }\n',
+  };
+  await withFolder(files, async (folder) => {
+    assert.equal((await ok("wrap_file", { path: folder })).functions_wrapped, 2);
+  });
+});
+
+testWith(["gcc"], "c: the project's flags decide, and its commands are never run", async () => {
+  const files = {
+    "inc dir/limit.h": "#define LIMIT 3\n",
+    "good.c": "#include <limit.h>\n\nint top(void) { return LIMIT + sizeof NAME; }\n",
+    "bad.c": "#include <limit.h>\n\nint top(void) { return LIMIT + undeclared; }\n",
+    "build/cc": '#!/bin/sh\ntouch "$(dirname "$0")/ran"\n',
+  };
+  await withFolder(files, async (folder) => {
+    const directory = join(folder, "build"), script = join(directory, "cc");
+    Deno.chmodSync(script, 0o755);
+    const entries = ["good.c", "bad.c"].map((name) => ({
+      directory,
+      file: `../${name}`,
+      command:
+        `${script} -wrapper ${script} "-I../inc dir" -DNAME=\\"a\\" -MD -o out.o -c ../${name}`,
+    }));
+    Deno.writeTextFileSync(join(directory, "compile_commands.json"), JSON.stringify(entries));
+    const reply = await ok("wrap_file", { path: join(folder, "good.c") });
+    assert.doesNotMatch(JSON.stringify(reply), /does not compile/);
+    await refused("wrap_file", { path: join(folder, "bad.c") }, /line 3: .*undeclared/);
+    assert.equal(await succeed("find . -name ran -o -name '*.[od]'", folder), "");
+  });
+});
+
+Deno.test("c: only flags that shape the reading of a source are passed on", () => {
+  const unsafe =
+    "-fplugin=x.so -Xclang -load -B /x -specs=x @more -Wp,-MD,x -Wl,-z -mllvm -x -o a -D @f";
+  assert.deepEqual(
+    safeFlags(`${unsafe} -I inc -DA=1 -std=c11 -Wall -fno-rtti -m32`.split(" "), "/p"),
+    [
+      ..."-I /p/inc -DA=1 -std=c11 -Wall -fno-rtti -m32".split(" "),
+    ],
+  );
+});
+
+testWith([FORMAT, "gcc"], "c: wrapped files survive clang-format", async () => {
+  for (const name of ["c/cases/basics.c", "cpp/cases/exceptions_pass_through.cpp"]) {
+    const file = name.replace(/.*\//, "");
+    const text = Deno.readTextFileSync(join(import.meta.dirname!, "..", name));
+    await withFolder({ [file]: text }, async (folder) => {
+      const path = join(folder, file);
+      await ok("wrap_file", { path });
+      await succeed(`${FORMAT} -i --style=LLVM ${file} && gcc -fsyntax-only ${file}`, folder);
+      await ok("unwrap", { path });
+      const letters = (code: string) => code.replace(/\s|\/\//g, "");
+      assert.equal(letters(Deno.readTextFileSync(path)), letters(text));
+    });
+  }
+});
