@@ -65,8 +65,12 @@ export async function main(args: string[]): Promise<number> {
   for (const operation of OPERATIONS) {
     const { title, description, cli } = operation;
     const command = describe(program.command(cli.command), title, description, cli.example);
+    // Replies name their follow-ups as tools, so those names work here too.
+    if (operation.name !== cli.command) command.alias(operation.name);
     // Working out every command's flags would slow each start.
-    if (args.includes(cli.command)) defineCommand(command, operation, (code) => status = code);
+    if (args.includes(cli.command) || args.includes(operation.name)) {
+      defineCommand(command, operation, (code) => status = code);
+    }
   }
 
   const mcp = program.command("mcp");

@@ -782,6 +782,218 @@ export function finish(
   return callOperation("finish", input, options);
 }
 
+/** The arguments of {@link lintFile}. */
+export type LintFileInput = {
+  path: string;
+  /** Default: bugprone-*,clang-analyzer-*,performance-*,clang-diagnostic-*. */
+  checks?: string;
+};
+
+/** What {@link lintFile} gives when it succeeds. */
+export type LintFileReply = {
+  path: string;
+  language: string;
+  tool: string;
+  checks: string;
+  diagnostics: Array<{
+    file: string;
+    line: number;
+    column: number;
+    severity: "error" | "warning";
+    message: string;
+    check: string;
+  }>;
+  counts: {
+    error: number;
+    warning: number;
+  };
+  filtered_instrumentation_noise: number;
+  filtered_out_of_file: number;
+  note?: string;
+};
+
+/**
+ * Lint a C or C++ file. Runs clang-tidy on a C or C++ file, leaving out what
+ * instrumentation causes.
+ */
+export function lintFile(
+  input: LintFileInput,
+  options?: Options,
+): Promise<Result<LintFileReply>> {
+  return callOperation("lint_file", input, options);
+}
+
+/** The arguments of {@link symbolSearch}. */
+export type SymbolSearchInput = {
+  query: string;
+  root: string;
+  compile_commands_dir?: string;
+  /** Seconds Default: 60. */
+  index_timeout?: number;
+  /** Default: 100. */
+  limit?: number;
+};
+
+/** What {@link symbolSearch} gives when it succeeds. */
+export type SymbolSearchReply = {
+  query: string;
+  root: string;
+  index_complete: boolean;
+  note?: string;
+  matched: number;
+  returned: number;
+  symbols: Array<{
+    name: string;
+    kind: string;
+    container: string;
+    file: string;
+    line: number;
+  }>;
+};
+
+/** Search C and C++ symbols. Finds C and C++ symbols in a tree by fuzzy name. */
+export function symbolSearch(
+  input: SymbolSearchInput,
+  options?: Options,
+): Promise<Result<SymbolSearchReply>> {
+  return callOperation("symbol_search", input, options);
+}
+
+/** The arguments of {@link documentSymbols}. */
+export type DocumentSymbolsInput = {
+  path: string;
+};
+
+/** What {@link documentSymbols} gives when it succeeds. */
+export type DocumentSymbolsReply = {
+  path: string;
+  count: number;
+  symbols: Array<{
+    name: string;
+    kind: string;
+    line: number;
+  }>;
+};
+
+/**
+ * List a file's symbols. Lists a file's functions, in any of the languages, by the names
+ * that wrap_functions takes; for C and C++, its other symbols too.
+ */
+export function documentSymbols(
+  input: DocumentSymbolsInput,
+  options?: Options,
+): Promise<Result<DocumentSymbolsReply>> {
+  return callOperation("document_symbols", input, options);
+}
+
+/** The arguments of {@link references}. */
+export type ReferencesInput = {
+  /** A file that declares or uses the symbol. */
+  path: string;
+  /** add, Cart::total, or add(int, int) */
+  symbol: string;
+  compile_commands_dir?: string;
+  /** Seconds Default: 60. */
+  index_timeout?: number;
+  /** Default: 200. */
+  limit?: number;
+};
+
+/** What {@link references} gives when it succeeds. */
+export type ReferencesReply = {
+  symbol: string;
+  index_complete: boolean;
+  note?: string;
+  matched: number;
+  returned: number;
+  references: Array<{
+    file: string;
+    line: number;
+    container: string;
+    text: string;
+  }>;
+};
+
+/** Find references. Finds every mention of a C or C++ symbol in its project. */
+export function references(
+  input: ReferencesInput,
+  options?: Options,
+): Promise<Result<ReferencesReply>> {
+  return callOperation("references", input, options);
+}
+
+/** The arguments of {@link callHierarchy}. */
+export type CallHierarchyInput = {
+  /** A file that declares or uses the symbol. */
+  path: string;
+  /** add, Cart::total, or add(int, int) */
+  symbol: string;
+  /** Default: incoming. */
+  direction?: "incoming" | "outgoing";
+  compile_commands_dir?: string;
+  /** Seconds Default: 60. */
+  index_timeout?: number;
+  /** Default: 1. */
+  depth?: number;
+};
+
+/** What {@link callHierarchy} gives when it succeeds. */
+export type CallHierarchyReply = {
+  symbol: string;
+  direction: "incoming" | "outgoing";
+  index_complete: boolean;
+  note?: string;
+  calls: Array<{
+    name: string;
+    kind: string;
+    file: string;
+    line: number;
+    depth: number;
+    via: string;
+    call_lines: Array<number>;
+  }>;
+};
+
+/**
+ * Find callers or callees. Finds from the source who calls a C or C++ function, or whom
+ * it calls, to a depth.
+ */
+export function callHierarchy(
+  input: CallHierarchyInput,
+  options?: Options,
+): Promise<Result<CallHierarchyReply>> {
+  return callOperation("call_hierarchy", input, options);
+}
+
+/** The arguments of {@link describeSymbol}. */
+export type DescribeSymbolInput = {
+  /** A file that declares or uses the symbol. */
+  path: string;
+  /** add, Cart::total, or add(int, int) */
+  symbol: string;
+  compile_commands_dir?: string;
+};
+
+/** What {@link describeSymbol} gives when it succeeds. */
+export type DescribeSymbolReply = {
+  symbol: string;
+  definition: {
+    file: string;
+    line: number;
+  } | null;
+  hover: string;
+  index_complete: boolean;
+  note?: string;
+};
+
+/** Describe a symbol. Gives a C or C++ symbol's definition, type and documentation. */
+export function describeSymbol(
+  input: DescribeSymbolInput,
+  options?: Options,
+): Promise<Result<DescribeSymbolReply>> {
+  return callOperation("describe_symbol", input, options);
+}
+
 /** The arguments of {@link languages}. */
 export type LanguagesInput = Record<string, never>;
 

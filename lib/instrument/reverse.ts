@@ -1,4 +1,4 @@
-import type { Parser, Tree } from "web-tree-sitter";
+import type { Node, Parser, Tree } from "web-tree-sitter";
 import { parserFor } from "../../grammars/load.ts";
 import { Refusal } from "../refusal.ts";
 import type { Language, Mark, Source } from "./language.ts";
@@ -11,11 +11,17 @@ const LITERAL_TEXT = /string|quoted_content|jsx_text|regex_pattern/;
 /** The marks of a text. A string that quotes wrapped code is the user's own, and has none. */
 function findMarks(language: Language, parser: Parser, text: string): Mark[] {
   let tree: Tree | undefined;
+  const nodeAt = (offset: number): Node =>
+    (tree ??= parser.parse(text)!).rootNode.descendantForIndex(offset, offset + 1)!;
+  const inString = (offset: number): boolean => LITERAL_TEXT.test(nodeAt(offset).type);
+  const inComment = (offset: number): boolean =>
+    nodeAt(offset).type.includes("comment") && nodeAt(offset).startIndex < offset;
   try {
-    return language.marks.find(text, (offset) => {
-      tree ??= parser.parse(text)!;
-      return LITERAL_TEXT.test(tree.rootNode.descendantForIndex(offset, offset + 1)?.type ?? "");
-    });
+    return language.marks.find(text, inString);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    // Wrapped code that was commented out has whole marks; a comment that mentions one does not.
+    return language.marks.find(text, (offset) => inString(offset) || inComment(offset));
   } finally {
     tree?.delete();
   }

@@ -4,7 +4,7 @@ import type { Parser } from "web-tree-sitter";
 const LAYOUT_ONLY =
   /^([;,()'"\n]|parenthesized_expression|empty_statement|escape_sequence|string_(fragment|content))$/;
 
-/** The node types of a text in order, with their nesting, and how many comments it has. */
+/** The node types of a text in order, with their nesting, its number of comments, and any error. */
 function shapeOf(parser: Parser, text: string): string {
   const tree = parser.parse(text)!;
   const cursor = tree.walk();
@@ -20,7 +20,7 @@ function shapeOf(parser: Parser, text: string): string {
       for (;;) {
         if (counts(cursor.nodeType)) shape.push("");
         if (cursor.gotoNextSibling()) break;
-        if (!cursor.gotoParent()) return `${comments}\n${shape.join("\n")}`;
+        if (!cursor.gotoParent()) return [comments, tree.rootNode.hasError, ...shape].join("\n");
       }
     }
   } finally {

@@ -11,6 +11,11 @@ interface Tool {
   without_it?: string;
 }
 
+const CLANG_TOOLS = [
+  ["clangd", "The symbol tools fail for C and C++."],
+  ["clang-tidy", "lint_file fails."],
+] as const;
+
 function tool(name: string, path: string | undefined, cost: string): Tool {
   return path ? { name, path } : { name, path: null, without_it: cost };
 }
@@ -62,6 +67,21 @@ const doctor = defineOperation({
           "Wrapping works; the code cannot be run here.",
         )
     );
+    const { findClangProgram, installAdvice } = await import("../clang/programs.ts");
+    for (const [name, cost] of CLANG_TOOLS) {
+      toolchains.push(
+        tool(name, (await findClangProgram(name))?.path, `${cost} ${installAdvice(name)}`),
+      );
+    }
+    if (Deno.build.os === "linux") {
+      toolchains.push(
+        tool(
+          "bwrap",
+          findProgram(["bwrap"]),
+          "Commands are confined by Landlock, which enforces less.",
+        ),
+      );
+    }
     return { version: VERSION, toolchains, confinement: await usualConfinement(policy) };
   },
 });

@@ -2,6 +2,7 @@ import { commandOperations } from "./commands.ts";
 import { draftOperations } from "./draft.ts";
 import { environmentOperations } from "./environment.ts";
 import type { Operation } from "./operation.ts";
+import { symbolOperations } from "./symbols.ts";
 import { traceOperations } from "./trace.ts";
 import { wrapOperations } from "./wrap.ts";
 
@@ -11,5 +12,6 @@ export const OPERATIONS: Operation[] = [
   ...wrapOperations,
   ...traceOperations,
   ...draftOperations,
+  ...symbolOperations,
   ...environmentOperations,
 ];

@@ -8,12 +8,6 @@ import type { Wanted } from "./listing.ts";
 /** What a build leaves in these stays, so that the next build is incremental. */
 const BUILD_OUTPUT = /(^|\/)(_build|build|target|obj|bin|\.gradle)(\/|$)/;
 
-/** Changes whenever a file does. */
-export function stampOf(info: Deno.FileInfo | undefined): string {
-  if (!info) return "";
-  return [info.size, info.mtime?.getTime(), info.ctime?.getTime(), info.ino, info.mode].join();
-}
-
 function isAsWanted(found: Found, wanted: Wanted | undefined): boolean {
   if (!wanted) return BUILD_OUTPUT.test(found.relative) && !found.isSymlink;
   if (wanted.kind === "link") {

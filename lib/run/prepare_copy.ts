@@ -10,6 +10,7 @@ import {
   ifPresent,
   removeTree,
   slashedRelative,
+  stampOf,
   writeAtomically,
 } from "../system/files.ts";
 import { pacer } from "../system/pacing.ts";
@@ -18,7 +19,7 @@ import { installHelpers } from "../workspace/helpers.ts";
 import { readSourceFile, type SourceFile } from "../workspace/source_files.ts";
 import { wrapFiles, type WrapJob } from "../workspace/wrap_files.ts";
 import type { Wanted } from "./listing.ts";
-import { mirrorFile, mirrorStructure, stampOf } from "./mirror.ts";
+import { mirrorFile, mirrorStructure } from "./mirror.ts";
 import type { Scratch } from "./scratch.ts";
 import { fileSelector, type Narrowing } from "./selection.ts";
 
@@ -162,7 +163,7 @@ async function wrapWaiting(
 function touchWrapped({ copy }: Scratch, ledger: Ledger): void {
   const now = new Date();
   for (const [relative, file] of ledger.files) {
-    if (!file.prepared?.helpers.length) continue;
+    if (!file.prepared?.functions.some(({ ref }) => ref)) continue;
     Deno.utimeSync(join(copy, relative), now, now);
     file.copy = stampOf(entryAt(join(copy, relative)));
   }

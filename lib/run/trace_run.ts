@@ -113,7 +113,15 @@ async function environmentFor(
     Deno.mkdirSync(supportFolder, { recursive: true });
     Object.assign(
       environment,
-      await prepareRun({ ...scratch, ...view, supportFolder, files, environment, command, minimal }),
+      await prepareRun({
+        ...scratch,
+        ...view,
+        supportFolder,
+        files,
+        environment,
+        command,
+        minimal,
+      }),
     );
   }
   return environment;

@@ -71,3 +71,9 @@ export function removeEmptyFolders(folder: string, top: string): void {
     Deno.removeSync(each);
   }
 }
+
+/** Changes whenever a file does. */
+export function stampOf(info: Deno.FileInfo | undefined): string {
+  if (!info) return "";
+  return [info.size, info.mtime?.getTime(), info.ctime?.getTime(), info.ino, info.mode].join();
+}

@@ -140,10 +140,18 @@ export async function neverCalled(
   const wrapped = files.flatMap(({ file, wrapped }) =>
     wrapped.map(([name, line]): SourceFunction => ({ name, file, line }))
   );
+  // A macro can make several functions of one definition, under names that the source does not have.
+  const listed = new Set(wrapped.map(identity));
+  const generated = new Set(
+    [...called].flatMap(([key, calls]) => listed.has(key) ? [] : calls)
+      .map(({ file, line }) => `${line} ${file}`),
+  );
   return [...groupBy(wrapped, identity)].flatMap(([key, overloads]) => {
     // The Python tool's traces name no files.
     const calls = called.get(key) ?? called.get(identityOf(overloads[0].name, null));
-    if (calls === undefined) return overloads;
+    if (calls === undefined) {
+      return overloads.filter(({ file, line }) => !generated.has(`${line} ${file}`));
+    }
     // Overloads are told apart by their lines, unless the file has been edited since.
     const isCurrent = calls.every((call) => overloads.some(({ line }) => line === call.line));
     return overloads.filter(({ line }) => isCurrent && !calls.some((call) => call.line === line));

@@ -44,7 +44,7 @@ export class WrapTally {
   add({ source, language, functions, helpers, unjudged }: WrappedFile): this {
     this.#languages.add(language);
     if (unjudged) this.#unjudged.add(unjudged);
-    if (helpers.length) this.files++;
+    if (functions.some(({ detail }) => detail)) this.files++;
     for (const { path } of helpers) this.helpers.add(path);
     for (const { name, line, skip, wanted, before, detail } of functions) {
       this.names.add(name);

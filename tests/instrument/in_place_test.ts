@@ -138,7 +138,9 @@ Deno.test("edits made while wrapped are kept, and an edit inside our text is nev
 
 Deno.test("wrapped code quoted in a string is the user's own text", async () => {
   const { code } = await ok("wrap_code_snippet", { code: CART, language: "js" });
-  const source = `const sample = ${JSON.stringify(code)};\nfunction f() {}\n`;
+  const source = `// Starts with /*<o*/\nconst sample = ${
+    JSON.stringify(code)
+  };\nfunction f() {}\n`;
   await withFolder({ "a.js": source }, async (folder) => {
     assert.equal((await ok("wrap_file", { path: folder })).functions_wrapped, 1);
     await ok("unwrap", { path: folder });

@@ -74,7 +74,7 @@ const saving = fc.record({
 for (const [name, { comment, head = "", foot = "", functions }] of Object.entries(SYNTAXES)) {
   Deno.test(`${name}: however it was saved, wrapping is stable and unwrapping gives its bytes back`, async () => {
     const [stem, extension] = name.split(".");
-    const sources = fc.sample(saving, { seed: 20261225, numRuns: 12 }).map(
+    const sources = (await fc.sample(saving, { seed: 20261225, numRuns: 12 })).map(
       ({ parts, ending, last, form }) => {
         const is8Bit = form === "latin1" && !["go", "ex"].includes(extension);
         const body = parts.map(([pick, words], at) => {

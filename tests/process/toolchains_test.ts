@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { PROGRAMS } from "../polyglot/programs.ts";
 import { ok } from "../support/call.ts";
 import { withDraft } from "../support/draft.ts";
+import { succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 import { MECHANISMS } from "./mechanisms.ts";
 
@@ -62,13 +63,15 @@ testWith([...BOTH, "python3"], "pip installs confined, into the project's cache"
       "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     "w/tiny_dep-1.dist-info/RECORD": "",
   }, async ({ base }) => {
+    // pyenv's shim would try to rewrite its own folder afterwards.
+    const python = (await succeed("python3 -c 'import sys; print(sys.executable)'", base)).trim();
     const wheel = "tiny_dep-1-py3-none-any.whl";
     await ok("execute", {
       base,
       command: ["sh", "-c", `cd w && python3 -m zipfile -c ../${wheel} *`],
     });
     for (const { policy } of MECHANISMS) {
-      const command = ["python3", "-m", "pip", "install", "--no-index", "--force-reinstall", wheel];
+      const command = [python, "-m", "pip", "install", "--no-index", "--force-reinstall", wheel];
       const install = await ok("execute", { base, command }, { policy });
       assert.equal(install.returncode, 0, install.stderr);
     }

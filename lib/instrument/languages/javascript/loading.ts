@@ -28,10 +28,10 @@ export function isModule({ extension, tree }: ParsedSource): boolean {
  */
 function loadFromAnywhere(specifier: string, typed: boolean): string {
   const any = typed ? " as any" : "";
-  return `try{const {process:p,Deno:d,Error:E}=globalThis${any};` +
-    `if(!d||d.permissions.querySync({name:"read"}).state=="granted"){` +
-    `p.getBuiltinModule("module").createRequire(E().stack.match(/(file:|\\/|\\w:\\\\).*(?=:\\d+:\\d+)/)[0])` +
-    `(${specifier})}}catch(_){}`;
+  return `try{const {process:p,Deno:d,Error:E,URL:U}=globalThis${any},` +
+    `u=E().stack.match(/(file:|\\/|\\w:\\\\).*(?=:\\d+:\\d+)/)[0];` +
+    `if(!d||d.permissions.querySync({name:"read",path:new U(${specifier},u)}).state=="granted"){` +
+    `p.getBuiltinModule("module").createRequire(u)(${specifier})}}catch(_){}`;
 }
 
 function loadStatement(source: ParsedSource, module: boolean): string {
