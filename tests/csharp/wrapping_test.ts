@@ -47,6 +47,16 @@ class P {
 #endif
 #if NOT_A_DIRECTIVE
 """;
+  IEnumerable<int> Sometimes() {
+#if A
+    yield break;
+#else
+    return [];
+#endif
+  }
+  List<
+#nullable disable
+    object> Oblivious() => [null];
 }`;
   await withFolder({ "P.cs": source }, async (folder) => {
     const { functions_wrapped, skipped } = await ok("wrap_file", { path: join(folder, "P.cs") });
@@ -58,6 +68,8 @@ class P {
         reason: "it is async, and its result's type is hidden by an alias",
       },
       { name: "P.Cut", line: 4, reason: "an #if cuts through it" },
+      { name: "P.Sometimes", line: 13, reason: "an #if cuts through it" },
+      { name: "P.Oblivious", line: 22, reason: "#nullable changes within its signature" },
     ]);
   });
 });

@@ -56,6 +56,8 @@ const WANTED = [
   "type_parameter",
 ];
 
+const CUT = "an #if cuts through it";
+
 /** A construct that the walk is inside. */
 interface Scope {
   end: number;
@@ -96,6 +98,10 @@ function whyNot(node: Node, owner: Node, site: CSharpSite, file: File): string |
   const { body, signature: { header } } = site;
   if (node.hasError || (owner !== node && owner.hasError)) return "the grammar could not parse it";
   if (site.signature.unclear) return "it is async, and its result's type is hidden by an alias";
+  // Its types would mean something else, or draw warnings, if spelled again in the body.
+  if (/^\s*#\s*nullable/m.test(text.slice(...header))) {
+    return "#nullable changes within its signature";
+  }
   if (!conditionals.directives.length) return undefined;
 
   const modifiers = isUnconditional(conditionals, [owner.startIndex, header[0]])
@@ -108,7 +114,7 @@ function whyNot(node: Node, owner: Node, site: CSharpSite, file: File): string |
   const unseen = hiddenCode(conditionals, text, [body.startIndex, node.endIndex]);
   const mayThrow = body.type !== "block" && site.conditional &&
     /\bthrow\b/.test(unseen + body.text);
-  if (!whole || mayThrow || /\byield\b/.test(unseen)) return "an #if cuts through it";
+  if (!whole || mayThrow || /\byield\b/.test(unseen)) return CUT;
 }
 
 function siteOf(node: Node, type: string, body: Node, scope: Scope, file: File): CSharpSite {
@@ -179,6 +185,12 @@ export function locate({ tree, text }: ParsedSource): CSharpSite[] {
           : { end: node.endIndex, prefix, depth, property: node },
       );
     }
+  }
+  for (const site of sites.filter(({ yields, conditional }) => conditional && yields.length)) {
+    // With every `yield` under an `#if`, it may be no iterator in another build.
+    const always = (node: Node): boolean =>
+      endsAlike(file.conditionals, [site.scope[0], node.startIndex]);
+    if (!site.yields.some(always)) site.skip ??= CUT;
   }
   return sites;
 }

@@ -53,7 +53,7 @@ function onlyTypeArgument(type: Node): Node | undefined {
   if (type.type === "nullable_type") return onlyTypeArgument(type.firstNamedChild!);
   const name = type.childForFieldName("name") ?? type;
   if (name.type !== "generic_name") return undefined;
-  return name.lastChild!.namedChildren.find((child) => child?.type !== "comment") ?? undefined;
+  return name.lastChild!.namedChildren.find((child) => !child?.isExtra) ?? undefined;
 }
 
 /** Reads a declaration. For an accessor, `owner` is its property, indexer or event. */
