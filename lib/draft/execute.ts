@@ -17,7 +17,7 @@ export async function executeInDraft(
     withLock(join(project.state, "lock"), () => Promise.resolve(linkHistory(project)));
   await relink();
   try {
-    const env = Deno.env.toObject();
+    const env = { ...Deno.env.toObject(), OUROBOROS_DEBUG_INFO: trace };
     const outcome = await runTraced({
       ...request,
       cwd: draft,

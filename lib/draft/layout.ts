@@ -31,11 +31,13 @@ export function projectAt(base: string): Project {
 }
 
 /** Makes the draft's `.git` our link to the history again, whatever a command left there. */
-export function linkHistory({ draft, history }: Project): void {
+export function linkHistory({ draft, history, state }: Project): void {
   const link = join(draft, ".git");
   const target = Deno.build.os === "windows" ? history : relative(draft, history);
   if (entryAt(link)?.isSymlink && Deno.readLinkSync(link) === target) return;
   Deno.mkdirSync(draft, { recursive: true });
+  // A repository that someone started in its place may hold work.
+  if (entryAt(link)?.isDirectory) Deno.renameSync(link, join(state, `displaced-${Date.now()}.git`));
   removeTree(link);
   Deno.symlinkSync(target, link, Deno.build.os === "windows" ? { type: "junction" } : undefined);
 }

@@ -27,8 +27,9 @@ export function decodeSource(bytes: Uint8Array): DecodedSource {
   if (/^(\xff\xfe|\xfe\xff|([\t-~]\0){4}|(\0[\t-~]){4})/.test(head)) {
     throw new Refusal("it is UTF-16 or UTF-32 text. Save it as UTF-8.");
   }
-  // A valid source may hold a NUL in a string; a binary has them all over.
-  if (head.split("\0").length - 1 > head.length / 1000) {
+  // A valid source may hold a NUL in a string; a binary has control characters all over.
+  const controls = head.replace(/[^\0-\b\cN-\cZ]/g, "").length;
+  if (head.includes("\0") && controls > Math.max(1, head.length / 200)) {
     throw new Refusal("it is a binary file, not source text.");
   }
   const bom = UTF8_BOM.equals(buffer.subarray(0, 3));

@@ -1,7 +1,11 @@
+import { join } from "node:path";
+import { Refusal } from "../refusal.ts";
 import { entryAt, isWithin } from "../system/files.ts";
 import { callProgram, findProgram } from "../system/programs.ts";
 import type { Bounds, Mechanism, Mount } from "./mechanism.ts";
-import { spawn } from "./spawn.ts";
+import { type Launch, spawn, type Spawned } from "./spawn.ts";
+
+const MOST_ATTEMPTS = 5;
 
 const BASE = [
   ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
@@ -9,8 +13,9 @@ const BASE = [
 ];
 
 /** Bubblewrap's arguments for a mount. */
-export function mountArguments({ copy, project, original }: Mount): string[] {
-  return ["--ro-bind", project, original, "--bind", copy, project];
+export function mountArguments({ copy, project, original, except }: Mount): string[] {
+  const writable = except ? ["--bind", join(project, except), join(original, except)] : [];
+  return ["--ro-bind", project, original, ...writable, "--bind", copy, project];
 }
 
 /** A read-only mount does not stop a connection, and a daemon such as Docker's writes anywhere. */
@@ -50,6 +55,32 @@ async function argumentsFor({ writable, unreadable, network, mount }: Bounds): P
   ];
 }
 
+/** Gives the process once its first byte shows that the sandbox stands, or else why it does not. */
+async function onceStarted(child: Spawned): Promise<Spawned | string> {
+  const { pid, stderr, status } = child;
+  const reader = child.stdout.getReader();
+  const { value: first } = await reader.read();
+  reader.releaseLock();
+  if (!first) return (await Promise.all([new Response(stderr).text(), status]))[0].trim();
+  const rest = new TransformStream<Uint8Array, Uint8Array>({
+    start: (controller) => controller.enqueue(first.subarray(1)),
+  });
+  return { pid, stderr, status, stdout: child.stdout.pipeThrough(rest) };
+}
+
+async function spawnInside(program: string, launch: Launch, bounds: Bounds): Promise<Spawned> {
+  const announced = ["/bin/sh", "-c", 'printf .; exec "$@"', "sh", ...launch.command];
+  // A socket that we meant to hide may be gone by the time bubblewrap gets to it.
+  for (let attempt = 1;; attempt++) {
+    const args = [...await argumentsFor(bounds), "--chdir", launch.cwd, "--", ...announced];
+    const started = await onceStarted(spawn({ ...launch, command: [program, ...args] }));
+    if (typeof started !== "string") return started;
+    if (attempt === MOST_ATTEMPTS) {
+      throw new Refusal(`The command could not be confined (${started}). See --landlock.`);
+    }
+  }
+}
+
 /** Bubblewrap, if it is installed and the system lets it make namespaces. */
 export async function findBubblewrap(): Promise<Mechanism | undefined> {
   const program = findProgram(["bwrap"]);
@@ -63,9 +94,6 @@ export async function findBubblewrap(): Promise<Mechanism | undefined> {
       alsoWritable: [],
       gaps: ["connections to Unix sockets that other programs open after the command starts"],
     },
-    async spawn(launch, bounds) {
-      const args = [...await argumentsFor(bounds), "--chdir", launch.cwd, "--"];
-      return spawn({ ...launch, command: [program, ...args, ...launch.command] });
-    },
+    spawn: (launch, bounds) => spawnInside(program, launch, bounds),
   };
 }

@@ -14,6 +14,8 @@ export interface Mount {
   copy: string;
   project: string;
   original: string;
+  /** A file that stays writable below `original`, by its relative path. */
+  except?: string;
 }
 
 /** What a mechanism really does on this machine. */

@@ -71,6 +71,7 @@ export function toolVariables(
     ),
     DOTNET_CLI_HOME: join(cache, "dotnet"),
     DOTNET_NOLOGO: "1",
+    DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK: "1",
     DOTNET_CLI_TELEMETRY_OPTOUT: "1",
     DOTNET_GENERATE_ASPNET_CERTIFICATE: "false",
     NUGET_PACKAGES: join(cache, "nuget"),

@@ -19,10 +19,7 @@ export interface CommandReply {
 export async function runTraced(request: CommandRequest, trace: string): Promise<CommandOutcome> {
   const guard = request.mechanism ? reclaimTrace : (): void => {};
   guard(trace);
-  const outcome = await runCommand({
-    ...request,
-    env: { ...request.env, OUROBOROS_DEBUG_INFO: trace },
-  });
+  const outcome = await runCommand(request);
   guard(trace);
   appendRecords(trace, [execRecord(request.command, outcome)]);
   return outcome;

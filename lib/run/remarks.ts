@@ -57,6 +57,9 @@ export function whyNothingRan(
   if (returncode !== 0) {
     return `the command failed (status ${returncode}) before wrapped code ran. See its output.`;
   }
+  if (/python/.test(command[0]) && /^-[IES]+$/.test(command[1] ?? "")) {
+    return `with ${command[1]}, Python does not load the tracer. Leave it out, or use wrap_file.`;
+  }
   const program = command[0].replace(/^\.\//, "");
   if (files.has(program) || words.some((word) => /\.(jar|dll)$/.test(word))) {
     return `${

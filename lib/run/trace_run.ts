@@ -1,5 +1,5 @@
 import { createReadStream, createWriteStream } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { LANGUAGES } from "../instrument/languages/list.ts";
 import { requireMechanism } from "../process/confinement.ts";
@@ -8,7 +8,7 @@ import type { CommandOutcome, CommandRequest } from "../process/run_command.ts";
 import { appendRecords } from "../process/trace_log.ts";
 import { runTraced } from "../process/traced_command.ts";
 import { Refusal } from "../refusal.ts";
-import { ancestry, entryAt, ifPresent, removeTree } from "../system/files.ts";
+import { ancestry, entryAt, ifPresent, isWithin, removeTree } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { languageOfPath } from "../workspace/source_files.ts";
 import { inventoryOf } from "./inventory.ts";
@@ -55,6 +55,7 @@ function chosenTrace(named: string, isConfined: boolean): string {
     throw new Refusal(`${path} holds something other than a trace. Name another file.`);
   }
   Deno.mkdirSync(dirname(path), { recursive: true });
+  appendRecords(path, []);
   return path;
 }
 
@@ -131,7 +132,13 @@ async function runIn(scratch: Scratch, request: RunRequest): Promise<RunResult> 
   const { project, copy, original } = scratch;
   const mechanism = await requireMechanism(request.policy);
   const chosen = request.trace === undefined ? undefined : chosenTrace(request.trace, !!mechanism);
-  const mount = { copy, project, original };
+  const isInProject = !mechanism && chosen && isWithin(chosen, project);
+  const mount = {
+    copy,
+    project,
+    original,
+    except: isInProject ? relative(project, chosen) : undefined,
+  };
   const prefix = mechanism ? undefined : await mountPrefix(mount);
   const isMounted = mechanism?.canMount ?? !!prefix;
   const view: View = {
@@ -159,14 +166,16 @@ async function runIn(scratch: Scratch, request: RunRequest): Promise<RunResult> 
     ...request,
     command: request.command.map((word) => redirect(word, view)),
     cwd: view.visibleAt,
-    env,
+    env: {
+      ...env,
+      OUROBOROS_DEBUG_INFO: mount.except ? join(view.originalAt, mount.except) : trace,
+    },
     writable: [copy, traceFolder ?? trace],
     cache: scratch.cache,
     mechanism,
     ...(isMounted ? { mount, mountPrefix: prefix } : { rename: [copy, project] }),
   }, trace);
   if (chosen && chosen !== trace) {
-    appendRecords(chosen, []);
     await pipeline(createReadStream(trace), createWriteStream(chosen, { flags: "a" }));
     removeTree(traceFolder!);
   }

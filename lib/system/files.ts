@@ -11,9 +11,14 @@ export function ifPresent<T>(read: () => T): T | undefined {
   }
 }
 
-/** What is at a path, without following a last link. */
+/** What is at a path, without following a last link. What we may not look at counts as absent. */
 export function entryAt(path: string): Deno.FileInfo | undefined {
-  return ifPresent(() => Deno.lstatSync(path));
+  try {
+    return ifPresent(() => Deno.lstatSync(path));
+  } catch (error) {
+    if (error instanceof Deno.errors.PermissionDenied) return undefined;
+    throw error;
+  }
 }
 
 /** Whether `path` is `folder` or lies below it, going by the names alone. */

@@ -7,14 +7,23 @@ export interface Found extends Deno.DirEntry {
   relative: string;
 }
 
+function entriesOf(folder: string, isTop: boolean): Deno.DirEntry[] {
+  try {
+    return [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1);
+  } catch (error) {
+    // Projects have such folders, for instance a container's volume.
+    if (!isTop && error instanceof Deno.errors.PermissionDenied) return [];
+    throw error;
+  }
+}
+
 /** Everything below `top` in name order, links not followed. `enter` decides on each folder. */
 export function* walk(
   top: string,
   enter: (folder: Found) => boolean = () => true,
   prefix = "",
 ): Generator<Found> {
-  const entries = [...Deno.readDirSync(top)].sort((a, b) => a.name < b.name ? -1 : 1);
-  for (const entry of entries) {
+  for (const entry of entriesOf(top, !prefix)) {
     const found = { ...entry, path: join(top, entry.name), relative: prefix + entry.name };
     yield found;
     if (found.isDirectory && enter(found)) yield* walk(found.path, enter, `${found.relative}/`);

@@ -41,15 +41,7 @@ async function helpersUsedBy(path: string, root?: string): Promise<string[]> {
 
 /** Everything below a folder that could be the user's, git-ignored files too. */
 function filesBelow(folder: string): string[] {
-  const mayEnter = (path: string): boolean => {
-    try {
-      Deno.readDirSync(path)[Symbol.iterator]().next();
-      return true;
-    } catch {
-      return false;
-    }
-  };
-  return [...walk(folder, (found) => mayEnter(found.path) && !holdsDependencies(found))]
+  return [...walk(folder, (found) => !holdsDependencies(found))]
     .filter(({ isFile }) => isFile)
     .map(({ path }) => path);
 }

@@ -88,7 +88,7 @@ export async function wrapPath(
   const known = [...tally.names];
   return {
     path: target.path,
-    runtime_header: [...tally.helpers][0] ?? null,
+    runtime_header: tally.helper ?? null,
     ...tally.summary(),
     ...(target.isFolder && { files_wrapped: tally.files, refused: tally.refused }),
     not_found: (names ?? [])

@@ -28,7 +28,8 @@ export class WrapTally {
   readonly refused: RefusedFile[] = [];
   /** Of every function seen, wrapped or not. */
   readonly names = new Set<string>();
-  readonly helpers = new Set<string>();
+  /** The first wrapped file's. */
+  helper?: string;
   files = 0;
   #languages = new Set<string>();
   #unjudged = new Set<string>();
@@ -44,8 +45,10 @@ export class WrapTally {
   add({ source, language, functions, helpers, unjudged }: WrappedFile): this {
     this.#languages.add(language);
     if (unjudged) this.#unjudged.add(unjudged);
-    if (functions.some(({ detail }) => detail)) this.files++;
-    for (const { path } of helpers) this.helpers.add(path);
+    const isRecording = functions.some(({ detail }) => detail);
+    if (isRecording) this.files++;
+    // A file that can reach no helper carries the runtime itself.
+    if (isRecording) this.helper ??= helpers[0]?.path ?? source.path;
     for (const { name, line, skip, wanted, before, detail } of functions) {
       this.names.add(name);
       if (detail && detail === before) this.#kept++;

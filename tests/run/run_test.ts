@@ -226,3 +226,21 @@ for (const flags of [[], ["--landlock"]]) {
       }),
   );
 }
+
+testWith(
+  ["node", "bwrap", "unshare"],
+  "a trace inside the project is the one file that changes",
+  () =>
+    withProject(SHOP, async ({ project, env }) => {
+      const hidden = join(env.XDG_CACHE_HOME, "bin");
+      writeFiles(hidden, { bwrap: "#!/bin/sh\nexit 1\n" });
+      Deno.chmodSync(join(hidden, "bwrap"), 0o755);
+      const before = snapshot(project), PATH = Deno.env.get("PATH")!;
+      for (const path of [PATH, `${hidden}:${PATH}`]) {
+        const args = ["run", "--trace", "kept.info", "--", "node", "main.js"];
+        await ouroboros(args, { cwd: project, env: { ...env, PATH: path } });
+      }
+      assert.equal(names(join(project, "kept.info")).length, 6);
+      assert.deepEqual(snapshot(project).filter((name) => !name.startsWith("kept.info")), before);
+    }),
+);
