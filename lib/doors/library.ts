@@ -619,6 +619,94 @@ export function traceCoverage(
   return callOperation("trace_coverage", input, options);
 }
 
+/** The arguments of {@link traceReport}. */
+export type TraceReportInput = {
+  /** debug.info, or its folder */
+  path: string;
+  /** The page to write */
+  output: string;
+  /** Source wrapped in place; default round the trace */
+  root?: string;
+  /** From 1, or "last"; default all */
+  run?: number | string;
+};
+
+/** What {@link traceReport} gives when it succeeds. */
+export type TraceReportReply = {
+  path: string;
+  calls: number;
+  in_flight_count: number;
+  malformed: number;
+  raised: number;
+  folded: number;
+  output: string;
+  bytes: number;
+  note: string;
+};
+
+/**
+ * Write a trace as a web page. One self-contained HTML page that works offline: a
+ * timeline, the call tree with search, the functions with the never called, and each
+ * call's arguments and outcome.
+ */
+export function traceReport(
+  input: TraceReportInput,
+  options?: Options,
+): Promise<Result<TraceReportReply>> {
+  return callOperation("trace_report", input, options);
+}
+
+/** The arguments of {@link traceExport}. */
+export type TraceExportInput = {
+  /** debug.info, or its folder */
+  path: string;
+  /** Chrome trace events, or OTLP spans */
+  format: "chrome" | "otlp";
+  /** The file to write */
+  output?: string;
+  /** From 1, or "last"; default all */
+  run?: number | string;
+  /** Leave out arguments, results and messages */
+  minimal?: boolean;
+  /** service.name of the spans. Default: ouroboros. */
+  service?: string;
+  /** URL of an OTLP/HTTP collector to send the spans to */
+  endpoint?: string;
+  /** name=value to send with each request */
+  header?: Array<string>;
+  /** Most spans in a request or line. Default: 512. */
+  batch_size?: number;
+  /** Seconds to retry a request. Default: 30. */
+  retry_for?: number;
+};
+
+/** What {@link traceExport} gives when it succeeds. */
+export type TraceExportReply = {
+  path: string;
+  calls: number;
+  in_flight_count: number;
+  malformed: number;
+  format: "chrome" | "otlp";
+  output?: string;
+  bytes?: number;
+  endpoint?: string;
+  sent?: number;
+  rejected?: number;
+  retries?: number;
+  note: string;
+};
+
+/**
+ * Export a trace to other tools. Chrome trace events for Perfetto and speedscope, or
+ * OpenTelemetry spans, written to a file or sent to a collector.
+ */
+export function traceExport(
+  input: TraceExportInput,
+  options?: Options,
+): Promise<Result<TraceExportReply>> {
+  return callOperation("trace_export", input, options);
+}
+
 /** The arguments of {@link createProject}. */
 export type CreateProjectInput = {
   /** The project's folder, which holds draft and clean. */

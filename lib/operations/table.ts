@@ -4,6 +4,7 @@ import { environmentOperations } from "./environment.ts";
 import type { Operation } from "./operation.ts";
 import { symbolOperations } from "./symbols.ts";
 import { traceOperations } from "./trace.ts";
+import { viewOperations } from "./view.ts";
 import { wrapOperations } from "./wrap.ts";
 
 /** Everything that the tool does. The doors and the reference derive from this list. */
@@ -11,6 +12,7 @@ export const OPERATIONS: Operation[] = [
   ...commandOperations,
   ...wrapOperations,
   ...traceOperations,
+  ...viewOperations,
   ...draftOperations,
   ...symbolOperations,
   ...environmentOperations,

@@ -31,6 +31,14 @@ const readTrace = defineOperation({
     letters: { function: "f", contains: "c", tail: "n" },
     example: "debug.info --function total --outcome raised",
     render: renderPage,
+    streaming: {
+      flag: "follow",
+      description: "Keep printing calls as the program makes them, one a line.",
+      async *lines({ path, run, ...query }, format, { signal }) {
+        const { followedLines } = await import("../follow/lines.ts");
+        yield* followedLines(format, path, { ...query, run: chosenRun(run) }, signal);
+      },
+    },
   },
   whenCut: "Ask for a smaller limit, and follow next_cursor.",
   async run({ path, run, ...query }, context) {

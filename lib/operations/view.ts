@@ -1,0 +1,94 @@
+import * as z from "zod";
+import { defineOperation, type Operation } from "./operation.ts";
+import { chosenRun, filters, tracePath } from "./trace_schemas.ts";
+
+const counts = {
+  path: z.string(),
+  calls: z.number(),
+  in_flight_count: z.number(),
+  malformed: z.number(),
+};
+
+const traceReport = defineOperation({
+  name: "trace_report",
+  title: "Write a trace as a web page",
+  description: "One self-contained HTML page that works offline: a timeline, the call tree with " +
+    "search, the functions with the never called, and each call's arguments and outcome.",
+  effect: "overwrites",
+  localOnly: true,
+  input: z.object({
+    path: tracePath,
+    output: z.string().min(1).describe("The page to write"),
+    root: z.string().optional().describe("Source wrapped in place; default round the trace"),
+    run: filters.run,
+  }),
+  output: z.object({
+    ...counts,
+    raised: z.number(),
+    folded: z.number(),
+    output: z.string(),
+    bytes: z.number(),
+    note: z.string(),
+  }),
+  cli: {
+    command: "report",
+    positionals: ["path"],
+    letters: { output: "o" },
+    example: "debug.info --output report.html",
+  },
+  async run({ path, output, root, run }, { signal }) {
+    const { writeReport } = await import("../report/report.ts");
+    const { sourcesForCoverage } = await import("./trace_sources.ts");
+    return writeReport(path, output, {
+      run: chosenRun(run),
+      sources: (trace, listed) => sourcesForCoverage(trace, listed, root),
+    }, signal);
+  },
+});
+
+const format = z.enum(["chrome", "otlp"]);
+
+const traceExport = defineOperation({
+  name: "trace_export",
+  title: "Export a trace to other tools",
+  description: "Chrome trace events for Perfetto and speedscope, or OpenTelemetry spans, " +
+    "written to a file or sent to a collector.",
+  effect: "overwrites",
+  localOnly: true,
+  input: z.object({
+    path: tracePath,
+    format: format.describe("Chrome trace events, or OTLP spans"),
+    output: z.string().min(1).optional().describe("The file to write"),
+    run: filters.run,
+    minimal: z.boolean().optional().describe("Leave out arguments, results and messages"),
+    service: z.string().min(1).default("ouroboros").describe("service.name of the spans."),
+    endpoint: z.string().optional().describe("URL of an OTLP/HTTP collector to send the spans to"),
+    header: z.array(z.string()).optional().describe("name=value to send with each request"),
+    batch_size: z.number().int().min(1).default(512).describe("Most spans in a request or line."),
+    retry_for: z.number().min(0).max(86_400).default(30).describe("Seconds to retry a request."),
+  }),
+  output: z.object({
+    ...counts,
+    format,
+    output: z.string().optional(),
+    bytes: z.number().optional(),
+    endpoint: z.string().optional(),
+    sent: z.number().optional(),
+    rejected: z.number().optional(),
+    retries: z.number().optional(),
+    note: z.string(),
+  }),
+  cli: {
+    command: "export",
+    positionals: ["path"],
+    letters: { output: "o" },
+    example: "debug.info --format chrome --output trace.json",
+  },
+  async run({ path, run, ...request }, context) {
+    const { exportTrace } = await import("../export/export.ts");
+    return exportTrace(path, { ...request, run: chosenRun(run) }, context);
+  },
+});
+
+/** The operations that show a trace to a person, or hand it to another tool. */
+export const viewOperations: Operation[] = [traceReport, traceExport];

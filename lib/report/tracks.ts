@@ -1,0 +1,60 @@
+import { printable } from "../system/printable.ts";
+import { clip } from "../trace/text.ts";
+import type { Timeline } from "../trace/timeline.ts";
+import type { ReportData, Track } from "./data.ts";
+
+/** All tracks together have about this many stretches of folded calls, and one has no more than this. */
+const [MOST_STRETCHES, MOST_IN_A_TRACK] = [60_000, 2000];
+
+/** The lines of the page's timeline. */
+export interface Tracks extends Pick<ReportData, "threads" | "tracks" | "length"> {
+  /** The track of a call that the page holds. */
+  trackOf(row: number): number;
+  /** Its start as drawn. */
+  startOf(row: number): number;
+}
+
+/** Gives a track to each depth of each lane that holds a kept call. Runs are drawn end to end. */
+export function layTracks(timeline: Timeline, kept: Uint8Array): Tracks {
+  const { starts, ends, laneOf, depths } = timeline;
+  const busy = [...timeline.runs.values()].reduce((sum, run) => sum + run.end - run.start, 0);
+  const shifts = new Map<number, number>();
+  let length = 0;
+  for (const [number, { start, end }] of timeline.runs) {
+    if (length > 0) length += Math.ceil(busy / timeline.runs.size / 10);
+    shifts.set(number, start - length);
+    length += end - start;
+  }
+  const startOf = (row: number): number => starts[row] - shifts.get(timeline.threadOf(row).run)!;
+
+  const byLane: (Map<number, number> | undefined)[] = new Array(timeline.lanes.length);
+  kept.forEach((isKept, row) => isKept && (byLane[laneOf[row]] ??= new Map()).set(depths[row], 0));
+  const threads: Tracks["threads"] = [];
+  const tracks: Track[] = [];
+  for (const thread of timeline.threads) {
+    const lanes = thread.lanes.flatMap(({ number }) => byLane[number] ?? []);
+    if (lanes.length === 0) continue;
+    for (const byDepth of lanes) {
+      for (const depth of [...byDepth.keys()].sort((one, other) => one - other)) {
+        byDepth.set(depth, tracks.push({ thread: threads.length, folded: [] }) - 1);
+      }
+    }
+    threads.push({
+      name: printable(clip(timeline.nameOf(thread), 80)),
+      origin: timeline.undated > 0 ? null : timeline.origin + shifts.get(thread.run)!,
+    });
+  }
+
+  const gap = length / Math.min(MOST_IN_A_TRACK, MOST_STRETCHES / tracks.length);
+  kept.forEach((isKept, row) => {
+    const track = isKept ? undefined : byLane[laneOf[row]]?.get(depths[row]);
+    if (track === undefined) return;
+    const { folded } = tracks[track];
+    const start = startOf(row);
+    if (folded.length === 0 || start - folded[folded.length - 2] > gap) folded.push(start, 0, 0);
+    folded[folded.length - 2] = start + ends[row] - starts[row];
+    folded[folded.length - 1]++;
+  });
+  const trackOf = (row: number): number => byLane[laneOf[row]]!.get(depths[row])!;
+  return { threads, tracks, length, trackOf, startOf };
+}
