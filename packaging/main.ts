@@ -1,0 +1,13 @@
+// The entry point of the binary and of the npm package.
+import { basename } from "node:path";
+import process from "node:process";
+import { main } from "../lib/doors/command_line.ts";
+
+// argv0 is the name that was typed, which for a symbolic link is not the executable's.
+const isServer = /^ouroboros-mcp(\.exe)?$/i.test(basename(process.argv0));
+const args = isServer ? ["mcp", ...Deno.args] : Deno.args;
+
+// A binary's permissions are fixed when it is compiled, and only `export` talks to a collector.
+if (args[0] !== "export") Deno.permissions.revokeSync({ name: "net" });
+
+main(args).then(Deno.exit);

@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import process from "node:process";
+import { launch } from "./launch.mjs";
+
+launch(["mcp", ...process.argv.slice(2)]);

@@ -1,0 +1,108 @@
+// Bundles the tool, with its grammars and runtimes, for the binary and the npm package. Each lazy
+// import stays a file of its own, so that a command parses only what it uses.
+import { Buffer } from "node:buffer";
+import { globSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import manifest from "../deno.json" with { type: "json" };
+import { GRAMMAR_NAMES, locateGrammar, readGrammar, readParserCore } from "../grammars/wasm.ts";
+import { CHECKOUT, inTemporaryFolder, step } from "./build_steps.ts";
+import { thirdPartyLicences } from "./licences.ts";
+
+/** A folder of JavaScript that needs no npm package. */
+export interface Bundle {
+  /** The path of the entry point, for `deno run`. */
+  main: string;
+  /** The paths of the modules that are started as workers. */
+  workers: string[];
+  /** The licences of the packages that went in. */
+  licences: string;
+}
+
+const WORKER = /new Worker\(\s*new URL\("([^"]+\.ts)",\s*import\.meta\.url\)/g;
+
+function urlOf(path: string): string {
+  return pathToFileURL(resolve(CHECKOUT, path)).href;
+}
+
+function filesIn(folder: string, pattern: string): string[] {
+  return globSync(pattern, { cwd: folder }).map((name) => join(folder, name));
+}
+
+/** The bundler does not follow a worker's URL, so each worker is an entry point too. */
+function workerSources(): string[] {
+  const paths = filesIn(CHECKOUT, "lib/**/*.ts").flatMap((file) =>
+    [...Deno.readTextFileSync(file).matchAll(WORKER)].map(([, path]) => join(dirname(file), path))
+  );
+  return [...new Set(paths)];
+}
+
+/** Writes a stand-in for grammars/wasm.ts, and a module of packed bytes for each WASM file. */
+async function embedWasm(folder: string): Promise<void> {
+  const pack = (name: string, bytes: Uint8Array): string => {
+    const packed = Buffer.from(gzipSync(bytes)).toString("base64");
+    Deno.writeTextFileSync(join(folder, `${name}_wasm.js`), `export default "${packed}";`);
+    return `() => unpack(import("./${name}_wasm.js"))`;
+  };
+  const readers = await Promise.all(
+    GRAMMAR_NAMES.map(async (name) => `${name}: ${pack(name, await readGrammar(name))}`),
+  );
+  Deno.writeTextFileSync(
+    join(folder, "wasm.js"),
+    `import { unpack } from ${JSON.stringify(urlOf("packaging/unpack.ts"))};
+    const readers = { ${readers.join(", ")} };
+    export const readGrammar = (name) => readers[name]();
+    export const readParserCore = ${pack("core", await readParserCore())};`,
+  );
+}
+
+async function runBundler(entryPoints: string[], folder: string, output: string): Promise<void> {
+  await embedWasm(folder);
+  const imports = { ...manifest.imports, [urlOf("grammars/wasm.ts")]: "./wasm.js" };
+  Deno.writeTextFileSync(join(folder, "deno.json"), JSON.stringify({ imports }));
+  Deno.copyFileSync(join(CHECKOUT, "deno.lock"), join(folder, "deno.lock"));
+  // Entry points in one folder come out in one folder, beside the chunks.
+  for (const path of entryPoints) {
+    Deno.writeTextFileSync(join(folder, basename(path)), `import ${JSON.stringify(urlOf(path))};`);
+  }
+  const flags = ["--frozen", "--code-splitting", "--minify", "--sourcemap=external"];
+  const names = entryPoints.map((path) => basename(path));
+  await step(Deno.execPath(), ["bundle", ...flags, "--outdir", output, ...names], folder);
+}
+
+/** Removes the source maps, and gives the files that they say went in. */
+function takeSources(output: string): string[] {
+  return filesIn(output, "*.map").flatMap((map) => {
+    const { sources }: { sources: string[] } = JSON.parse(Deno.readTextFileSync(map));
+    Deno.removeSync(map);
+    return sources.map((source) => resolve(output, source));
+  });
+}
+
+function pointAtBundledWorkers(output: string): void {
+  for (const file of filesIn(output, "*.js")) {
+    const text = Deno.readTextFileSync(file).replace(
+      WORKER,
+      (start, path) => start.replace(path, `./${basename(path, ".ts")}.js`),
+    );
+    Deno.writeTextFileSync(file, text);
+  }
+}
+
+/** Builds the bundle in `output`, a folder that is empty or not there yet. */
+export async function buildBundle(output: string): Promise<Bundle> {
+  output = resolve(output);
+  const workers = workerSources();
+  await inTemporaryFolder((folder) =>
+    runBundler(["packaging/main.ts", ...workers], folder, output)
+  );
+  pointAtBundledWorkers(output);
+  const grammars = (await Promise.all(GRAMMAR_NAMES.map(locateGrammar)))
+    .map((url) => fileURLToPath(url));
+  return {
+    main: join(output, "main.js"),
+    workers: workers.map((path) => join(output, `${basename(path, ".ts")}.js`)),
+    licences: thirdPartyLicences([...takeSources(output), ...grammars]),
+  };
+}
