@@ -1,0 +1,70 @@
+// One real call of every MCP tool, for the reference and for the checks with other MCP clients.
+import { dirname, join } from "node:path";
+import checkout from "../examples/discount/checkout.js" with { type: "text" };
+
+/** The arguments of a `tools/call` request. */
+export interface ToolCall {
+  name: string;
+  arguments: Record<string, unknown>;
+}
+
+const CART = `/** The price after a discount. */
+int discounted(int price, int percent) { return price - price * percent / 100; }
+
+int total(int price, int count) { return discounted(price * count, 10); }
+
+int average(int sum) {
+  int count = 0;
+  return sum / count;
+}
+`;
+
+/** Writes the tour's files into `root`. Gives the calls in groups, each to be made in order. */
+export function prepareTour(root: string): ToolCall[][] {
+  const [shop, base, cart] = ["shop", "project", "cart"].map((name) => join(root, name));
+  const [script, source] = [join(shop, "checkout.js"), join(cart, "cart.c")];
+  const trace = join(root, "failing.info");
+  const command = ["node", "checkout.js"];
+  const files = {
+    [script]: checkout,
+    [source]: CART,
+    [join(cart, "compile_commands.json")]: JSON.stringify([
+      { directory: cart, file: source, arguments: ["cc", "-c", "cart.c"] },
+    ]),
+  };
+  for (const [path, text] of Object.entries(files)) {
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    Deno.writeTextFileSync(path, text);
+  }
+
+  const fixed = checkout.replace("COUPONS[code]", "COUPONS[code.toUpperCase()]");
+  const groups: Record<string, ToolCall["arguments"]>[] = [{
+    trace_run: { dir: shop, command, trace },
+    trace_digest: { path: trace },
+    read_trace: { path: trace, outcome: "raised", limit: 1 },
+    trace_stats: { path: trace, function: "discount" },
+    call_tree: { path: trace },
+    trace_coverage: { path: trace },
+    create_project: { base },
+    write_file: { base, rel_path: "checkout.js", content: fixed },
+    execute: { base, command },
+    trace_diff: { path: trace, other: join(base, "draft/debug.info") },
+    read_file: { base, rel_path: "checkout.js", unwrapped: true },
+    list_files: { base },
+    finish: { base, unwrap: true },
+    wrap_functions: { path: script, functions: ["total"] },
+    wrap_file: { path: script },
+    unwrap: { path: script },
+  }, {
+    wrap_code_snippet: { code: "def twice(n):\n    return n * 2\n", language: "python" },
+    lint_file: { path: source, checks: "-*,clang-analyzer-core.DivideZero" },
+    document_symbols: { path: source },
+    symbol_search: { query: "discounted", root: cart },
+    references: { path: source, symbol: "discounted" },
+    call_hierarchy: { path: source, symbol: "discounted" },
+    describe_symbol: { path: source, symbol: "discounted" },
+  }];
+  return groups.map((group) =>
+    Object.entries(group).map(([name, input]) => ({ name, arguments: input }))
+  );
+}
