@@ -23,7 +23,7 @@ const PLANS: Record<string, Plan> = {
   cpp: { count: 200_000, target: 1.5, pastLimit: 0.1, flags: "-O2" },
   go: { count: 200_000, target: 2, pastLimit: 0.1 },
   java: { count: 150_000, target: 2, pastLimit: 0.1 },
-  csharp: { count: 150_000, target: 2, pastLimit: 0.1 },
+  csharp: { count: 150_000, target: 2, pastLimit: 0.1, flags: "-optimize" },
   javascript: { count: 100_000, target: 2, pastLimit: 0.1 },
   elixir: { count: 20_000, target: 2, pastLimit: 0.25 },
   python: { count: 50_000, pastLimit: 0.25 },

@@ -39,10 +39,21 @@ export function holdsDependencies({ name, path }: Found): boolean {
       .some((sign) => entryAt(join(path, sign)));
 }
 
+/** What MSBuild and CMake write for themselves, in a project with no .gitignore to say so. */
+function holdsGeneratedCode({ name, path }: Found): boolean {
+  return name === "CMakeFiles" || (name === "obj" && !!entryAt(join(path, "project.assets.json")));
+}
+
 /** The project's own sources below a folder: not ignored by git, installed, or behind a link. */
 export function sourcesBelow(folder: string): string[] {
   const isIgnored = ignoreRules(folder);
-  return [...walk(folder, (found) => !isIgnored(found.path, true) && !holdsDependencies(found))]
+  return [
+    ...walk(
+      folder,
+      (found) =>
+        !isIgnored(found.path, true) && !holdsDependencies(found) && !holdsGeneratedCode(found),
+    ),
+  ]
     .filter(({ isFile, path }) => isFile && languageOfPath(path) && !isIgnored(path, false))
     .map(({ path }) => path);
 }
