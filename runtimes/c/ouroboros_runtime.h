@@ -20,7 +20,8 @@ extern "C" {
 #endif
 
 #define OURO_SHARED __attribute__((__weak__, __visibility__("default")))
-#define OURO_RARE __attribute__((__noinline__))
+/* Every translation unit compiles this file, so inlining costs build time; it also adds up buffers. */
+#define OURO_APART __attribute__((__noinline__))
 #define OURO_QUOTE(x) #x
 #define OURO_EXPAND(x) OURO_QUOTE(x)
 #define OURO_SYMBOL(name) __asm__(OURO_EXPAND(__USER_LABEL_PREFIX__) name)
@@ -45,6 +46,7 @@ extern "C" {
 /* ---- Types and state ---------------------------------------------------------------------- */
 
 typedef __UINT64_TYPE__ ouro_u64;
+typedef ouro_u64 ouro_counter __attribute__((__aligned__(8)));
 typedef __SIZE_TYPE__ ouro_size;
 typedef __UINTPTR_TYPE__ ouro_address;
 
@@ -79,7 +81,7 @@ typedef struct ouro_value {
 /* One a function and process, whichever translation units hold its code. Its name follows it. */
 typedef struct ouro_function {
   struct ouro_function *next;
-  ouro_u64 ref, calls;
+  ouro_counter ref, calls;
   ouro_u64 secrets; /* a bit for each masked parameter */
   ouro_size name_size;
   int announced, ended;
@@ -115,7 +117,7 @@ typedef struct ouro_process_state {
   int claimed, ready, stopped;
   int descriptor; /* plus one */
   unsigned pid, threads;
-  ouro_u64 tag, serial, bytes, max_calls, max_bytes, system_max_bytes;
+  ouro_counter tag, serial, bytes, max_calls, max_bytes, system_max_bytes;
   ouro_address constants, constants_end;
   ouro_function **buckets; /* the start of the arena */
   ouro_size arena_used;
@@ -217,7 +219,7 @@ static ouro_size ouro_length(const char *string) { return __builtin_strlen(strin
 
 /* ---- Reading the program's memory without a fault ----------------------------------------- */
 
-static int ouro_page_readable(ouro_text *text, ouro_address address) {
+static OURO_APART int ouro_page_readable(ouro_text *text, ouro_address address) {
   ouro_address page = address & ~(ouro_address)(OURO_PAGE - 1);
   ouro_address here = (ouro_address)__builtin_frame_address(0);
   const ouro_link *top = &ouro_thread.ring[ouro_thread.depth % OURO_RING];
@@ -296,7 +298,7 @@ static char *ouro_digits(char *at, ouro_u64 number, int width) {
   return at + width;
 }
 
-static char *ouro_number(char *at, ouro_u64 number) {
+static OURO_APART char *ouro_number(char *at, ouro_u64 number) {
   int width = 1;
   ouro_u64 rest;
   for (rest = number; rest >= 10; rest /= 10) width++;
@@ -313,7 +315,7 @@ void ouro_begin_text(ouro_text *text, char *at, char *end) {
 }
 
 /* Adds one character, which takes `size` bytes in JSON. */
-static void ouro_put_one(ouro_text *text, const char *bytes, ouro_size size) {
+static OURO_APART void ouro_put_one(ouro_text *text, const char *bytes, ouro_size size) {
   if (text->cut) return;
   if (text->room && text->at + size <= text->end) {
     text->last = text->at;
@@ -417,13 +419,13 @@ int ouro_put_string(ouro_text *text, ouro_address from, ouro_size size, int wary
 
 typedef struct ouro_big { int size; unsigned limbs[36]; } ouro_big;
 
-static void ouro_big_set(ouro_big *big, ouro_u64 value, int shift) {
+static OURO_APART void ouro_big_set(ouro_big *big, ouro_u64 value, int shift) {
   for (big->size = 0; shift >= 32; shift -= 32) big->limbs[big->size++] = 0;
   big->limbs[big->size++] = (unsigned)(value << shift);
   for (value >>= 32 - shift; value; value >>= 32) big->limbs[big->size++] = (unsigned)value;
 }
 
-static void ouro_big_tenfold(ouro_big *big) {
+static OURO_APART void ouro_big_tenfold(ouro_big *big) {
   ouro_u64 carry = 0;
   int at;
   for (at = 0; at < big->size; at++, carry >>= 32)
@@ -436,7 +438,7 @@ static __INT64_TYPE__ ouro_limb(const ouro_big *big, int at) {
 }
 
 /* The sign of a + times * b - c, where `times` is 0 or 1. */
-static int ouro_big_compare(const ouro_big *a, int times, const ouro_big *b, const ouro_big *c) {
+static OURO_APART int ouro_big_compare(const ouro_big *a, int times, const ouro_big *b, const ouro_big *c) {
   __INT64_TYPE__ lead = 0;
   int at = a->size > c->size ? a->size : c->size;
   if (times && b->size > at) at = b->size;
@@ -565,7 +567,7 @@ OURO_SHOW(ouro_show_buffer) {
 /* ---- Secrets ------------------------------------------------------------------------------ */
 
 /* Copies a name in lower case, without `_`, `-` and spaces, and with a NUL after it. */
-static void ouro_fold(char *to, ouro_size room, const char *name, ouro_size size) {
+static OURO_APART void ouro_fold(char *to, ouro_size room, const char *name, ouro_size size) {
   for (; size-- && room > 1; name++) {
     if (*name == '_' || *name == '-' || *name == ' ' || !*name) continue;
     *to++ = *name >= 'A' && *name <= 'Z' ? (char)(*name + 32) : *name;
@@ -604,7 +606,7 @@ static ouro_u64 ouro_secret_parameters(const char *names) {
 
 /* ---- The trace file ----------------------------------------------------------------------- */
 
-static void ouro_append(int file, const char *record, const char *end, long *outcome) {
+static OURO_APART void ouro_append(int file, const char *record, const char *end, long *outcome) {
   ouro_size size = (ouro_size)(end - record);
   /* A write past `ulimit -f` would kill the program. */
   *outcome = 0;
@@ -615,7 +617,7 @@ static void ouro_append(int file, const char *record, const char *end, long *out
   while (*outcome == -OURO_EINTR);
 }
 
-static OURO_RARE void ouro_check_size(int file) {
+static OURO_APART void ouro_check_size(int file) {
   char record[80], *at = record;
   long size = ouro_sys_size(file);
   if (!ouro_process.max_bytes || size < 0 || (ouro_u64)size < ouro_process.max_bytes) return;
@@ -625,7 +627,7 @@ static OURO_RARE void ouro_check_size(int file) {
   ouro_append(file, record, OURO_COPY(at, "}\n"), &size);
 }
 
-static OURO_RARE int ouro_open(void) {
+static OURO_APART int ouro_open(void) {
   int file = (int)ouro_sys_open(ouro_process.path), least, moved = -1;
   if (file < 0) return -1;
   /* A high number leaves the program's own descriptors as they were, and if the program closes
@@ -643,7 +645,7 @@ static int ouro_descriptor(void) {
   return file < 0 ? ouro_open() : file;
 }
 
-static void ouro_write(const char *record, const char *end) {
+static OURO_APART void ouro_write(const char *record, const char *end) {
   ouro_u64 size = (ouro_u64)(end - record);
   long outcome = -OURO_EBADF;
   int file = -1, tries;
@@ -658,12 +660,12 @@ static void ouro_write(const char *record, const char *end) {
 /* ---- Records ------------------------------------------------------------------------------ */
 
 /* A site is "ref\0name\0file\0line\0parameters", with the name and file escaped for JSON. */
-static const char *ouro_field(const char *site, int index) {
+static OURO_APART const char *ouro_field(const char *site, int index) {
   while (index--) site += ouro_length(site) + 1;
   return site;
 }
 
-static char *ouro_name(char *at, const ouro_function *function) {
+static OURO_APART char *ouro_name(char *at, const ouro_function *function) {
   return ouro_copy(OURO_COPY(at, "\",\"fn\":\""), function + 1, function->name_size);
 }
 
@@ -688,7 +690,7 @@ static char *ouro_timestamp(char *at, ouro_u64 nanoseconds) {
   return OURO_COPY(at, "Z");
 }
 
-static OURO_RARE void ouro_write_function(ouro_function *function, const char *site, int minimal) {
+static OURO_APART void ouro_write_function(ouro_function *function, const char *site, int minimal) {
   char record[OURO_RECORD_BYTES], *at = record;
   const char *file = ouro_field(site, 2), *line = ouro_field(site, 3), *name = ouro_field(site, 4);
   at = ouro_name(ouro_copy(OURO_COPY(at, "{\"p\":\"fn\",\"f\":\""), site, 8), function);
@@ -704,7 +706,7 @@ static OURO_RARE void ouro_write_function(ouro_function *function, const char *s
   OURO_STORE(function->announced, 1);
 }
 
-static OURO_RARE void ouro_write_count(const ouro_function *function, ouro_u64 count, int end) {
+static OURO_APART void ouro_write_count(const ouro_function *function, ouro_u64 count, int end) {
   char record[OURO_RECORD_BYTES], *at = record;
   at = ouro_copy(OURO_COPY(at, "{\"p\":\"count\",\"pr\":\""), &ouro_process.tag, 8);
   at = ouro_copy(OURO_COPY(ouro_name(at, function), "\",\"f\":\""), &function->ref, 8);
@@ -726,11 +728,10 @@ static void ouro_put_arguments(ouro_text *text, const ouro_call *call) {
   }
 }
 
-static OURO_RARE void ouro_write_entry(ouro_call *call, int late) {
+static OURO_APART void ouro_write_entry(ouro_call *call, int late) {
   char record[OURO_RECORD_BYTES], *at = record;
   ouro_u64 time = ouro_now(0) - (late ? ouro_now(OURO_STEADY) - call->start : 0);
   ouro_text text;
-  if (!ouro_thread.number) ouro_thread.number = OURO_ADD(ouro_process.threads, 1);
   call->state = OURO_WRITTEN;
   at = ouro_timestamp(OURO_COPY(at, "{\"p\":\"in\",\"t\":\""), time);
   at = ouro_id(OURO_COPY(at, "\",\"id\":\""), call->tag, call->serial);
@@ -746,7 +747,7 @@ static OURO_RARE void ouro_write_entry(ouro_call *call, int late) {
   ouro_write(record, late ? OURO_COPY(at, ",\"late\":true}\n") : OURO_COPY(at, "}\n"));
 }
 
-static OURO_RARE void ouro_write_exit(const ouro_call *call, ouro_u64 duration) {
+static OURO_APART void ouro_write_exit(const ouro_call *call, ouro_u64 duration) {
   char record[2048], *at = record;
   ouro_text text;
   at = ouro_id(OURO_COPY(at, "{\"p\":\"out\",\"id\":\""), call->tag, call->serial);
@@ -759,7 +760,7 @@ static OURO_RARE void ouro_write_exit(const ouro_call *call, ouro_u64 duration) 
 }
 
 /* Writes the entries of the call at `link` and its callers, where they were only counted. */
-static OURO_RARE void ouro_reveal(ouro_link *link) {
+static OURO_APART void ouro_reveal(ouro_link *link) {
   ouro_call *outermost = 0;
   ouro_text probe;
   probe.page = 0;
@@ -778,7 +779,7 @@ static OURO_RARE void ouro_reveal(ouro_link *link) {
 
 /* ---- The process -------------------------------------------------------------------------- */
 
-static void ouro_each_function(void (*visit)(ouro_function *)) {
+static OURO_APART void ouro_each_function(void (*visit)(ouro_function *)) {
   ouro_function *function;
   int bucket;
   for (bucket = 0; bucket < OURO_BUCKETS; bucket++)
@@ -808,7 +809,7 @@ static ouro_function *ouro_function_of(const char *site) {
   return function;
 }
 
-static void ouro_take_tag(void) {
+static OURO_APART void ouro_take_tag(void) {
   ouro_u64 seed = ouro_now(0) ^ (ouro_u64)(ouro_address)__builtin_frame_address(0) << 16;
   int at;
   ouro_process.pid = (unsigned)ouro_sys_pid();
@@ -836,7 +837,7 @@ static void ouro_in_child(void) {
   if (file >= 0) ouro_check_size(file);
 }
 
-static ouro_u64 ouro_setting(const char *name, ouro_u64 usual) {
+static OURO_APART ouro_u64 ouro_setting(const char *name, ouro_u64 usual) {
   const char *at = ouro_getenv(name);
   ouro_u64 number = 0;
   if (!at || !*at) return usual;
@@ -866,7 +867,7 @@ static void ouro_read_settings(void) {
 }
 
 /* Runs before the program's own constructors, or at the first call if that is earlier. */
-static OURO_RARE __attribute__((__constructor__(101))) void ouro_start(void) {
+static OURO_APART __attribute__((__constructor__(101))) void ouro_start(void) {
   int error = *ouro_errno();
   long arena;
   if (!OURO_SWAP(ouro_process.claimed, 0, 1)) return;
@@ -951,6 +952,7 @@ int ouro_enter(ouro_call *call, const char *site, const ouro_value *args,
   if (!OURO_LOAD(ouro_process.ready)) ouro_start();
   if (OURO_LOAD(ouro_process.ready) && !ouro_thread.muted && ouro_descriptor() >= 0 &&
       !OURO_LOAD(ouro_process.stopped) && (call->function = ouro_function_of(site)) != 0) {
+    if (!ouro_thread.number) ouro_thread.number = OURO_ADD(ouro_process.threads, 1);
     link.call = call;
     link.frame = link.stack_top = (ouro_address)frame;
     link.resume = (ouro_address)resume;

@@ -325,14 +325,32 @@ template <class T> void put(ouro_text *text, ouro_address at) {
   put_shown<T>(text, at, Truth<Shape<T>::kind != Kind::opaque>());
 }
 
-template <class T, bool Wary> void show_object(ouro_text *text, const ouro_value *value) {
+#ifdef __GLIBC__
+extern char single_threaded OURO_SYMBOL("__libc_single_threaded") __attribute__((__weak__));
+#endif
+
+// Whether another thread may be changing a T that is shared, under a lock which we do not hold.
+template <class T> bool may_race() {
+  if (Shape<T>::kind == Kind::opaque || Shape<T>::kind == Kind::scalar) return false;
+#ifdef __GLIBC__
+  if (&single_threaded && !single_threaded) return true;
+#endif
+  return OURO_LOAD(ouro_process.threads) > 1;
+}
+
+template <class T> using Changeable = Truth<std::is_lvalue_reference<T>::value &&
+                                            !std::is_const<Unreferenced<T>>::value>;
+
+template <class T, bool Shared, bool Wary> void show_object(ouro_text *text, const ouro_value *value) {
   const int wary = text->wary;
   text->wary = wary || Wary;
-  put<T>(text, static_cast<ouro_address>(value->bits));
+  if (Shared && may_race<T>()) ouro_show_unread(text, value);
+  else put<T>(text, static_cast<ouro_address>(value->bits));
   text->wary = wary;
 }
-template <bool Wary, class T> ouro_value argument(T &object) {
-  return {show_object<Bare<T>, Wary>, ouro_runtime::address_of(object), nullptr};
+template <class Declared, bool Guarded = false, bool Wary = false, class T> ouro_value argument(T &object) {
+  return {show_object<Bare<T>, Guarded || Changeable<Declared>::value, Wary>,
+          ouro_runtime::address_of(object), nullptr};
 }
 
 // Text that was written before its record was begun.
@@ -417,12 +435,10 @@ inline bool watch(const void *, const std::type_info *thrown, void **object, uns
     flight.type = thrown;
     flight.type_size = static_cast<unsigned>(text.at - flight.text);
   }
+  text.at = flight.text + flight.type_size;
   if (flight.type_size < OURO_VALUE_CHARS) {
-    text.at = flight.text + flight.type_size;
     text.room = OURO_VALUE_CHARS - flight.type_size;
     put_message(&text, thrown, *object);
-  } else {
-    text.at = flight.text + flight.type_size;
   }
   flight.size = static_cast<unsigned>(text.at - flight.text);
   flight.level = level;
@@ -536,7 +552,8 @@ template <class R> class Call : public Scope {
   // Looks at a variable that the next statement returns as it is, so that it can still be elided.
   template <class T> If<IsScalar<T>::value> note(T variable) {
     using Target = typename std::conditional<Result<R>::deduced, T, Type>::type;
-    convert<Target>(variable, Truth<IsScalar<Target>::value>(), std::is_convertible<T, typename std::conditional<IsScalar<Target>::value, Target, T>::type>());
+    using Scalar = typename std::conditional<IsScalar<Target>::value, Target, T>::type;
+    convert<Target>(variable, Truth<IsScalar<Target>::value>(), std::is_convertible<T, Scalar>());
   }
   template <class T> If<!IsScalar<Decayed<T>>::value> note(T &variable) {
     keep_if(variable, Takes<Bare<T>>());
@@ -565,7 +582,7 @@ template <class R> struct Keeper<R, If<!std::is_reference<R>::value && Shape<Bar
 template <class R> struct Keeper<R &, If<Shape<Bare<R>>::kind != Kind::opaque>> {
   Call<R &> &call;
   R &operator,(R &result) const {
-    call.keep_object(result);
+    if (std::is_const<R>::value || !may_race<Bare<R>>()) call.keep_object(result);
     return result;
   }
 };
@@ -584,10 +601,11 @@ template <class R> Keeper<R> keeper(Call<R> &call) { return {call}; }
 
 // ---- What wrapped code uses ----------------------------------------------------------------
 
-#define OURO_ARG(x) ouro_runtime::argument<false>(x),
+#define OURO_ARG(x) ouro_runtime::argument<decltype(x)>(x),
 #define OURO_TYPED(x, type) OURO_ARG(x)
-#define OURO_PACK(x) ouro_runtime::argument<false>(x)...,
-#define OURO_UNBUILT(x) ouro_runtime::argument<true>(x),
+#define OURO_PACK(x) ouro_runtime::argument<decltype(x)>(x)...,
+#define OURO_GUARDED(x) ouro_runtime::argument<decltype(x), true>(x),
+#define OURO_UNBUILT(x) ouro_runtime::argument<decltype(x), false, true>(x),
 
 #define OURO_RETURNS(...) using ouro_result = __VA_ARGS__;
 #define OURO_RETURNS_AS(call, type) using ouro_result = decltype(call);

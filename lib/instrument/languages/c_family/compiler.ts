@@ -26,6 +26,8 @@ export interface CompileError extends Fault {
 }
 
 const TIME_LIMIT_MS = 120_000;
+/** A #line that names another file hides where an error is; #pragma once warns in a main file. */
+const MISLEADING = /^[ \t]*#[ \t]*((line)?[ \t]*\d+[ \t]+"[^"\n]*"[ \d]*|pragma[ \t]+once)/gm;
 const COMPILERS = { c: ["cc", "gcc", "clang"], "c++": ["c++", "g++", "clang++"] };
 
 /** Where headers usually are, for a project that does not say. */
@@ -53,7 +55,9 @@ export function checkerFor(source: Source, language: "c" | "c++"): Checker | und
   const kin = /^(clang|clang\+\+|gcc|g\+\+)(-\d+)?$/.exec(command?.compiler ?? "") ?? [];
   const program = findProgram([...kin.slice(0, 2), ...COMPILERS[language]]);
   if (!program) return undefined;
-  const exact = !!path && command?.file === path;
+  // A cross-compiler may accept what ours does not.
+  const native = kin.length > 0 || /^(cc|c\+\+)$/.test(command?.compiler ?? "");
+  const exact = native && command?.file === path;
   const flags = [
     ...command?.flags ?? (language === "c" ? [] : ["-std=gnu++2a"]),
     ...path && !exact ? likelyIncludes(source) : [],
@@ -86,9 +90,9 @@ export async function compile(
   text: string,
 ): Promise<CompileError[]> {
   const { program, flags, cwd } = checker;
-  // Generated files name other files in #line, which would hide where an error is.
+
   const input = Buffer.from(
-    text.replace(/^[ \t]*#[ \t]*(line)?[ \t]*\d+[ \t]+".*/gm, ""),
+    text.replace(MISLEADING, ""),
     source.encoding,
   );
   // A header's functions are unused where it stands alone.

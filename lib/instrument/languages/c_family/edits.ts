@@ -40,6 +40,13 @@ function forRecord(text: string, bytes: number): string {
   return `${kept}…`;
 }
 
+/** Whether what a function gets by reference may be another thread's until it has taken a lock. */
+function takesLock({ file: { tokens }, open, close }: FunctionSite): boolean {
+  return tokens.slice(open, close).some(({ text, word }) =>
+    word && /(\b|_)lock|Lock|[mM]utex/.test(text)
+  );
+}
+
 function argument(site: FunctionSite, parameter: Parameter, last: boolean): string {
   const { file: { tokens }, head, dialect, open } = site, { name, type, pack, hidden } = parameter;
   // A constructor's body begins after its initialisers, which may have emptied the argument.
@@ -51,7 +58,8 @@ function argument(site: FunctionSite, parameter: Parameter, last: boolean): stri
   if (head.role === "constructor" && type.endsWith("&") && !/\bconst\b/.test(type)) {
     return `OURO_UNBUILT(${name})`;
   }
-  const evident = dialect === "cpp" || (isNumberType(type) && !type.includes("__int128")) ||
+  if (type.endsWith("&") && takesLock(site)) return `OURO_GUARDED(${name})`;
+  const evident = dialect === "cpp" || (isNumberType(type) && !/__int128|_Complex/.test(type)) ||
     /^(const )?char ?\*$/.test(type);
   return evident ? `OURO_ARG(${name})` : `OURO_TYPED(${name}, ${literal(type)})`;
 }
