@@ -9,6 +9,7 @@
 #ifndef OUROBOROS_LINT
 #pragma GCC system_header
 #endif
+/* The program's macros are set aside from here. */
 #if !defined(__GNUC__) || !(defined(__linux__) || defined(__APPLE__))
 #error "Wrapped C and C++ need gcc or clang on Linux or macOS. Run `ouroboros unwrap` first."
 #endif
@@ -77,6 +78,7 @@ typedef struct ouro_value {
   ouro_u64 bits;
   const char *type;
 } ouro_value;
+typedef void ouro_renderer(ouro_text *, const ouro_value *);
 
 /* One a function and process, whichever translation units hold its code. Its name follows it. */
 typedef struct ouro_function {
@@ -939,9 +941,9 @@ static void ouro_count(ouro_call *call, ouro_u64 count) {
 
 /* Begins a call. `result` is what it shows if no return statement gives a value. */
 OURO_SHARED int ouro_enter(ouro_call *call, const char *site, const ouro_value *args,
-                           void (*result)(ouro_text *, const ouro_value *), void *frame, void *resume);
+                           ouro_renderer *result, void *frame, void *resume);
 int ouro_enter(ouro_call *call, const char *site, const ouro_value *args,
-               void (*result)(ouro_text *, const ouro_value *), void *frame, void *resume) {
+               ouro_renderer *result, void *frame, void *resume) {
   int *error = ouro_errno(), saved = *error;
   ouro_link link;
   ouro_u64 calls;
@@ -976,6 +978,13 @@ int ouro_enter(ouro_call *call, const char *site, const ouro_value *args,
   }
   *error = saved;
   return 0;
+}
+
+OURO_SHARED void ouro_keep(ouro_call *call, ouro_renderer *show, ouro_u64 bits, const char *type);
+void ouro_keep(ouro_call *call, ouro_renderer *show, ouro_u64 bits, const char *type) {
+  call->result.show = show;
+  call->result.bits = bits;
+  call->result.type = type;
 }
 
 OURO_SHARED void ouro_leave(ouro_call *call);
@@ -1026,9 +1035,9 @@ void ouro_leave(ouro_call *call) {
   OURO_IF((__typeof__(+OURO_WHOLE(x)))-1 < 1, ouro_show_signed, ouro_show_unsigned))))))
 #define OURO_BITS_OF(x)                                                                           \
   OURO_IF(OURO_KIND(x, 5, 5), (ouro_u64)(ouro_address)OURO_IF(OURO_KIND(x, 5, 5), x, 0),          \
-  OURO_IF(OURO_KIND(x, 8, 8), ((ouro_real){(double)OURO_IF(OURO_KIND(x, 8, 8), x, 0)}).bits,      \
+  OURO_IF(OURO_KIND(x, 8, 8), ((ouro_real){(double)OURO_IF(OURO_KIND(x, 8, 8), x, 0)}).ouro_bits, \
           (ouro_u64)OURO_WHOLE(x)))
-typedef union ouro_real { double number; ouro_u64 bits; } ouro_real;
+typedef union ouro_real { double number; ouro_u64 ouro_bits; } ouro_real;
 
 #define OURO_TYPED(x, type) {OURO_SHOW_OF(x), OURO_BITS_OF(x), type},
 #define OURO_ARG(x) OURO_TYPED(x, "?")
@@ -1059,10 +1068,8 @@ typedef union ouro_real { double number; ouro_u64 bits; } ouro_real;
 #define OURO_ENTER_MINIMAL(ref, name, file, line, params) \
   OURO_BEGIN(OURO_SITE(ref, name, file, line, params), 0, 0)
 
-#define OURO_KEEP                                    \
-  ouro_here.result.show = OURO_SHOW_OF(ouro_kept); \
-  ouro_here.result.bits = OURO_BITS_OF(ouro_kept); \
-  ouro_here.result.type = ouro_result_type;
+#define OURO_KEEP \
+  ouro_keep(&ouro_here, OURO_SHOW_OF(ouro_kept), OURO_BITS_OF(ouro_kept), ouro_result_type);
 #define OURO_RESULT __extension__({ ouro_result ouro_kept = (
 #define OURO_END ); OURO_KEEP ouro_kept; })
 #define OURO_NOTE(x) __extension__({ ouro_result ouro_kept = x; OURO_KEEP });
@@ -1071,4 +1078,5 @@ typedef union ouro_real { double number; ouro_u64 bits; } ouro_real;
 #define OURO_SETTLE
 
 #endif
+/* The program's macros are back from here. */
 #endif

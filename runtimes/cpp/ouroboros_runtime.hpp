@@ -9,6 +9,7 @@
 #ifndef OUROBOROS_LINT
 #pragma GCC system_header
 #endif
+/* The program's macros are set aside from here. */
 
 // Translation units of one program may differ in these options, and must not share definitions.
 #if defined(__cpp_exceptions) && defined(__cpp_rtti)
@@ -348,7 +349,7 @@ template <class T, bool Shared, bool Wary> void show_object(ouro_text *text, con
   else put<T>(text, static_cast<ouro_address>(value->bits));
   text->wary = wary;
 }
-template <class Declared, bool Guarded = false, bool Wary = false, class T> ouro_value argument(T &object) {
+template <class Declared, bool Guarded = false, bool Wary = false, class T> ouro_value ouro_argument(T &object) {
   return {show_object<Bare<T>, Guarded || Changeable<Declared>::value, Wary>,
           ouro_runtime::address_of(object), nullptr};
 }
@@ -472,12 +473,11 @@ inline namespace OURO_MODE {
 
 class Scope {
  public:
-  Scope(const char *site, const ouro_value *args, void (*result)(ouro_text *, const ouro_value *),
-        void *frame, void *resume) {
+  Scope(const char *site, const ouro_value *args, ouro_renderer *result, void *frame, void *resume) {
 #ifdef __cpp_exceptions
     level_ = uncaught();
     thread_exits_ = flights().thread_exits;
-    settle();
+    ouro_settle();
 #endif
     ouro_enter(&call_, site, args, result, frame, resume);
   }
@@ -489,14 +489,14 @@ class Scope {
     const int level = uncaught();
     if (thread_exits_ != flights().thread_exits) call_.tag = 0; // it never returned
     if (level > level_) note_exception(level);
-    else settle();
+    else ouro_settle();
 #endif
     ouro_leave(&call_);
   }
 
 #ifdef __cpp_exceptions
   // The call is running on, so whatever was thrown beneath it has been caught.
-  void settle() const {
+  void ouro_settle() const {
     for (Flight &flight : flights().nested)
       if (flight.level > level_) flight.level = 0;
   }
@@ -550,12 +550,12 @@ template <class R> class Call : public Scope {
   }
 
   // Looks at a variable that the next statement returns as it is, so that it can still be elided.
-  template <class T> If<IsScalar<T>::value> note(T variable) {
+  template <class T> If<IsScalar<T>::value> ouro_note(T variable) {
     using Target = typename std::conditional<Result<R>::deduced, T, Type>::type;
     using Scalar = typename std::conditional<IsScalar<Target>::value, Target, T>::type;
     convert<Target>(variable, Truth<IsScalar<Target>::value>(), std::is_convertible<T, Scalar>());
   }
-  template <class T> If<!IsScalar<Decayed<T>>::value> note(T &variable) {
+  template <class T> If<!IsScalar<Decayed<T>>::value> ouro_note(T &variable) {
     keep_if(variable, Takes<Bare<T>>());
   }
 
@@ -593,7 +593,7 @@ template <> struct Keeper<Deduced> {
     return result;
   }
 };
-template <class R> Keeper<R> keeper(Call<R> &call) { return {call}; }
+template <class R> Keeper<R> ouro_keeper(Call<R> &call) { return {call}; }
 
 } // namespace OURO_MODE
 } // namespace ouro_runtime
@@ -601,11 +601,11 @@ template <class R> Keeper<R> keeper(Call<R> &call) { return {call}; }
 
 // ---- What wrapped code uses ----------------------------------------------------------------
 
-#define OURO_ARG(x) ouro_runtime::argument<decltype(x)>(x),
+#define OURO_ARG(x) ouro_runtime::ouro_argument<decltype(x)>(x),
 #define OURO_TYPED(x, type) OURO_ARG(x)
-#define OURO_PACK(x) ouro_runtime::argument<decltype(x)>(x)...,
-#define OURO_GUARDED(x) ouro_runtime::argument<decltype(x), true>(x),
-#define OURO_UNBUILT(x) ouro_runtime::argument<decltype(x), false, true>(x),
+#define OURO_PACK(x) ouro_runtime::ouro_argument<decltype(x)>(x)...,
+#define OURO_GUARDED(x) ouro_runtime::ouro_argument<decltype(x), true>(x),
+#define OURO_UNBUILT(x) ouro_runtime::ouro_argument<decltype(x), false, true>(x),
 
 #define OURO_RETURNS(...) using ouro_result = __VA_ARGS__;
 #define OURO_RETURNS_AS(call, type) using ouro_result = decltype(call);
@@ -618,18 +618,19 @@ template <class R> Keeper<R> keeper(Call<R> &call) { return {call}; }
 #define OURO_ENTER_MINIMAL(ref, name, file, line, params) \
   ouro_runtime::Scope ouro_here(OURO_SITE(ref, name, file, line, params), nullptr, nullptr, OURO_FRAME);
 
-#define OURO_RESULT (ouro_runtime::keeper(ouro_here), (
+#define OURO_RESULT (ouro_runtime::ouro_keeper(ouro_here), (
 #define OURO_END ))
-#define OURO_NOTE(x) ouro_here.note(x);
+#define OURO_NOTE(x) ouro_here.ouro_note(x);
 
 #ifdef OURO_WATCHES
 #define OURO_TRY try {
 #define OURO_CATCH } catch (ouro_runtime::Watcher &) { __builtin_unreachable(); }
-#define OURO_SETTLE ouro_here.settle();
+#define OURO_SETTLE ouro_here.ouro_settle();
 #else
 #define OURO_TRY
 #define OURO_CATCH
 #define OURO_SETTLE
 #endif
 
+/* The program's macros are back from here. */
 #endif

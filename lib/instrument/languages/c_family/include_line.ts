@@ -17,7 +17,7 @@ function linesInReach(sites: FunctionSite[]): Line[] {
 
 /**
  * Includes the helper on a line that has no code, so that no line moves; failing that, a `#line`
- * puts the numbers right. In C it comes early, before the file's macros. In C++ it brings in
+ * puts the numbers right. In C++ it brings in
  * standard headers, so it follows the file's first include and its feature macros.
  */
 export function includeEdit(text: string, sites: FunctionSite[], helper: string): Edit {

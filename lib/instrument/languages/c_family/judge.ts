@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { mapConcurrently } from "../../../system/pacing.ts";
 import type { Fault, Source, Verdict } from "../../language.ts";
 import { type Checker, checkerFor, compile, type CompileError } from "./compiler.ts";
-import { HELPERS } from "./helpers.ts";
+import { helperTexts } from "./helpers.ts";
 import { dialectOf, locate } from "./locate.ts";
 import { lex, type Lexed } from "./tokens.ts";
 import { isMacroLike } from "./words.ts";
@@ -99,7 +99,7 @@ export async function verify(plain: Source, wrapped: string): Promise<Fault[]> {
   if (!checkers.length) return [];
   const folder = await Deno.makeTempDir({ prefix: "ouroboros-" });
   try {
-    for (const [name, text] of Object.entries(HELPERS)) {
+    for (const [name, text] of helperTexts()) {
       Deno.writeTextFileSync(join(folder, name), text);
     }
     const text = wrapped.replace(

@@ -2,13 +2,13 @@ import { dirname, join } from "node:path";
 
 import type { Language } from "../../language.ts";
 import { edits } from "./edits.ts";
-import { HELPERS } from "./helpers.ts";
+import { type HelperName, helperTexts } from "./helpers.ts";
 import { judge, verify } from "./judge.ts";
 import { type FunctionSite, locate } from "./locate.ts";
 import { marks } from "./marks.ts";
 
 /** C or C++. They differ only in the helper that a wrapped file includes. */
-export function cFamily(helper: keyof typeof HELPERS): Language<FunctionSite> {
+export function cFamily(helper: HelperName): Language<FunctionSite> {
   return {
     grammar: ({ extension }) => extension === ".c" ? "c" : "cpp",
     // Functions are found among tokens, so no tree is needed until a formatter has been at a file.
@@ -20,8 +20,7 @@ export function cFamily(helper: keyof typeof HELPERS): Language<FunctionSite> {
     judge,
     verify,
     helpers: ({ path }) =>
-      Object.entries(HELPERS)
-        .sort(([name]) => name === helper ? -1 : 1)
+      helperTexts().toSorted(([name]) => name === helper ? -1 : 1)
         .map(([name, text]) => ({
           path: join(dirname(path!), name),
           text,

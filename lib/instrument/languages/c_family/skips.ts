@@ -63,7 +63,7 @@ export function reasonToSkip(definition: Definition, name: string): string | und
   if (body.coroutine && dialect !== "c") return "it is a coroutine";
   if (
     body.returns.some(([at]) =>
-      tokens.slice(at - 4, at).some(({ text }) => /must_?tail/i.test(text))
+      tokens.slice(at - 4, at).some(({ text }) => /^(_*musttail_*|\w*MUST_?TAIL)$/.test(text))
     )
   ) {
     return "it must end in a tail call";
