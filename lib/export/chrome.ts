@@ -3,6 +3,11 @@ import type { Lane, Timeline } from "../trace/timeline.ts";
 import { splitException, textOfCall } from "./call_text.ts";
 
 const PART_LENGTH = 1 << 18;
+/**
+ * A call in flight is drawn this share of its run past the last record. As a begin without an end,
+ * the innermost one, which matters most, would have no width, and speedscope would drop it.
+ */
+const OVERHANG = 0.05;
 
 /** A file in Chrome's trace event format, in parts: one event a call, and one name a lane. */
 export function* chromeTrace(
@@ -34,14 +39,14 @@ function* events(timeline: Timeline, minimal: boolean): Generator<object> {
   for (let row = 0; row < forest.size; row++) {
     const { outcome } = forest.at(row, call);
     const lane = lanes[timeline.laneOf[row]];
-    const isOpen = outcome === "in_flight";
+    const run = timeline.runs.get(lane.thread.run)!;
+    const overhang = outcome === "in_flight" ? Math.ceil((run.end - run.start) * OVERHANG) : 0;
     yield {
       name: trace.definitionOf(call).name,
       cat: outcome,
-      // A begin without an end is the format's own way to say "did not end".
-      ph: isOpen ? "B" : "X",
+      ph: "X",
       ts: starts[row],
-      dur: isOpen ? undefined : ends[row] - starts[row],
+      dur: ends[row] - starts[row] + overhang,
       pid: pids[lane.number],
       tid: tidOf(lane),
       args: minimal ? briefDetails(timeline, call) : details(timeline, call, row),

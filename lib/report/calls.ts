@@ -26,6 +26,7 @@ export function gatherCalls(
     late: [],
     args: [],
     outcome: [],
+    began: [],
     seconds: [],
     track: [],
     start: [],
@@ -47,7 +48,7 @@ export function gatherCalls(
       if (parent >= 0) calls.folded[parent]++;
       continue;
     }
-    const { id, named, outcome } = textOfCall(trace, forest.at(row, call));
+    const { id, started, named, outcome } = textOfCall(trace, forest.at(row, call));
     const definition = trace.definitionOf(call);
     numbers[call.definition] ??= definitions.push({
       ...placeOf(definition),
@@ -63,6 +64,7 @@ export function gatherCalls(
     calls.late.push(Number(call.late));
     calls.args.push(named.flat().map(printable));
     calls.outcome.push(printable(outcome));
+    calls.began.push(printable(started));
     calls.seconds.push(Number.isNaN(call.duration) ? null : call.duration);
     calls.track.push(tracks.trackOf(row));
     calls.start.push(tracks.startOf(row));

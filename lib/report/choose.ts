@@ -8,6 +8,8 @@ const [MOST_ORDINARY, MOST_CALLS] = [50_000, 250_000];
 const MOST_TEXT = 32e6;
 /** Each chosen call brings this many of its callers. */
 const MOST_CALLERS = 100;
+/** The foremost failures keep the calls just before and after them. */
+const [MOST_SURROUNDED, NEIGHBOURS] = [50, 50];
 
 /** Marks the rows that the page holds, within `share` of the limits. The others are folded. */
 export function chooseCalls(timeline: Timeline, failures: Failures, share: number): Uint8Array {
@@ -34,7 +36,10 @@ export function chooseCalls(timeline: Timeline, failures: Failures, share: numbe
   take(examples(timeline), MOST_ORDINARY / 5);
   take(fromBothEnds(failures.raised), Infinity);
   take(fromBothEnds(failures.inFlight), Infinity);
-  const rows = Int32Array.from(kept.keys());
+  const rows = new Int32Array(forest.size).map((_, row) => row);
+  for (const { last } of failures.groups.slice(0, MOST_SURROUNDED)) {
+    take(rows.subarray(Math.max(0, last - NEIGHBOURS), last + NEIGHBOURS), MOST_ORDINARY);
+  }
   if (forest.size > MOST_ORDINARY * share) {
     const lengths = ends.map((end, row) => end - starts[row]).sort();
     const long = lengths[forest.size - Math.ceil(MOST_ORDINARY * share / 5)];

@@ -19,6 +19,8 @@ export interface Calls {
   /** Names and values in turn. */
   args: string[][];
   outcome: string[];
+  /** `t`, as it was recorded. */
+  began: string[];
   seconds: (number | null)[];
   /** A position in `tracks`. */
   track: number[];
@@ -54,6 +56,8 @@ export interface FunctionRow extends Place {
 export interface Track {
   /** A position in `threads`. */
   thread: number;
+  /** It begins a further lane of its thread, so the track above does not hold its callers. */
+  isApart: boolean;
   /** Start, end and number of calls of each stretch of folded calls, in turn. */
   folded: number[];
 }
@@ -95,8 +99,7 @@ export interface ReportData {
   calls: Calls;
   definitions: (Place & { function: number; minimal: boolean })[];
   failures: Failure[];
-  /** Adding `origin` to a start gives microseconds since 1970, where the trace has dates. */
-  threads: { name: string; origin: number | null }[];
+  threads: { name: string; folded: number }[];
   tracks: Track[];
   /** Microseconds that the timeline spans. */
   length: number;

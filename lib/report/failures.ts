@@ -25,6 +25,8 @@ export async function findFailures(trace: Trace, forest: Forest): Promise<Failur
   const failures: Failures = { raised: [], inFlight: [], groups: [] };
   const groups = new Map<string, FailureGroup & { weight: number }>();
   const passesOn = new Uint8Array(forest.size);
+  const final = forest.byExit.at(-1);
+  const fatal = final === undefined ? "" : trace.outcomeOf(forest.at(final));
   for (let row = forest.size - 1; row >= 0; row--) {
     const { outcome, definition } = forest.at(row, call);
     if (outcome !== "raised" && outcome !== "in_flight") continue;
@@ -40,12 +42,14 @@ export async function findFailures(trace: Trace, forest: Forest): Promise<Failur
     const group = groups.get(key) ?? { first: row, last: row, count: 0, weight: 0 };
     group.first = row;
     group.count++;
-    group.weight = Number(outcome === "in_flight");
+    if (row === group.last) {
+      group.weight = outcome === "in_flight" ? 1 : exception === fatal ? 2 : 0;
+    }
     groups.set(key, group);
   }
   failures.raised.reverse();
   failures.inFlight.reverse();
-  // What ended a run comes last in it, and what is rare says more than what is routine.
+  // After what ended the run and what never ended, what is rare says more than what is routine.
   failures.groups = [...groups.values()].sort((one, other) =>
     other.weight - one.weight || one.count - other.count || other.last - one.last
   );

@@ -124,7 +124,7 @@ function describeFolding(
     (threadsLeftOut
       ? ` ${figure(threadsLeftOut)} threads with only folded calls are not drawn.`
       : "") +
-    " `ouroboros trace` reads any call.",
+    " The trace command reads any call.",
   ];
 }
 

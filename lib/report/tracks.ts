@@ -1,6 +1,6 @@
 import { printable } from "../system/printable.ts";
 import { clip } from "../trace/text.ts";
-import type { Timeline } from "../trace/timeline.ts";
+import type { Thread, Timeline } from "../trace/timeline.ts";
 import type { ReportData, Track } from "./data.ts";
 
 /** All tracks together have about this many stretches of folded calls, and one has no more than this. */
@@ -29,25 +29,26 @@ export function layTracks(timeline: Timeline, kept: Uint8Array): Tracks {
 
   const byLane: (Map<number, number> | undefined)[] = new Array(timeline.lanes.length);
   kept.forEach((isKept, row) => isKept && (byLane[laneOf[row]] ??= new Map()).set(depths[row], 0));
-  const threads: Tracks["threads"] = [];
+  const threads = new Map<Thread, Tracks["threads"][number]>();
   const tracks: Track[] = [];
   for (const thread of timeline.threads) {
     const lanes = thread.lanes.flatMap(({ number }) => byLane[number] ?? []);
     if (lanes.length === 0) continue;
     for (const byDepth of lanes) {
-      for (const depth of [...byDepth.keys()].sort((one, other) => one - other)) {
-        byDepth.set(depth, tracks.push({ thread: threads.length, folded: [] }) - 1);
-      }
+      [...byDepth.keys()].sort((one, other) => one - other).forEach((depth, rank) => {
+        const isApart = rank === 0 && byDepth !== lanes[0];
+        byDepth.set(depth, tracks.push({ thread: threads.size, isApart, folded: [] }) - 1);
+      });
     }
-    threads.push({
-      name: printable(clip(timeline.nameOf(thread), 80)),
-      origin: timeline.undated > 0 ? null : timeline.origin + shifts.get(thread.run)!,
-    });
+    threads.set(thread, { name: printable(clip(timeline.nameOf(thread), 80)), folded: 0 });
   }
 
   const gap = length / Math.min(MOST_IN_A_TRACK, MOST_STRETCHES / tracks.length);
   kept.forEach((isKept, row) => {
-    const track = isKept ? undefined : byLane[laneOf[row]]?.get(depths[row]);
+    const thread = isKept ? undefined : threads.get(timeline.threadOf(row));
+    if (thread === undefined) return;
+    thread.folded++;
+    const track = byLane[laneOf[row]]?.get(depths[row]);
     if (track === undefined) return;
     const { folded } = tracks[track];
     const start = startOf(row);
@@ -56,5 +57,5 @@ export function layTracks(timeline: Timeline, kept: Uint8Array): Tracks {
     folded[folded.length - 1]++;
   });
   const trackOf = (row: number): number => byLane[laneOf[row]]!.get(depths[row])!;
-  return { threads, tracks, length, trackOf, startOf };
+  return { threads: [...threads.values()], tracks, length, trackOf, startOf };
 }

@@ -6,6 +6,8 @@ import type { Trace } from "./trace.ts";
 
 /** Times are multiples of this many microseconds: whole in nanoseconds, and exact in a sum. */
 const TICK = 1 / 8;
+/** How far rounding can put a call's time before the end of the call that it follows. */
+const SLACK = 2000;
 
 /** One thread of one run. */
 export interface Thread {
@@ -119,14 +121,15 @@ export class Timeline {
 
   #open(row: number, call: Call, thread: Thread, time: number): void {
     const parent = this.forest.parents[row];
-    // The entry of a late call is out of order, so only its time tells what it overlaps.
+    // The order of records says nothing of a late call, or of traces that were joined.
     const isFree = (lane: Lane | undefined, top: number): lane is Lane =>
-      lane?.top === top && (!call.late || time + 1 >= lane.reached);
+      lane?.top === top && lane.reached - time <= (call.late ? 1 : top < 0 ? SLACK : Infinity);
     let lane = parent < 0 ? undefined : this.lanes[this.laneOf[parent]];
     if (lane?.thread === thread && isFree(lane, parent) && !this.#outlives(call, parent)) {
       this.depths[row] = this.depths[parent] + 1;
     } else if (isFree(thread.lanes[0], -1)) lane = thread.lanes[0];
     else if (isFree(thread.idle.at(-1), -1)) lane = thread.idle.pop()!;
+    else if (isFree(thread.idle[0], -1)) lane = thread.idle.shift()!;
     else {
       lane = { number: this.lanes.length, thread, rank: thread.lanes.length, top: -1, reached: 0 };
       this.lanes.push(lane);

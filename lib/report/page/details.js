@@ -21,7 +21,7 @@ export function showDetails(model) {
   const { name, place, minimal } = model.definition(call);
   const kind = model.kind(call);
   const thread = data.threads[data.tracks[calls.track[call]].thread];
-  const started = new Date(((thread.origin ?? NaN) + calls.start[call]) / 1000).toJSON();
+
   const named = model.argumentsOf(call);
   const outcome = {
     result: calls.outcome[call] || (minimal ? "Not recorded." : "Nothing."),
@@ -44,7 +44,7 @@ export function showDetails(model) {
       "facts",
       [
         ["took", duration(calls.seconds[call])],
-        ["began", started ?? ""],
+        ["began", calls.began[call]],
         ["on", thread.name],
         ["id", calls.id[call]],
         ["folded", calls.folded[call] ? `${counted(calls.folded[call], "call")} beneath it` : ""],

@@ -35,7 +35,7 @@ export function showOverview(model, shortcuts, show) {
         () => show(call),
         make("span", "name", model.definition(call).name),
         make("span", "ending", model.ending(call)),
-        others > 0 && make("span", "times", `×${figure(others + 1)}`),
+        others > 0 && make("span", "times", `+${figure(others)} alike`),
       );
       chip.title = model.text(call);
       return chip;
@@ -73,6 +73,6 @@ export function showOutput({ data: { runs } }) {
     ...stream("Standard output", stdout),
     ...stream("Standard error", stderr),
   ]);
-  const none = "The trace holds no output: only `run` and `execute` record it.";
+  const none = "The trace holds no output: only the commands run and execute record it.";
   fill(part("output"), sections.length > 0 ? sections : [make("p", "hint", none)]);
 }

@@ -1,12 +1,12 @@
 // @ts-check
-import { counted, unitFor } from "./elements.js";
+import { unitFor } from "./elements.js";
 
 export const AXIS_HEIGHT = 22;
 export const LINE_HEIGHT = 20;
 const HUES = [210, 175, 255, 145, 195, 280, 230, 160];
 
 /** A thread's heading, or a track's calls and folded stretches in order of start. */
-/** @typedef {{ heading?: string, calls: number[], folded: number[] }} Line */
+/** @typedef {{ heading?: string, isApart?: boolean, calls: number[], folded: number[] }} Line */
 /** @typedef {{ from: number, span: number, top: number, width: number, height: number }} Frame */
 
 /** Draws the part of the timeline that is in sight. */
@@ -60,7 +60,7 @@ export class Painter {
    * @param {number} y
    * @param {Frame} frame
    */
-  #paintLine({ heading, calls, folded }, y, { from, span, width }) {
+  #paintLine({ heading, isApart, calls, folded }, y, { from, span, width }) {
     const { pen, model } = this;
     /** @type {(start: number, end: number, least: number) => [number, number] | undefined} */
     const place = (start, end, least) => {
@@ -69,13 +69,10 @@ export class Painter {
       return [x, Math.max(least, Math.min(width + 2, (end - from) / span * width) - x - 0.5)];
     };
     if (heading) this.#label("muted", heading, 2, y + 1, width);
+    for (let x = 0; isApart && x < width; x += 8) this.#box("muted", x, y - 0.5, 2, 1);
     for (let at = 0; at < folded.length; at += 3) {
       const box = place(folded[at], folded[at + 1], 1);
-      if (!box) continue;
-      this.#box("line", box[0], y + 1, box[1], LINE_HEIGHT - 2);
-      if (box[1] > 160) {
-        this.#label("muted", `${counted(folded[at + 2], "call")} folded`, box[0], y, box[1]);
-      }
+      if (box) this.#box("line", box[0], y + 1, box[1], LINE_HEIGHT - 2);
     }
     // Failures go on top and are never too thin to see.
     for (const failed of [false, true]) {
@@ -96,7 +93,7 @@ export class Painter {
     if (!chosen) return;
     pen.strokeStyle = this.#colours.text;
     pen.lineWidth = 2;
-    pen.strokeRect(chosen[0], y + 1, chosen[1], LINE_HEIGHT - 2);
+    pen.strokeRect(chosen[0] - 1, y, chosen[1] + 2, LINE_HEIGHT);
   }
 
   /** @type {(call: number, x: number, y: number, width: number) => void} */

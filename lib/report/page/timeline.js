@@ -27,11 +27,13 @@ export class Timeline {
     // Calls in flight run on past the last record.
     this.length = Math.max(NARROWEST, length * (summary.inFlight > 0 ? 1.12 : 1.005));
     this.painter = new Painter(this.#canvas, model, (call) => this.#endOf(call));
-    tracks.forEach(({ thread, folded }, track) => {
+    tracks.forEach(({ thread, isApart, folded }, track) => {
       if (thread !== tracks[track - 1]?.thread) {
-        this.#lines.push({ heading: threads[thread].name, calls: [], folded: [] });
+        const { name, folded: count } = threads[thread];
+        const heading = count ? `${name} · ${counted(count, "call")} folded, in grey` : name;
+        this.#lines.push({ heading, calls: [], folded: [] });
       }
-      this.#lineOfTrack.push(this.#lines.push({ calls: [], folded }) - 1);
+      this.#lineOfTrack.push(this.#lines.push({ isApart, calls: [], folded }) - 1);
     });
     for (let call = 0; call < model.size; call++) this.#lines[this.#lineOf(call)].calls.push(call);
     const height = AXIS_HEIGHT + this.#lines.length * LINE_HEIGHT + 8;
