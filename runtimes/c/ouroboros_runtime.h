@@ -21,7 +21,7 @@ extern "C" {
 #endif
 
 #define OURO_SHARED __attribute__((__weak__, __visibility__("default")))
-/* Every translation unit compiles this file, so inlining costs build time; it also adds up buffers. */
+/* Inlining would cost every translation unit build time, and add up buffers on the stack. */
 #define OURO_APART __attribute__((__noinline__))
 #define OURO_QUOTE(x) #x
 #define OURO_EXPAND(x) OURO_QUOTE(x)
@@ -38,7 +38,8 @@ extern "C" {
 #define OURO_ASAN
 #endif
 #else
-#define OURO_UNCHECKED __attribute__((__noinline__, __no_sanitize_address__, __no_sanitize_thread__))
+#define OURO_UNCHECKED \
+  __attribute__((__noinline__, __no_sanitize_address__, __no_sanitize_thread__))
 #ifdef __SANITIZE_ADDRESS__
 #define OURO_ASAN
 #endif
@@ -116,7 +117,7 @@ typedef struct ouro_thread_state {
 } ouro_thread_state;
 
 typedef struct ouro_process_state {
-  int claimed, ready, stopped;
+  int claimed, ready, stopped, stack_grown;
   int descriptor; /* plus one */
   unsigned pid, threads;
   ouro_counter tag, serial, bytes, max_calls, max_bytes, system_max_bytes;
@@ -133,8 +134,10 @@ OURO_SHARED __thread ouro_thread_state ouro_thread;
 
 typedef struct ouro_time { long seconds, nanoseconds; } ouro_time;
 typedef struct ouro_limit { unsigned long current, most; } ouro_limit;
-enum { OURO_EINTR = 4, OURO_EBADF = 9, OURO_EFAULT = 14 };
+enum { OURO_EINTR = 4, OURO_EBADF = 9, OURO_EFAULT = 14, OURO_FILE_LIMIT = 1, OURO_STACK_LIMIT = 3 };
 
+/* OURO_STEADY: the monotonic clock. OURO_DUPLICATE: F_DUPFD_CLOEXEC. OURO_FRESH: a private,
+ * anonymous mapping. OURO_APPEND: O_WRONLY, O_CREAT, O_APPEND, O_NOCTTY, O_NONBLOCK, O_CLOEXEC. */
 #ifdef __APPLE__
 enum { OURO_STEADY = 8, OURO_APPEND = 0x102020d, OURO_DUPLICATE = 67, OURO_FRESH = 0x1002 };
 typedef struct ouro_signal_stack { void *base; ouro_size size; int flags; } ouro_signal_stack;
@@ -156,7 +159,8 @@ void *ouro_poisoned(const void *, ouro_size) OURO_SYMBOL("__asan_region_is_poiso
 /* Each `ouro_sys_` call gives minus the error number when it fails. */
 #if defined(__linux__) && defined(__LP64__) && (defined(__x86_64__) || defined(__aarch64__)) && \
     !defined(OUROBOROS_THROUGH_LIBC)
-/* Straight to the kernel: the program may have a `write` or an `open` of its own. */
+/* Straight to the kernel, by each architecture's number for the call: the program may have a
+ * `write` or an `open` of its own. */
 static long ouro_kernel(long x86, long arm, long a, long b, long c, long d) {
 #ifdef __x86_64__
   register long r10 __asm__("r10") = d, r8 __asm__("r8") = -1, r9 __asm__("r9") = 0;
@@ -178,7 +182,8 @@ static long ouro_kernel(long x86, long arm, long a, long b, long c, long d) {
 #define ouro_sys_close(file) ouro_kernel(3, 57, file, 0, 0, 0)
 #define ouro_sys_duplicate(file, least) ouro_kernel(72, 25, file, OURO_DUPLICATE, least, 0)
 #define ouro_sys_size(file) ouro_kernel(8, 62, file, 0, 2, 0)
-#define ouro_sys_size_limit(limit) ouro_kernel(302, 261, 0, 1, 0, (long)(limit))
+#define ouro_sys_limit(kind, limit) ouro_kernel(302, 261, 0, kind, 0, (long)(limit))
+#define ouro_sys_set_limit(kind, limit) ouro_kernel(302, 261, 0, kind, (long)(limit), 0)
 #define ouro_sys_map(size) ouro_kernel(9, 222, 0, size, 3, OURO_FRESH)
 #define ouro_sys_folder(path, size) ouro_kernel(79, 17, (long)(path), size, 0, 0)
 #define ouro_sys_pid() ouro_kernel(39, 172, 0, 0, 0, 0)
@@ -192,6 +197,7 @@ int ouro_libc_close(int) OURO_SYMBOL("close" OURO_PLAIN);
 int ouro_libc_fcntl(int, int, ...) OURO_SYMBOL("fcntl" OURO_PLAIN);
 long ouro_libc_lseek(int, long, int) OURO_SYMBOL("lseek");
 int ouro_libc_getrlimit(int, ouro_limit *) OURO_SYMBOL("getrlimit");
+int ouro_libc_setrlimit(int, const ouro_limit *) OURO_SYMBOL("setrlimit");
 void *ouro_libc_mmap(void *, ouro_size, int, int, int, long) OURO_SYMBOL("mmap");
 char *ouro_libc_getcwd(char *, ouro_size) OURO_SYMBOL("getcwd");
 int ouro_libc_getpid(void) OURO_SYMBOL("getpid");
@@ -203,7 +209,8 @@ static long ouro_outcome(long result) { return result == -1 ? -*ouro_errno() : r
 #define ouro_sys_close(file) ouro_libc_close(file)
 #define ouro_sys_duplicate(file, least) ouro_libc_fcntl(file, OURO_DUPLICATE, least)
 #define ouro_sys_size(file) ouro_libc_lseek(file, 0, 2)
-#define ouro_sys_size_limit(limit) ouro_libc_getrlimit(1, limit)
+#define ouro_sys_limit(kind, limit) ouro_libc_getrlimit(kind, limit)
+#define ouro_sys_set_limit(kind, limit) ouro_libc_setrlimit(kind, limit)
 #define ouro_sys_map(size) (long)ouro_libc_mmap(0, size, 3, OURO_FRESH, -1, 0)
 #define ouro_sys_folder(path, size) (ouro_libc_getcwd(path, size) ? 0 : -1)
 #define ouro_sys_pid() ouro_libc_getpid()
@@ -248,7 +255,8 @@ int ouro_readable(ouro_text *text, ouro_address address, ouro_size size, int war
 }
 
 /* Copies bytes that may be unset or in use by another thread, unseen by the sanitizers. */
-OURO_SHARED OURO_UNCHECKED ouro_size ouro_peek(void *to, ouro_address from, ouro_size size, int to_nul);
+OURO_SHARED OURO_UNCHECKED ouro_size ouro_peek(void *to, ouro_address from, ouro_size size,
+                                               int to_nul);
 ouro_size ouro_peek(void *to, ouro_address from, ouro_size size, int to_nul) {
   ouro_size at;
   for (at = 0; at < size; at++) {
@@ -440,7 +448,8 @@ static __INT64_TYPE__ ouro_limb(const ouro_big *big, int at) {
 }
 
 /* The sign of a + times * b - c, where `times` is 0 or 1. */
-static OURO_APART int ouro_big_compare(const ouro_big *a, int times, const ouro_big *b, const ouro_big *c) {
+static OURO_APART int ouro_big_compare(const ouro_big *a, int times, const ouro_big *b,
+                                       const ouro_big *c) {
   __INT64_TYPE__ lead = 0;
   int at = a->size > c->size ? a->size : c->size;
   if (times && b->size > at) at = b->size;
@@ -608,15 +617,16 @@ static ouro_u64 ouro_secret_parameters(const char *names) {
 
 /* ---- The trace file ----------------------------------------------------------------------- */
 
-static OURO_APART void ouro_append(int file, const char *record, const char *end, long *outcome) {
+static OURO_APART long ouro_append(int file, const char *record, const char *end) {
   ouro_size size = (ouro_size)(end - record);
+  long outcome;
   /* A write past `ulimit -f` would kill the program. */
-  *outcome = 0;
   if (ouro_process.system_max_bytes &&
       (ouro_u64)ouro_sys_size(file) + size > ouro_process.system_max_bytes)
-    return;
-  do *outcome = ouro_sys_write(file, record, size);
-  while (*outcome == -OURO_EINTR);
+    return 0;
+  do outcome = ouro_sys_write(file, record, size);
+  while (outcome == -OURO_EINTR);
+  return outcome;
 }
 
 static OURO_APART void ouro_check_size(int file) {
@@ -626,7 +636,7 @@ static OURO_APART void ouro_check_size(int file) {
   if (!OURO_SWAP(ouro_process.stopped, 0, 1)) return;
   at = ouro_copy(OURO_COPY(at, "{\"p\":\"limit\",\"pr\":\""), &ouro_process.tag, 8);
   at = ouro_number(OURO_COPY(at, "\",\"bytes\":"), ouro_process.max_bytes);
-  ouro_append(file, record, OURO_COPY(at, "}\n"), &size);
+  ouro_append(file, record, OURO_COPY(at, "}\n"));
 }
 
 static OURO_APART int ouro_open(void) {
@@ -654,7 +664,7 @@ static OURO_APART void ouro_write(const char *record, const char *end) {
   for (tries = 0; tries < 2 && outcome == -OURO_EBADF; tries++) {
     if (tries) (void)OURO_SWAP(ouro_process.descriptor, file + 1, 0);
     if ((file = ouro_descriptor()) < 0) return;
-    ouro_append(file, record, end, &outcome);
+    outcome = ouro_append(file, record, end);
   }
   if (OURO_ADD(ouro_process.bytes, size) % 65536 < size) ouro_check_size(file);
 }
@@ -823,7 +833,8 @@ static OURO_APART void ouro_take_tag(void) {
 /* The child cannot write its parent's entries, and will name them as callers. */
 static void ouro_before_fork(void) {
   int error = *ouro_errno();
-  if (!OURO_LOAD(ouro_process.stopped)) ouro_reveal(&ouro_thread.ring[ouro_thread.depth % OURO_RING]);
+  if (!OURO_LOAD(ouro_process.stopped))
+    ouro_reveal(&ouro_thread.ring[ouro_thread.depth % OURO_RING]);
   *ouro_errno() = error;
 }
 
@@ -864,7 +875,7 @@ static void ouro_read_settings(void) {
   if (secrets[0] == 'o' && secrets[1] == 'f' && secrets[2] == 'f' && !secrets[3]) secrets[0] = 0;
   ouro_process.max_calls = ouro_setting("OUROBOROS_MAX_CALLS", 0);
   ouro_process.max_bytes = ouro_setting("OUROBOROS_MAX_BYTES", 1073741824);
-  if (ouro_sys_size_limit(&limit) == 0 && limit.current < (unsigned long)-1 / 2)
+  if (ouro_sys_limit(OURO_FILE_LIMIT, &limit) == 0 && limit.current < (unsigned long)-1 / 2)
     ouro_process.system_max_bytes = limit.current ? limit.current : 1;
 }
 
@@ -907,7 +918,7 @@ static int ouro_is_left(const ouro_link *link, const ouro_link *entered) {
              : link->frame < entered->frame;
 }
 
-/* The innermost call that is still under way; a null serial if there is none, or it is forgotten. */
+/* The innermost call that is still under way; a serial of 0 if none is known. */
 static void ouro_find_parent(ouro_link *parent, const ouro_link *entered) {
   unsigned depth = ouro_thread.depth;
   ouro_signal_stack stack = {0, 0, 0};
@@ -929,6 +940,15 @@ static void ouro_make_current(const ouro_link *link) {
   ouro_thread.depth = link->depth;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   ouro_thread.ring[link->depth % OURO_RING] = *link;
+}
+
+/* Wrapped frames are larger, so deep recursion that fitted the main thread's stack needs more. */
+static OURO_APART void ouro_grow_stack(void) {
+  ouro_limit limit = {0, 0};
+  if (!OURO_SWAP(ouro_process.stack_grown, 0, 1)) return;
+  if (ouro_sys_limit(OURO_STACK_LIMIT, &limit) != 0 || limit.current >= 1 << 28) return;
+  limit.current = limit.current * 12 < limit.most ? limit.current * 12 : limit.most;
+  ouro_sys_set_limit(OURO_STACK_LIMIT, &limit);
 }
 
 static void ouro_count(ouro_call *call, ouro_u64 count) {
@@ -962,6 +982,7 @@ int ouro_enter(ouro_call *call, const char *site, const ouro_value *args,
     link.serial = call->serial = OURO_ADD(ouro_process.serial, 1);
     ouro_find_parent(&call->parent, &link);
     link.depth = call->parent.depth + 1;
+    if (link.depth == 2048) ouro_grow_stack();
     if (call->parent.depth && call->parent.frame - link.frame < 65536)
       link.stack_top = call->parent.stack_top;
     if (!OURO_LOAD(call->function->announced)) ouro_write_function(call->function, site, !args);
@@ -1058,13 +1079,15 @@ typedef union ouro_real { double number; ouro_u64 ouro_bits; } ouro_real;
 #define OURO_RETURNS_UNKNOWN typedef int ouro_result;
 
 /* Declarations only, so that the body may begin with its own. */
-#define OURO_BEGIN(site, args, result)                            \
+#define OURO_BEGIN(site, args, result)                          \
   ouro_call ouro_here __attribute__((__cleanup__(ouro_leave))); \
-  int ouro_entered __attribute__((__unused__)) = ouro_enter(&ouro_here, site, args, result, OURO_FRAME);
-#define OURO_ENTER(ref, name, file, line, params, ...)                      \
-  __extension__ const ouro_value ouro_args[] = {__VA_ARGS__{0, 0, 0}};      \
-  OURO_BEGIN(OURO_SITE(ref, name, file, line, params), ouro_args,           \
-             OURO_IF(__builtin_types_compatible_p(ouro_result, void), ouro_show_void, ouro_show_unread))
+  int ouro_entered __attribute__((__unused__)) =                \
+      ouro_enter(&ouro_here, site, args, result, OURO_FRAME);
+#define OURO_ENTER(ref, name, file, line, params, ...)                 \
+  __extension__ const ouro_value ouro_args[] = {__VA_ARGS__{0, 0, 0}}; \
+  OURO_BEGIN(                                                          \
+      OURO_SITE(ref, name, file, line, params), ouro_args,             \
+      OURO_IF(__builtin_types_compatible_p(ouro_result, void), ouro_show_void, ouro_show_unread))
 #define OURO_ENTER_MINIMAL(ref, name, file, line, params) \
   OURO_BEGIN(OURO_SITE(ref, name, file, line, params), 0, 0)
 

@@ -49,30 +49,34 @@ constexpr bool begins(const char *text, const char *start) {
 constexpr bool in_std(const char *name) {
   return *name == '=' ? begins(name, "= std::") : *name && in_std(name + 1);
 }
-template <ouro_size N, ouro_size M> constexpr bool ends(const char (&name)[N], const char (&end)[M]) {
+template <ouro_size N, ouro_size M>
+constexpr bool ends(const char (&name)[N], const char (&end)[M]) {
   return N >= M && begins(name + (N - M), end);
 }
 
 // `name` is a function's signature, which ends in "[C = std::vector]" or the like.
 template <ouro_size N> constexpr Kind kind_named(const char (&name)[N]) {
-  return !in_std(name) ? Kind::opaque
-       : ends(name, "::basic_string]") ? Kind::string
-       : ends(name, "::basic_string_view]") ? Kind::view
-       : ends(name, "::vector]") ? Kind::vector
-       : ends(name, "::array]") ? Kind::block
-       : ends(name, "::span]") || ends(name, "::initializer_list]") ? Kind::span
-       : ends(name, "::deque]") ? Kind::deque
-       : ends(name, "::list]") ? Kind::list
-       : ends(name, "::set]") || ends(name, "multiset]") || ends(name, "::unordered_set]") ? Kind::set
-       : ends(name, "::map]") || ends(name, "multimap]") || ends(name, "::unordered_map]") ? Kind::map
-       : ends(name, "::pair]") ? Kind::pair
-       : ends(name, "::tuple]") ? Kind::tuple
-       : ends(name, "::optional]") ? Kind::optional
-       : ends(name, "::unique_ptr]") || ends(name, "::shared_ptr]") ? Kind::owner
-       : ends(name, "::allocator]") || ends(name, "::char_traits]") || ends(name, "::less]") ||
-         ends(name, "::greater]") || ends(name, "::hash]") || ends(name, "::equal_to]") ||
-         ends(name, "::default_delete]") ? Kind::policy
-       : Kind::opaque;
+  return !in_std(name)                                                ? Kind::opaque
+         : ends(name, "::basic_string]")                              ? Kind::string
+         : ends(name, "::basic_string_view]")                         ? Kind::view
+         : ends(name, "::vector]")                                    ? Kind::vector
+         : ends(name, "::array]")                                     ? Kind::block
+         : ends(name, "::span]") || ends(name, "::initializer_list]") ? Kind::span
+         : ends(name, "::deque]")                                     ? Kind::deque
+         : ends(name, "::list]")                                      ? Kind::list
+         : ends(name, "::set]") || ends(name, "multiset]") || ends(name, "::unordered_set]")
+             ? Kind::set
+         : ends(name, "::map]") || ends(name, "multimap]") || ends(name, "::unordered_map]")
+             ? Kind::map
+         : ends(name, "::pair]")                                      ? Kind::pair
+         : ends(name, "::tuple]")                                     ? Kind::tuple
+         : ends(name, "::optional]")                                  ? Kind::optional
+         : ends(name, "::unique_ptr]") || ends(name, "::shared_ptr]") ? Kind::owner
+         : ends(name, "::allocator]") || ends(name, "::char_traits]") || ends(name, "::less]") ||
+                 ends(name, "::greater]") || ends(name, "::hash]") || ends(name, "::equal_to]") ||
+                 ends(name, "::default_delete]")
+             ? Kind::policy
+             : Kind::opaque;
 }
 template <template <class...> class C> constexpr Kind kind_of() {
   return kind_named(__PRETTY_FUNCTION__);
@@ -113,10 +117,13 @@ template <class T, Kind K, bool Quiet> struct Standing<T, K, true, true, Quiet>
     : std::conditional<Complete<T>::value, Traits<K, true, Quiet>, Opaque>::type {};
 
 template <class T, Kind K, class... A> struct Family : Opaque {};
-template <class T, Kind K, class Item, class... Rest> struct Family<T, K, Item, Rest...>
+template <class T, Kind K, class Item, class... Rest>
+struct Family<T, K, Item, Rest...>
     : Standing<T, K, Usable<Item>::value, All<IsPolicy<Rest>::value...>::value,
-               K != Kind::deque && ((K != Kind::optional && K != Kind::block) || Shape<Item>::quiet)> {};
-template <class T, class Key, class Item, class... Rest> struct Family<T, Kind::map, Key, Item, Rest...>
+               K != Kind::deque &&
+                   ((K != Kind::optional && K != Kind::block) || Shape<Item>::quiet)> {};
+template <class T, class Key, class Item, class... Rest>
+struct Family<T, Kind::map, Key, Item, Rest...>
     : Standing<T, Kind::map, Usable<Key>::value && Usable<Item>::value,
                All<IsPolicy<Rest>::value...>::value, true> {};
 template <class T, Kind K, class... A> struct Product
@@ -162,7 +169,9 @@ template <class T> void show_pointer(ouro_text *text, const ouro_value *value) {
 }
 
 template <class T> If<std::is_integral<T>::value, ouro_value> scalar(T number) {
-  return {sizeof(T) > 8 ? show_type<T> : std::is_signed<T>::value ? ouro_show_signed : ouro_show_unsigned,
+  return {sizeof(T) > 8              ? show_type<T>
+          : std::is_signed<T>::value ? ouro_show_signed
+                                     : ouro_show_unsigned,
           static_cast<ouro_u64>(number), nullptr};
 }
 template <class T> If<std::is_floating_point<T>::value, ouro_value> scalar(T number) {
@@ -181,7 +190,9 @@ template <class T> If<std::is_enum<T>::value, ouro_value> scalar(T choice) {
 }
 inline ouro_value scalar(decltype(nullptr)) { return {show_pointer<void *>, 0, nullptr}; }
 inline ouro_value scalar(bool truth) { return {ouro_show_bool, truth, nullptr}; }
-inline ouro_value scalar(char letter) { return {ouro_show_char, static_cast<ouro_u64>(letter), nullptr}; }
+inline ouro_value scalar(char letter) {
+  return {ouro_show_char, static_cast<ouro_u64>(letter), nullptr};
+}
 
 // Out-parameters are often unset, and not every bit pattern is a bool or an enum.
 template <class T, class = void> struct Stored {
@@ -342,14 +353,16 @@ template <class T> bool may_race() {
 template <class T> using Changeable = Truth<std::is_lvalue_reference<T>::value &&
                                             !std::is_const<Unreferenced<T>>::value>;
 
-template <class T, bool Shared, bool Wary> void show_object(ouro_text *text, const ouro_value *value) {
+template <class T, bool Shared, bool Wary>
+void show_object(ouro_text *text, const ouro_value *value) {
   const int wary = text->wary;
   text->wary = wary || Wary;
   if (Shared && may_race<T>()) ouro_show_unread(text, value);
   else put<T>(text, static_cast<ouro_address>(value->bits));
   text->wary = wary;
 }
-template <class Declared, bool Guarded = false, bool Wary = false, class T> ouro_value ouro_argument(T &object) {
+template <class Declared, bool Guarded = false, bool Wary = false, class T>
+ouro_value ouro_argument(T &object) {
   return {show_object<Bare<T>, Guarded || Changeable<Declared>::value, Wary>,
           ouro_runtime::address_of(object), nullptr};
 }
@@ -378,7 +391,9 @@ inline Flights &flights() {
   return ours;
 }
 
-inline void show_unseen(ouro_text *text, const ouro_value *) { OURO_PUT(text, "exception: <not captured>"); }
+inline void show_unseen(ouro_text *text, const ouro_value *) {
+  OURO_PUT(text, "exception: <not captured>");
+}
 inline void show_unseen_type(ouro_text *text, const ouro_value *) { OURO_PUT(text, "exception"); }
 int uncaught() noexcept OURO_SYMBOL("_ZSt19uncaught_exceptionsv");
 
@@ -388,7 +403,8 @@ int uncaught() noexcept OURO_SYMBOL("_ZSt19uncaught_exceptionsv");
 // matches, and it notes the exception and says no. In libsupc++, libc++abi and libcxxrt alike,
 // that question is the fifth virtual function of a type_info.
 struct Watcher { virtual void never_defined(); };
-using Matches = bool (*)(const void *handler, const std::type_info *thrown, void **object, unsigned);
+using Matches = bool (*)(const void *handler, const std::type_info *thrown, void **object,
+                         unsigned);
 struct TypeInfo { const Matches *methods; const char *name; };
 
 char *demangle(const char *, char *, ouro_size *, int *) OURO_SYMBOL("__cxa_demangle");
@@ -414,7 +430,8 @@ inline void put_message(ouro_text *text, const std::type_info *thrown, void *con
   if (!message || !ouro_readable(text, reinterpret_cast<ouro_address>(message), 1, 1)) return;
   char copy[OURO_VALUE_BYTES];
   OURO_PUT(text, ": ");
-  ouro_put_bytes(text, copy, ouro_peek(copy, reinterpret_cast<ouro_address>(message), sizeof copy, 1), 0);
+  ouro_put_bytes(text, copy,
+                 ouro_peek(copy, reinterpret_cast<ouro_address>(message), sizeof copy, 1), 0);
 }
 
 inline bool watch(const void *, const std::type_info *thrown, void **object, unsigned) {
@@ -450,7 +467,8 @@ inline bool watch(const void *, const std::type_info *thrown, void **object, uns
 
 static const Matches watcher_methods[5] = {nullptr, nullptr, nullptr, nullptr, watch};
 extern OURO_SHARED const TypeInfo watcher_info OURO_SYMBOL("_ZTIN12ouro_runtime7WatcherE");
-__attribute__((__used__)) const TypeInfo watcher_info = {watcher_methods, "N12ouro_runtime7WatcherE"};
+__attribute__((__used__))
+const TypeInfo watcher_info = {watcher_methods, "N12ouro_runtime7WatcherE"};
 #endif
 
 // ---- Calls ---------------------------------------------------------------------------------
@@ -473,7 +491,8 @@ inline namespace OURO_MODE {
 
 class Scope {
  public:
-  Scope(const char *site, const ouro_value *args, ouro_renderer *result, void *frame, void *resume) {
+  Scope(const char *site, const ouro_value *args, ouro_renderer *result, void *frame,
+        void *resume) {
 #ifdef __cpp_exceptions
     level_ = uncaught();
     thread_exits_ = flights().thread_exits;
@@ -526,8 +545,9 @@ template <class R> class Call : public Scope {
  public:
   Call(const char *site, const ouro_value *args, void *frame, void *resume)
       : Scope(site, args,
-              std::is_void<R>::value ? ouro_show_void
-              : Result<R>::kind == Kind::opaque && !Result<R>::unknown ? show_type<Type> : ouro_show_unread,
+              std::is_void<R>::value                                   ? ouro_show_void
+              : Result<R>::kind == Kind::opaque && !Result<R>::unknown ? show_type<Type>
+                                                                       : ouro_show_unread,
               frame, resume) {}
 
   template <class T> If<IsScalar<T>::value> keep(T result) {
@@ -560,8 +580,12 @@ template <class R> class Call : public Scope {
   }
 
  private:
-  template <class To, class T> void convert(T value, std::true_type, std::true_type) { keep(static_cast<To>(value)); }
-  template <class To, class T> void convert(T, std::true_type, std::false_type) { keep(To()); } // a literal 0
+  template <class To, class T> void convert(T value, std::true_type, std::true_type) {
+    keep(static_cast<To>(value));
+  }
+  template <class To, class T> void convert(T, std::true_type, std::false_type) {
+    keep(To()); // a literal 0 as a pointer
+  }
   template <class To, class T, class Any> void convert(T, std::false_type, Any) {}
   template <class T> void keep_if(T &variable, std::true_type) { keep(variable); }
   template <class T> void keep_if(T &, std::false_type) {}
@@ -612,11 +636,13 @@ template <class R> Keeper<R> ouro_keeper(Call<R> &call) { return {call}; }
 #define OURO_RETURNS_AUTO using ouro_result = ouro_runtime::Deduced;
 #define OURO_RETURNS_UNKNOWN using ouro_result = ouro_runtime::Unknown;
 
-#define OURO_ENTER(ref, name, file, line, params, ...)                       \
-  const ouro_value ouro_args[] = {__VA_ARGS__{nullptr, 0, nullptr}};         \
-  ouro_runtime::Call<ouro_result> ouro_here(OURO_SITE(ref, name, file, line, params), ouro_args, OURO_FRAME);
-#define OURO_ENTER_MINIMAL(ref, name, file, line, params) \
-  ouro_runtime::Scope ouro_here(OURO_SITE(ref, name, file, line, params), nullptr, nullptr, OURO_FRAME);
+#define OURO_ENTER(ref, name, file, line, params, ...)                                           \
+  const ouro_value ouro_args[] = {__VA_ARGS__{nullptr, 0, nullptr}};                             \
+  ouro_runtime::Call<ouro_result> ouro_here(OURO_SITE(ref, name, file, line, params), ouro_args, \
+                                            OURO_FRAME);
+#define OURO_ENTER_MINIMAL(ref, name, file, line, params)                                   \
+  ouro_runtime::Scope ouro_here(OURO_SITE(ref, name, file, line, params), nullptr, nullptr, \
+                                OURO_FRAME);
 
 #define OURO_RESULT (ouro_runtime::ouro_keeper(ouro_here), (
 #define OURO_END ))

@@ -184,3 +184,16 @@ testWith(
       assert.deepEqual(story(folder).slice(-2), ["main > spawn(2) = void", "spawn > leaf(0) = 0"]);
     }),
 );
+
+testWith(["gcc"], "c: recursion that fitted the stack still does", () => {
+  const text = `#include <stdio.h>
+
+static long depth(long n) { return n ? depth(n - 1) + 1 : 0; }
+int main(void) { printf("%ld\\n", depth(150000)); }
+`;
+  return withFolder({ "main.c": text }, async (folder) => {
+    await ok("wrap_file", { path: folder });
+    const command = "gcc main.c -o app && ulimit -S -s 8192 && ./app";
+    assert.equal(await succeed(command, folder, { OUROBOROS_MAX_CALLS: "10" }), "150000\n");
+  });
+});
