@@ -28,6 +28,7 @@ const word = unsafe.Sizeof(uintptr(0))
 const maxChars = 200
 const maxItems = 10
 const maxDepth = 5
+const maxBigWords = 64
 const maxRecord = 4000 // leaves room for what follows the values
 const countEvery = 4096
 const notCaptured = "<not captured>"
@@ -866,6 +867,9 @@ const asTime specialKind = 1
 const asDuration specialKind = 2
 const asError specialKind = 3
 const asLock specialKind = 4
+const asErrno specialKind = 5
+const asText specialKind = 6 // its first field is its content, and any second is where that starts
+const asBigInt specialKind = 7
 
 // The private fields of these standard packages are machinery, and differ from run to run.
 const machinery = " bufio compress context crypto database html internal log net os reflect runtime sync testing text time "
@@ -900,7 +904,18 @@ func (p *process) makePlan(t reflect.Type) *plan {
 		zero := reflect.Zero(t).Interface()
 		made.direct = (*eface)(unsafe.Pointer(&zero)).data == nil
 	}
+	var telling []string
 	switch t.PkgPath() + "." + made.name {
+	case "syscall.Errno":
+		made.special = asErrno
+	case "strings.Builder":
+		made.special, telling = asText, []string{"buf"}
+	case "bytes.Buffer":
+		made.special, telling = asText, []string{"buf", "off"}
+	case "regexp.Regexp":
+		made.special, telling = asText, []string{"expr"}
+	case "math/big.Int":
+		made.special, telling = asBigInt, []string{"neg", "abs"}
 	case "time.Time":
 		made.special = asTime
 	case "time.Duration":
@@ -926,8 +941,26 @@ func (p *process) makePlan(t reflect.Type) *plan {
 		made.name = "func"
 	case reflect.Struct:
 		p.planFields(made, t)
+		made.keepOnly(telling)
 	}
 	return made
+}
+
+// keepOnly narrows a standard type to the fields that tell, or finds that it is no longer built so.
+func (t *plan) keepOnly(names []string) {
+	var kept []field
+	for _, name := range names {
+		for _, f := range t.fields {
+			if f.label == name+"=" {
+				kept = append(kept, f)
+			}
+		}
+	}
+	if len(kept) != len(names) {
+		t.special = 0
+	} else if len(kept) > 0 {
+		t.fields = kept
+	}
 }
 
 func (p *process) planFields(made *plan, t reflect.Type) {
@@ -958,13 +991,21 @@ type printer struct {
 	text   []byte
 	folded []byte
 	stop   int // the length of text past which the value is sure to be cut
+	path   [2 * maxDepth]visit
+	visits int
+}
+
+// A visit is a pointer that was followed to the value being shown.
+type visit struct {
+	address uintptr
+	to      *plan
 }
 
 // show leaves a value, or what it points to, in w.text, and returns a bound on its characters.
 //
 //go:norace
 func (w *printer) show(value *eface, pointed bool, limit int) int {
-	w.text, w.stop = w.text[:0], limit
+	w.text, w.stop, w.visits = w.text[:0], limit, 0
 	if value.typ == nil {
 		w.put("nil")
 		return w.cut(limit)
@@ -1070,6 +1111,8 @@ func (w *printer) value(t *plan, at unsafe.Pointer, depth int, guarded bool) {
 	switch kind := t.kind; {
 	case t.special == asDuration:
 		w.put(time.Duration(signed(at, 8)).String())
+	case t.special == asErrno:
+		w.labelled("error", syscall.Errno(unsigned(at, t.size)).Error())
 	case kind == reflect.Bool:
 		w.put(strconv.FormatBool(unsigned(at, 1) != 0))
 	case kind <= reflect.Int64:
@@ -1093,16 +1136,9 @@ func (w *printer) value(t *plan, at unsafe.Pointer, depth int, guarded bool) {
 	case *(*unsafe.Pointer)(at) == nil:
 		w.put("nil")
 	case kind == reflect.Ptr:
-		if t.elem.special != asError {
-			w.put("&")
-		}
-		if len(w.text) <= w.stop {
-			w.value(t.elem, *(*unsafe.Pointer)(at), depth, guarded)
-		}
+		w.follow(t.elem, *(*unsafe.Pointer)(at), depth, guarded)
 	case kind == reflect.Slice && t.elem.kind == reflect.Uint8 && t.elem.name == "uint8":
-		w.put("[]byte(")
-		w.quote(*(*string)(at))
-		w.put(")")
+		w.labelled("[]byte", *(*string)(at))
 	case kind == reflect.Slice && (!guarded || t.elem.flat):
 		w.list(t.elem, *(*span)(at), depth, guarded)
 	case kind == reflect.Interface && !guarded:
@@ -1114,6 +1150,34 @@ func (w *printer) value(t *plan, at unsafe.Pointer, depth int, guarded bool) {
 	default:
 		w.put(t.name)
 	}
+}
+
+func (w *printer) follow(to *plan, at unsafe.Pointer, depth int, guarded bool) {
+	here := visit{uintptr(at), to}
+	for _, outer := range w.path[:w.visits] {
+		if outer == here {
+			w.put("<cycle>")
+			return
+		}
+	}
+	if to.special != asError {
+		w.put("&")
+	}
+	if w.visits == len(w.path) {
+		w.put("…")
+		return
+	}
+	w.path[w.visits] = here
+	w.visits++
+	w.value(to, at, depth, guarded)
+	w.visits--
+}
+
+func (w *printer) labelled(name, text string) {
+	w.put(name)
+	w.put("(")
+	w.quote(text)
+	w.put(")")
 }
 
 //go:norace
@@ -1163,10 +1227,25 @@ func (w *printer) record(t *plan, at unsafe.Pointer, depth int, guarded bool) {
 		w.text = (*(*time.Time)(at)).UTC().AppendFormat(w.text, time.RFC3339Nano)
 		return
 	case asError:
-		w.put("error(")
-		w.quote(*(*string)(at))
-		w.put(")")
+		w.labelled("error", *(*string)(at))
 		return
+	case asText:
+		text := *(*string)(plus(at, t.fields[0].offset))
+		if len(t.fields) > 1 {
+			text = text[*(*int)(plus(at, t.fields[1].offset)):]
+		}
+		w.labelled(t.name, text)
+		return
+	case asBigInt:
+		if digits := *(*[]uintptr)(plus(at, t.fields[1].offset)); len(digits) <= maxBigWords {
+			w.put("big.Int(")
+			if *(*bool)(plus(at, t.fields[0].offset)) {
+				w.put("-")
+			}
+			w.decimal(digits)
+			w.put(")")
+			return
+		}
 	}
 	w.put(t.name)
 	w.text = append(w.text, '(')
@@ -1185,6 +1264,28 @@ func (w *printer) record(t *plan, at unsafe.Pointer, depth int, guarded bool) {
 		w.next(i, maxDepth)
 	}
 	w.text = append(w.text, ')')
+}
+
+// decimal prints a number that is given as words, the least significant first.
+//
+//go:norace
+func (w *printer) decimal(words []uintptr) {
+	var billions [3 * maxBigWords]uint64 // its digits in base 1e9, in the same order
+	last := 0
+	for half := len(words)*int(word/4) - 1; half >= 0; half-- {
+		carry := uint64(uint32(uint64(words[half/int(word/4)]) >> uint(half%int(word/4)*32)))
+		for at := 0; at <= last || carry > 0; at++ {
+			carry += billions[at] << 32
+			billions[at], carry = carry%1e9, carry/1e9
+			if at > last {
+				last = at
+			}
+		}
+	}
+	w.text = strconv.AppendUint(w.text, billions[last], 10)
+	for at := last - 1; at >= 0; at-- {
+		w.text = appendDigits(w.text, uint32(billions[at]), 9)
+	}
 }
 
 func (w *printer) list(elem *plan, items span, depth int, guarded bool) {

@@ -2,10 +2,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"math/big"
+	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -43,6 +47,12 @@ func main() {
 	for i := 0; i < 1000; i++ {
 		squares[i%100], huge[i] = (i%100)*(i%100), true
 	}
+	var built strings.Builder
+	built.WriteString("so far")
+	buffer := bytes.NewBufferString("read unread")
+	buffer.Next(5)
+	vast, _ := new(big.Int).SetString("-1000000000000000000000000000000000000007", 10)
+	_, missing := os.Open("missing")
 	for _, value := range []any{
 		nil, int8(-5), uint64(1 << 63), 2.5, 1e6, float32(0.1), 1 + 2i, true, "a\"b\n\x00\xff日",
 		[]byte("raw"), []int(nil), make([]int, 11), [2]string{"x", "y"}, &seven, ring,
@@ -52,6 +62,7 @@ func main() {
 		time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC), 1500 * time.Millisecond,
 		fmt.Errorf("outer: %w", io.EOF), context.Background(), &guarded{count: 3, any: 4},
 		make(chan int), main, (*int)(unsafe.Add(nil, 1<<45)),
+		&built, buffer, vast, new(big.Int), missing, regexp.MustCompile("a+"), []*int{&seven, &seven},
 	} {
 		see(value)
 	}
@@ -60,7 +71,7 @@ func main() {
 	fmt.Println(err)
 }
 
-// expect {"fn": "see", "count": 31}
+// expect {"fn": "see", "count": 38}
 // expect {"fn": "see", "args": "hunter2", "count": 0}
 // expect {"fn": "see", "args": "-5"}
 // expect {"fn": "see", "args": "9223372036854775808"}
@@ -69,7 +80,14 @@ func main() {
 // expect {"fn": "see", "args": "\"a\\\"b\\n\\x00\\xff日\""}
 // expect {"fn": "see", "args": "[]byte(\"raw\")"}
 // expect {"fn": "see", "args": "[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, …]"}
-// expect {"fn": "see", "args": "&node(next=&node(next="}
+// expect {"fn": "see", "args": "&node(next=<cycle>)"}
+// expect {"fn": "see", "args": "[&7, &7]"}
+// expect {"fn": "see", "args": "&Builder(\"so far\")"}
+// expect {"fn": "see", "args": "&Buffer(\"unread\")"}
+// expect {"fn": "see", "args": "&big.Int(-1000000000000000000000000000000000000007)"}
+// expect {"fn": "see", "args": "&big.Int(0)"}
+// expect {"fn": "see", "args": "Err=error(\"no such file or directory\")"}
+// expect {"fn": "see", "args": "&Regexp(\"a+\")"}
 // expect {"fn": "see", "args": "login(User=\"ada\", Password=<masked>)"}
 // expect {"fn": "see", "args": "pair(left=\"l\", right=\"r\")"}
 // expect {"fn": "see", "args": "onePointer(p=&7)"}
