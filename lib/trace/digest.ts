@@ -54,6 +54,8 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
     frames: 0,
     exceptions: 0,
     callers: 0,
+    /** How many other messages each kind of exception lists. */
+    messages: 0,
     output: 0,
     counts: 0,
     /** 1 to shorten the names in the counts. */
@@ -70,7 +72,7 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
   const fit = new Fit(budget, start, (amounts) => {
     const sections = [
       stacks.render(amounts.frames, amounts.wide),
-      exceptions.render(amounts.exceptions, amounts.callers, amounts.wide),
+      exceptions.render(amounts.exceptions, amounts.callers, amounts.messages, amounts.wide),
       functions.render(amounts.counts, amounts.samples, amounts.narrow, amounts.terse > 0),
       renderSlowest(slowest, spell, amounts.slowest, amounts.narrow),
       renderNeverCalled(never, unwrapped, amounts.never),
@@ -126,11 +128,13 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
   fit.raise("callers", fit.amounts.exceptions, fit.room * 0.3);
   fit.raise("wide", FULL_WIDTH, fit.room * 0.15);
   fit.raise("frames", stacks.size, fit.room * 0.15);
+  fit.raise("messages", exceptions.messages, fit.room * 0.25);
   fit.raise("samples", functions.samples.length);
   fit.raise("counts", everyCount);
   fit.raise("exceptions", everyException);
   fit.raise("callers", fit.amounts.exceptions);
   fit.raise("never", never?.length ?? 0);
+  fit.raise("messages", exceptions.messages);
   fit.raise("wide", FULL_WIDTH);
   fit.raise("narrow", FULL_WIDTH);
   fit.raise("slowest", slowest.length);

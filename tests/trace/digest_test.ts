@@ -134,3 +134,20 @@ Deno.test("a tight budget goes to the failure, and never to a lesser part", asyn
     if (text.includes("SLOWEST")) assert.match(text, /EXCEPTIONS[^]*CALLS/);
   }
 });
+
+Deno.test("an exception's other messages follow it, the commonest first, and add up", async () => {
+  const keys = [..."abccc", ...Array.from({ length: 300 }, (_, n) => `k${n}`)];
+  const records = recordsOf(keys.map((key) => ({ fn: "get", a: "1", x: `KeyError: '${key}'` })));
+  const text = await digestOf(records, 1200);
+  const [, list, rest] = /'a' \[×305 .*\n {3}also: ('c' ×3 \| 'b' .*) \| … (\d+) more: /.exec(
+    text,
+  )!;
+  assert.equal(1 + 2 + list.split(" | ").length + Number(rest), 305);
+});
+
+Deno.test("spare room goes to the samples that stand for most calls", async () => {
+  const often = times(3000, (n) => ({ fn: "often", a: `${n % 30}`, r: "1" }));
+  const text = await digestOf(recordsOf([...additions(2000), ...often]), 1400);
+  assert.equal(text.match(/ ×100$/gm)?.length, 30);
+  assert.match(text, /#1 \(a=0, b=1\)[^]*#2000 \(a=1999, b=1\)/);
+});

@@ -1,8 +1,9 @@
+import { printable } from "../../system/printable.ts";
 import type { Call } from "../call.ts";
 import { findLineages, KeyMap, type Lineage } from "../lineage.ts";
 import { groupBy, interleave } from "../lists.ts";
 import { showCallers, type Speller } from "../show.ts";
-import { plural } from "../text.ts";
+import { clip, plural } from "../text.ts";
 import type { Span, Trace } from "../trace.ts";
 import type { Section } from "./section.ts";
 
@@ -12,6 +13,8 @@ const MOST_WORDINGS = 12;
 /** Callers that have ended already never collect what is on its way to them. */
 const MOST_RISING = 50_000;
 const RISING_PER_CALLER = 8;
+/** How many different messages are remembered of one kind, and in all. */
+const [MESSAGES_OF_ONE, MOST_MESSAGES] = [100, 5000];
 const VARIABLE_PARTS = /'[^']*'?|"[^"]*"?|\w*\d\w*/g;
 
 /** The exceptions of one type and wording that began in one function. */
@@ -20,6 +23,8 @@ interface Kind {
   site: string;
   count: number;
   example: Raise;
+  /** How often each text was raised, for the first texts to appear. */
+  texts: Map<string, number>;
   lineage?: Lineage;
 }
 
@@ -38,6 +43,8 @@ interface Raise {
 export class Exceptions {
   /** How many of the kinds differ in type or function, and not only in wording. They come first. */
   readonly distinct: number;
+  /** The most other messages that any kind can show. */
+  readonly messages: number;
 
   private constructor(
     readonly kinds: Kind[],
@@ -45,6 +52,7 @@ export class Exceptions {
     readonly spell: Speller,
   ) {
     this.distinct = new Set(kinds.map((kind) => kind.site)).size;
+    this.messages = kinds.reduce((most, kind) => Math.max(most, kind.texts.size), 0);
   }
 
   /** `most` is how many could be shown at all. */
@@ -58,21 +66,21 @@ export class Exceptions {
     return new Exceptions(kinds, follower.raises, spell);
   }
 
-  /** Shows `amount` kinds, the first `traced` of them with their callers. */
-  render(amount: number, traced: number, width: number): Section {
+  /** Shows `amount` kinds with up to `messages` others each, the first `traced` with callers. */
+  render(amount: number, traced: number, messages: number, width: number): Section {
     if (this.raises === 0) return { lines: [] };
     const query = "read_trace outcome=raised";
     if (amount === 0) return { lines: [], stub: `${plural(this.raises, "exception")} (${query})` };
     const { spell } = this;
     const lines = ["EXCEPTIONS, at the call where each began; its callers follow <"];
     let covered = 0;
-    this.kinds.slice(0, amount).forEach(({ example, count, lineage }, position) => {
+    this.kinds.slice(0, amount).forEach((kind, position) => {
+      const { example, count, lineage } = kind;
       const { origin, stop, escaped } = example;
       const times = count > 1 ? `×${count}` : "";
       const fate = escaped !== undefined ? "escaped" : stop ? "caught" : "";
       lines.push(` ${spell.call(origin, width)}${spell.tag(origin, times, fate)}`);
       covered += count;
-      if (position >= traced || !lineage?.callers.length) return;
       const narrow = Math.floor(width / 2);
       const inFull = (caller: Call, distance: number): string | undefined =>
         caller.key === stop?.key
@@ -81,7 +89,10 @@ export class Exceptions {
           ? spell.invocation(caller, narrow)
           : undefined;
       const names = Math.floor(width / 16);
-      lines.push(`   < ${showCallers(spell, lineage.callers, lineage.isCut, inFull, names)}`);
+      if (position < traced && lineage?.callers.length) {
+        lines.push(`   < ${showCallers(spell, lineage.callers, lineage.isCut, inFull, names)}`);
+      }
+      lines.push(...showOtherMessages(kind, messages, width));
     });
     if (covered < this.raises) {
       lines.push(`… ${plural(this.raises - covered, "more exception")} of other kinds: ${query}`);
@@ -93,10 +104,28 @@ export class Exceptions {
   }
 }
 
+/** The messages that the example does not show, such as the other keys that were missing. */
+function showOtherMessages(kind: Kind, most: number, width: number): string[] {
+  const { texts, example, type, count } = kind;
+  if (most === 0) return [];
+  const shown = [...texts].filter(([text]) => text !== example.text)
+    .sort((one, other) => other[1] - one[1]).slice(0, most);
+  if (shown.length === 0) return [];
+  const parts = shown.map(([text, times]) =>
+    clip(printable(text.slice(type.length + 2) || text), width * 2) +
+    (times > 1 ? ` ×${times}` : "")
+  );
+  const rest = shown.reduce((left, [, times]) => left - times, count) -
+    (texts.get(example.text) ?? 1);
+  if (rest > 0) parts.push(`… ${rest} more: read_trace outcome=raised`);
+  return [`   also: ${parts.join(" | ")}`];
+}
+
 /** Tells where exceptions began. A call that raises what a call beneath it raised passed it on. */
 class Follower {
   readonly kinds = new Map<string, Kind>();
   raises = 0;
+  #texts = 0;
   readonly #wordings = new Map<string, number>();
   /** By the key of the caller that they are about to reach. */
   readonly #rising = new KeyMap<Raise[]>();
@@ -144,12 +173,21 @@ class Follower {
     let key = `${site} ${text.replace(VARIABLE_PARTS, "")}`;
     if (!this.kinds.has(key) && wordings >= MOST_WORDINGS) key = site;
     if (!this.kinds.has(key) && this.kinds.size < MOST_KINDS) {
-      this.kinds.set(key, { type, site, count: 0, example: raise });
+      this.kinds.set(key, { type, site, count: 0, example: raise, texts: new Map() });
       this.#wordings.set(site, wordings + 1);
     }
     raise.kind = this.kinds.get(key);
-    if (raise.kind) raise.kind.count++;
+    if (raise.kind) this.#count(raise.kind, text);
     return raise;
+  }
+
+  #count(kind: Kind, text: string): void {
+    kind.count++;
+    const times = kind.texts.get(text) ?? 0;
+    if (times === 0 && (kind.texts.size >= MESSAGES_OF_ONE || this.#texts++ >= MOST_MESSAGES)) {
+      return;
+    }
+    kind.texts.set(text, times + 1);
   }
 }
 

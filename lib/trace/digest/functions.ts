@@ -7,6 +7,9 @@ import type { Span, Trace } from "../trace.ts";
 import { pickSamples, type Sample, type Samples } from "./sampler.ts";
 import type { Section } from "./section.ts";
 
+/** Once every function has shown its variety, room goes to the samples that stand for most calls. */
+const LAST_TURN = Number.MAX_SAFE_INTEGER;
+
 interface Chosen {
   tally: Tally;
   sample: Sample;
@@ -33,17 +36,18 @@ export class Functions {
       .sort((one, other) => other.calls - one.calls);
     const candidates = [...picked].sort(([one], [other]) => one.calls - other.calls)
       .filter(([, { ranked }]) => !spell.trace.definitionOf(ranked[0]).minimal)
-      .flatMap(([tally, { ranked, telling }]) =>
+      .flatMap(([tally, { ranked, telling, varied }]) =>
         ranked.slice(0, most).map((sample, round) => ({
           tally,
           sample,
           isTelling: round < telling,
           // A function whose every call can be shown is finished sooner: then nothing is unknown.
-          turn: round * (ranked.length <= 12 ? 0.5 : 1),
+          turn: ranked.length <= 12 ? round / 2 : round < varied ? round : LAST_TURN,
         }))
       );
     this.samples = candidates.sort((one, other) =>
-      Number(other.isTelling) - Number(one.isTelling) || one.turn - other.turn
+      Number(other.isTelling) - Number(one.isTelling) || one.turn - other.turn ||
+      (one.turn === LAST_TURN ? other.sample.times - one.sample.times : 0)
     ).slice(0, most);
     this.telling = Math.min(most, candidates.filter((one) => one.isTelling).length);
   }

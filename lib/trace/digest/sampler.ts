@@ -30,6 +30,8 @@ export interface Samples {
   ranked: Sample[];
   /** How many of the first are there for being rare, first or last. */
   telling: number;
+  /** How many of the first, those included, are there to show the range of its calls. */
+  varied: number;
 }
 
 /** Picks varied calls of the `functions` rarest functions in one pass, in bounded memory. */
@@ -129,8 +131,10 @@ class Sampler {
       return byValues.size;
     };
     const count = take(telling);
-    take([...interleave([repeated, shapes, this.#spread]), ...common]);
-    return { ranked: [...byValues.values()], telling: count };
+    const apart = this.#spread.filter((_, step) => step % 4 === 2);
+    const varied = take(interleave([repeated.slice(0, 2), shapes, apart]));
+    take([...interleave([repeated, this.#spread]), ...common]);
+    return { ranked: [...byValues.values()], telling: count, varied };
   }
 
   #countShape(shapes: Shapes, shape: number, call: Call, values: number): void {
