@@ -121,9 +121,16 @@ export class Evidence {
   }
 
   #readExceptions(lines: string[]): void {
+    let name = "", type = "";
     for (const line of lines) {
       const origin = /^ ([^\s(]+)\(.*?\) raised (.*) \[[^[]*\]$/.exec(line);
       if (origin) this.#began(origin[2], origin[1]);
+      if (/^ \S/.test(line)) {
+        [name, type] = origin ? [origin[1], origin[2].split(": ")[0]] : ["", ""];
+      }
+      for (const message of /^ {3}also: (.*)/.exec(line)?.[1].split(" | ") ?? []) {
+        this.#began(`${type}: ${message.replace(/ ×\d+$/, "")}`, name);
+      }
       const catcher = /caught in ([^\s(]+)(\(.*?)(?: < |$)/.exec(line);
       if (catcher) this.#readSample(catcher[1], catcher[2], []);
     }

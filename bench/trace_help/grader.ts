@@ -41,7 +41,7 @@ function isRight({ question, answer, params = [] }: Item, said: string): boolean
       return (answer === "yes" ? /^(yes|true)\b/i : /^(no|false|never)([,.;:!]|$)/i).test(said);
     case "raised": {
       const name = said.replace(
-        /^(in )?(the )?(function |method )?|(\(.*\)|\/\d+)?( function)?$/gi,
+        /^(.*\bin )?(the )?(function |method )?|(\(.*\)|\/\d+)?( function)?$/gi,
         "",
       );
       const dotted = (text: string): string =>
@@ -49,9 +49,11 @@ function isRight({ question, answer, params = [] }: Item, said: string): boolean
       return dotted(answer).endsWith(dotted(name));
     }
     case "returned":
-      return isSameValue(answer, inOrder(said.replace(/^(it )?return(ed|s) /i, ""), answer));
+      return [said, said.replace(/^.*?\breturn(ed|s) /i, "")]
+        .some((form) => isSameValue(answer, inOrder(form, answer)));
     case "arguments": {
-      const bare = said.replace(/^[\w.:]*\((.*)\)$|^\[(.*)\]$/s, "$1$2");
+      const bare = said.replace(/^the arguments .*?\b(are|were):? /i, "")
+        .replace(/^[\w.:]*\((.*)\)$|^\[(.*)\]$/s, "$1$2");
       return [said, bare].some((form) => isSameValue(answer, inOrder(form, answer, params)));
     }
   }

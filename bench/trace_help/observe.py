@@ -4,21 +4,22 @@ import json
 import os
 import runpy
 import sys
+from collections.abc import Callable
 from types import FrameType
-from typing import Any, Callable, Optional
+from typing import Any
 
 calls: list[dict[str, Any]] = []
 raised: dict[int, BaseException] = {}
 
 
-def spell(value: object) -> Optional[str]:
+def spell(value: object) -> str | None:
     """Only plain values are spelled alike by `repr` and by a trace."""
     if type(value) in (tuple, list):
         return repr(value) if all(map(spell, value)) else None  # type: ignore[call-overload]
     return repr(value) if type(value) in (int, float, bool, str, type(None)) else None
 
 
-def on_call(frame: FrameType, _event: str, _argument: object) -> Optional[Callable[..., Any]]:
+def on_call(frame: FrameType, _event: str, _argument: object) -> Callable[..., Any] | None:
     code = frame.f_code
     if not os.path.abspath(code.co_filename).startswith(os.getcwd() + os.sep):
         return None

@@ -77,3 +77,13 @@ Deno.test("all that is read from the real digest and replies is true", async () 
     });
   }
 });
+
+Deno.test("an exception's origin is read only for the messages that a digest lists", () => {
+  const seen = new Evidence().readDigest(
+    "EXCEPTIONS\n get(k=1) raised E: no 1 [×9 caught a.py:1 id=p-2]\n   < main\n" +
+      "   also: no 2 ×3 | no 3 | … 4 more: read_trace outcome=raised",
+  );
+  const origins = ["E: no 1", "E: no 2", "E: no 3", "E: no 4", "F: no 2"]
+    .map((exception) => seen.answer({ kind: "raised", exception }));
+  assert.deepEqual(origins, ["get", "get", "get", undefined, undefined]);
+});

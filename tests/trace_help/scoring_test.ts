@@ -35,8 +35,9 @@ Deno.test("values are equal across notations, and only then", () => {
   grades(returned("'no such day'"), { right: ['"no such day"', "no such day"], wrong: ["no"] });
   grades(returned('"XI"'), { right: ["XI"], wrong: ["xi"] });
   grades(returned("'unknown'"), { right: ["unknown"] });
-  grades(returned("4.0"), { right: ["4", "It returned 4.00"], wrong: ["40", "-4", "[4]"] });
+  grades(returned("4.0"), { right: ["4", "`f` returned 4.00"], wrong: ["40", "-4", "[4]"] });
   grades(returned("True"), { right: ["true"], wrong: ["False"] });
+  grades(returned("'a returns b'"), { right: ["a returns b"] });
   grades(returned("point(x=1, y=2)"), {
     right: ["{1 2}", "point{x: 1, y: 2}", "(1,2)", "(y=2, x=1)"],
     wrong: ["(2, 1)", "(y=1, x=2)"],
@@ -47,14 +48,21 @@ Deno.test("values are equal across notations, and only then", () => {
 Deno.test("arguments may be named, bracketed or inside the call", () => {
   const question = { kind: "arguments", name: "pay", nth: 2 } as const;
   grades({ question, answer: "'ann', 30", params: ["who", "sum"] }, {
-    right: ['"ann",30', "pay('ann', 30)", "(who='ann', sum=30)", "sum=30, who=ann", "[ann, 30]"],
+    right: [
+      '"ann",30',
+      "The arguments were ann, 30.",
+      "pay('ann', 30)",
+      "(who='ann', sum=30)",
+      "sum=30, who=ann",
+      "[ann, 30]",
+    ],
     wrong: ["30, 'ann'", "'ann'", "'ann', 30, 1", "sum='ann', who=30"],
   });
 });
 
 Deno.test("a function is named with or without its owner", () => {
   grades({ question: { kind: "raised", exception: "E" }, answer: "Stock::take" }, {
-    right: ["take", "`Stock.take()`", "In the function take", "take/2"],
+    right: ["take", "`Stock.take()`", "It began in the `take` function.", "take/2"],
     wrong: ["intake", "ake", "Cart::take", "ship"],
   });
   grades({ question: { kind: "raised", exception: "E" }, answer: "A.b/1" }, {
