@@ -74,15 +74,9 @@ namespace OuroborosRuntime
         /// <summary>Takes a value passed by reference, which may refer to nothing.</summary>
         public Call KeepRef<T>(in T value)
         {
-            Copy(in value);
-            return this;
-        }
-
-        T Copy<T>(in T value)
-        {
             // Unsafe.IsNullRef cannot be given an `in` parameter before C# 12.
-            try { T copy = value; Keep(copy); return copy; }
-            catch (NullReferenceException) { Skip(); return default(T); }
+            try { return Keep(value); }
+            catch (NullReferenceException) { return Skip(); }
         }
 
         // A type from another file may be a ref struct, which no parameter of ours can accept. So
@@ -91,9 +85,13 @@ namespace OuroborosRuntime
         public Boxing Of<T>(Func<T, T> identity) { return new Boxing { Call = this }; }
         public TLambda Of<TLambda>(TLambda identity) { Skip(); return identity; }
 
-        // The same for a value that is passed by reference, or that is on its way to a `return`.
+        // The same for a value that is passed by reference.
         public Passing<T> Via<T>(Func<T, T> identity) { return new Passing<T> { Call = this }; }
         public TLambda Via<TLambda>(TLambda identity) { Skip(); return identity; }
+
+        // The same for a value on its way to a `return`. It may be `dynamic`, which binds to no `in`.
+        public Returning<T> Back<T>(Func<T, T> identity) { return new Returning<T> { Call = this }; }
+        public TLambda Back<TLambda>(TLambda identity) { Skip(); return identity; }
 
         internal struct Boxing
         {
@@ -104,7 +102,13 @@ namespace OuroborosRuntime
         internal struct Passing<T>
         {
             internal Call Call;
-            public T Invoke(in T value) { return Call.Copy(in value); }
+            public void Invoke(in T value) { Call.KeepRef(in value); }
+        }
+
+        internal struct Returning<T>
+        {
+            internal Call Call;
+            public T Invoke(T value) { Call.Keep(value); return value; }
         }
 
 #if NETCOREAPP2_1_OR_GREATER || NETSTANDARD2_1_OR_GREATER
@@ -1062,7 +1066,14 @@ namespace OuroborosRuntime
             if (IsAmong(" KeyValuePair`2 ", type)) return new Shape { Opening = "{", Closing = "}", Keyed = true, Read = Reader(type.GetFields(Declared)) };
             if (IsStandard(type) && (name == "ValueTuple" || name == "Tuple")) return OfFields("", type.GetFields(Declared), false);
             if (name.StartsWith("<>f__AnonymousType", StringComparison.Ordinal)) return OfFields("new", type.GetFields(Declared), true);
+            if (typeof(Delegate).IsAssignableFrom(type)) return Saying(value => name + "(\u2026)");
             if (name.Contains(">d")) return Saying(value => "iterator(\u2026)");
+
+            // An inline array or fixed buffer declares only its first item.
+            if (name.EndsWith("e__FixedBuffer", StringComparison.Ordinal)) return Saying(value => "[\u2026]");
+#if NET8_0_OR_GREATER
+            if (type.IsDefined(typeof(InlineArrayAttribute), false)) return Saying(value => name + "(\u2026)");
+#endif
 
             var fields = new List<FieldInfo>();
             for (Type level = type; level != null && !IsStandard(level); level = level.BaseType)

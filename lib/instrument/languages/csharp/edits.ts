@@ -14,9 +14,10 @@ import type { Node } from "web-tree-sitter";
 import type { Chosen, Edit, ParsedSource } from "../../language.ts";
 import { asciiLiteral } from "../../text.ts";
 import type { CSharpSite } from "./locate.ts";
-import { runtimeNamespace, seemsRefStruct, untouchableTypes } from "./projects.ts";
+import { settleForOldVersions } from "./old_versions.ts";
+import { runtimeNamespace } from "./projects.ts";
 import type { Parameter } from "./signature.ts";
-import { simpleName } from "./types.ts";
+import type { ValueType } from "./types.ts";
 
 /** The variables of one function. A local function's differ, since C# 7 forbids shadowing. */
 interface Names {
@@ -34,13 +35,22 @@ interface Frame {
   afterValue?: string;
 }
 
+/** The lambda by which the compiler chooses an overload that fits a type. */
+function identity({ text }: ValueType, site: CSharpSite, call: string): string {
+  // .NET 8's compiler crashes when it caches a lambda that takes a ref struct of a method's type
+  // parameter. One that captures a variable is not cached, unless it stands in a loop.
+  const captures = (site.signature.isGeneric || site.depth > 0) && text.includes("<");
+  return `(${text} __) => ${captures ? `${call}.On ? __ : __` : "__"}`;
+}
+
 /** Hands a value to the call: `.Keep(a)`. One that ends in a semicolon ends the chain. */
-function keep({ name, type: { text, access }, byReference }: Parameter): string {
+function keep({ name, type, byReference }: Parameter, site: CSharpSite, call: string): string {
+  const { access } = type;
   if (access === "unreadable") return ".Skip()";
   if (access === "dynamic") return `.Keep(${name} as object)`;
   if (access === "ordinary") return byReference ? `.KeepRef(in ${name})` : `.Keep(${name})`;
   const method = byReference && access === "unknown" ? "Via" : "Of";
-  return `.${method}((${text} __) => __).Invoke(${name});`;
+  return `.${method}(${identity(type, site, call)}).Invoke(${name});`;
 }
 
 function chain(call: string, steps: string[]): string {
@@ -50,7 +60,8 @@ function chain(call: string, steps: string[]): string {
 function entry(runtime: string, file: string, chosen: Chosen<CSharpSite>, call: string): string {
   const { site, detail, ref } = chosen;
   const fields = [detail === "minimal" ? `-${ref}` : ref, site.name, site.line, site.params, file];
-  const values = detail === "minimal" ? "" : chain(call, site.signature.parameters.map(keep));
+  const kept = detail === "minimal" ? [] : site.signature.parameters;
+  const values = chain(call, kept.map((parameter) => keep(parameter, site, call)));
   const start = `var ${call} = ${runtime}.Call.To(${asciiLiteral(fields.join(";"))})`;
   return `${start}${values.includes(";") ? `; ${call}` : ""}${values}.Enter()`;
 }
@@ -81,11 +92,12 @@ function functionFrame({ site, detail }: Chosen<CSharpSite>, names: Names): Fram
   }
   if (mayBeRefStruct && lendsReferences) {
     if (site.conditional || type.access === "span") return frame("", ".Skip()");
-    const beforeValue = ` ${call}.Via((${type.text} __) => __).Invoke(`;
-    return { ...frame(""), beforeValue, afterValue: ")" };
+    const passing = ` var ${name} = ${call}.Back(${identity(type, site, call)});`;
+    return { ...frame(passing), beforeValue: ` ${name}.Invoke(`, afterValue: ")" };
   }
+  const kept = keep({ name, type, byReference: false }, site, call);
   return {
-    ...frame(` var ${name} = default(${type.text});`, keep({ name, type, byReference: false })),
+    ...frame(` var ${name} = default(${type.text});`, kept),
     beforeValue: ` ${name} =`,
   };
 }
@@ -157,23 +169,14 @@ function siteEdits(runtime: string, file: string, chosen: Chosen<CSharpSite>): E
   ];
 }
 
-/** Marks the types whose overload the compiler cannot be left to choose. */
-function leaveUnread(source: ParsedSource, untouchable: string[], site: CSharpSite): void {
-  const { parameters, result, isGeneric } = site.signature;
-  for (const type of [result, ...parameters.map(({ type }) => type)]) {
-    if (type?.access !== "unknown" && type?.access !== "span") continue;
-    const name = simpleName(type.text);
-    // .NET 8's compiler crashes on a lambda that takes a ref struct of a method's type parameter.
-    const crashes = type.access === "unknown" && (isGeneric || site.depth > 0) &&
-      type.text.includes("<") && seemsRefStruct(name, source);
-    if (crashes || untouchable.includes(name)) type.access = "unreadable";
-  }
+function typesOf({ site: { signature } }: Chosen<CSharpSite>): ValueType[] {
+  return [signature.result ?? [], signature.parameters.map(({ type }) => type)].flat();
 }
 
 /** The edits that wrap the chosen functions. */
 export function edits(source: ParsedSource, chosen: Chosen<CSharpSite>[]): Edit[] {
-  const runtime = runtimeNamespace(source), untouchable = untouchableTypes(source);
-  for (const { site } of chosen) leaveUnread(source, untouchable, site);
+  const runtime = runtimeNamespace(source);
+  settleForOldVersions(source, chosen.flatMap(typesOf));
   const bySite = chosen.map((one) => siteEdits(runtime, source.label, one));
   // Where a local function ends just as its surrounding function does, the inner one closes first.
   const openings = bySite.map(([opening]) => opening);

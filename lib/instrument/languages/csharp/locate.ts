@@ -88,7 +88,10 @@ function declaredTypes(nodes: { node: Node; type: string }[], text: string): Dec
     // Another part of a partial struct may be the one that says `ref`.
     const struct = /\bref\b/.test(head) ? "unreadable" : /\bpartial\b/.test(head) && "unknown";
     const access = type === "type_parameter" ? parameter : type === "struct_declaration" && struct;
-    declare(declared, text.slice(name.startIndex, name.endIndex), access || "ordinary");
+    const list = name.nextNamedSibling?.type === "type_parameter_list" && name.nextNamedSibling;
+    const spelled = text.slice(name.startIndex, (list || name).endIndex).replace(/\s/g, "");
+    const owner = type === "type_parameter" ? node.parent!.parent! : node.parent!;
+    declare(declared, spelled, access || "ordinary", [owner.startIndex, owner.endIndex]);
   }
   return declared;
 }

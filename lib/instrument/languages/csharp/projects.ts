@@ -77,35 +77,10 @@ export function runtimeNamespace(source: Source): string {
   return source.path ? namespaceAt(homeOf(source.path, source.root), source) : RUNTIME;
 }
 
-const refStructsBelow = brieflyKept((folder, levels) =>
-  textsBelow(folder, ".cs", levels)
-    .flatMap(([, text]) => [...text.matchAll(/\bref\s+(?:partial\s+)?struct\s+(\w+)/g)])
-    .map(([, name]) => name)
-);
-
-/**
- * The ref structs that wrapped code must not touch. From C# 10 on there are none, because the
- * compiler can be asked; before it, they have to be known by name.
- */
-export function untouchableTypes({ path, root }: Source): string[] {
-  const home = path ? homeOf(path, root) : undefined;
-  const settings = home ? settingsOf(home, root) : "";
-  const targets = settings.match(/<TargetFrameworks?\b[^<]*/g)?.join() ?? "";
-  const isOld = settings.includes("<LangVersion")
-    ? /<LangVersion[^>]*>\s*[789]\b/.test(settings)
-    : /\bnet(standard|coreapp|[45])/.test(targets);
-  if (!isOld) return [];
-  // The helper knows no spans where they come from a package.
-  const spans = /\bnet(standard2\.0|4)/.test(targets) ? ["Span", "ReadOnlySpan"] : [];
-  return [...spans, "Utf8JsonReader", "SequenceReader", ...refStructsBelow(home!.folder, Infinity)];
-}
-
-/** Whether a generic type is a ref struct, going by the sources round this one, or else its name. */
-export function seemsRefStruct(name: string, { path, root }: Source): boolean {
-  if (/^(?!I[A-Z]).*(Span|Ref(?![a-z])|Enumerator|Reader|Writer|Builder)/.test(name)) return true;
-  if (!path) return false;
-  const { folder, projects } = homeOf(path, root);
-  return refStructsBelow(root ?? folder, root || projects.length ? Infinity : 0).includes(name);
+/** The folder whose build compiles a source, and the text of its project's settings. */
+export function projectOf(path: string, root?: string): { folder: string; settings: string } {
+  const home = homeOf(path, root);
+  return { folder: home.folder, settings: settingsOf(home, root) };
 }
 
 /** The helper for a namespace. `settings` may hold the project to a C# without module initializers. */

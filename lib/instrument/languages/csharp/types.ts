@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import type { Range } from "./conditionals.ts";
 
 /**
  * What can be done with a value, going by how its type is spelled.
@@ -17,16 +18,15 @@ export interface ValueType {
   access: Access;
 }
 
-/** For each type and type parameter that a file declares, whether it can be a ref struct. */
-export type DeclaredTypes = Map<string, Access>;
+/** The types and type parameters that a file declares, by `keyOf`, and where each is in scope. */
+export type DeclaredTypes = Map<string, { access: Access; scope: Range }[]>;
 
 const RESTRICTED = /^(TypedReference|ArgIterator|RuntimeArgumentHandle)$/;
-// Only to keep wrapped code short: `unknown` would serve for all of these.
+// To keep wrapped code short. Names that a program might give to a ref struct are left out.
 const FAMILIAR = new RegExp(
   "^(I(Enumerable|Enumerator|AsyncEnumerable|(ReadOnly)?(List|Collection|Dictionary|Set))|" +
-    "List|Dictionary|HashSet|KeyValuePair|Task|ValueTask|Func|Action|Type|Object|String|" +
-    "StringBuilder|Stream|Text(Reader|Writer)|Date(Time|TimeOffset)|TimeSpan|Guid|Uri|" +
-    "CultureInfo|CancellationToken|\\w*Exception)$",
+    "List|Dictionary|HashSet|KeyValuePair|Task|ValueTask|Func|Action|Object|String|" +
+    "Date(Time|TimeOffset)|TimeSpan|Guid|CultureInfo|CancellationToken|\\w*Exception)$",
 );
 
 /** The name of a type without its qualifiers and type arguments. */
@@ -43,15 +43,29 @@ export function spelling(node: Node, text: string): string {
     .replace(/\s+/g, " ");
 }
 
-function accessOf(type: string, declared: DeclaredTypes): Access {
+/** A name with its number of type arguments, since `Pool` and `Pool<T>` are different types. */
+function keyOf(type: string): string {
+  const [, name, list] = /^(\w+) ?<(.*)>$/.exec(type) ?? [];
+  if (!name) return type;
+  let flat = list;
+  for (let shorter; (shorter = flat.replace(/[<([][^<>()[\]]*[>)\]]/, "")) !== flat;) {
+    flat = shorter;
+  }
+  // Brackets are left over from `Outer<A>.Inner<B>`, which is no type of this name.
+  return /[<>]/.test(flat) ? type : `${name}/${flat.split(",").length}`;
+}
+
+function accessOf(type: string, offset: number, declared: DeclaredTypes): Access {
   if (/^dynamic ?\??$/.test(type)) return "dynamic";
   if (/[\]?)]$/.test(type)) return "ordinary";
   if (type.endsWith("*") || /^delegate ?\*/.test(type)) return "unreadable";
   const name = simpleName(type);
   if (RESTRICTED.test(name)) return "unreadable";
-  if (/^(ReadOnly)?Span$/.test(name)) return "span";
-  // A qualified name may mean another type than the one declared here.
-  if (declared.has(name)) return type.startsWith(name) ? declared.get(name)! : "unknown";
+  const innermost = declared.get(keyOf(type))
+    ?.filter(({ scope }) => scope[0] <= offset && offset < scope[1])
+    .sort((a, b) => b.scope[0] - a.scope[0])[0];
+  if (innermost) return innermost.access;
+  if (/^(ReadOnly)?Span$/.test(name) && type.endsWith(">")) return "span";
   return FAMILIAR.test(name) ? "ordinary" : "unknown";
 }
 
@@ -64,13 +78,18 @@ export function valueType(
 ): ValueType {
   const type = spelling(node, text).replace(/^(scoped )?(ref (readonly )?)?/, "");
   if (node.type === "predefined_type") return { text: type, access: "ordinary" };
-  const access = accessOf(type, declared);
+  const access = accessOf(type, node.startIndex, declared);
   // It may be null though its type says not, so spelling that type again would draw a warning.
   const nullable = access === "unknown" && /\b(AllowNull|MaybeNull)/.test(attributes);
   return { text: type, access: nullable ? "ordinary" : access };
 }
 
-/** Notes a declaration of a type or type parameter. Namesakes that differ become `unknown`. */
-export function declare(declared: DeclaredTypes, name: string, access: Access): void {
-  declared.set(name, (declared.get(name) ?? access) === access ? access : "unknown");
+/** Notes the declaration of a type, such as `Pool<T>`, or of a type parameter. */
+export function declare(declared: DeclaredTypes, type: string, access: Access, scope: Range): void {
+  const key = keyOf(type), namesakes = declared.get(key) ?? [];
+  // The branches of an `#if` can declare one type in two ways.
+  const twin = namesakes.find((other) => other.scope[0] === scope[0]);
+  if (!twin) namesakes.push({ access, scope });
+  else if (twin.access !== access) twin.access = "unknown";
+  declared.set(key, namesakes);
 }

@@ -1,0 +1,57 @@
+// From C# 10 on, wrapped code lets the compiler tell a ref struct from other types. Before it no
+// expression accepts both, so a value is read only if its type is known to be no ref struct.
+
+import type { Source } from "../../language.ts";
+import { projectOf } from "./projects.ts";
+import { brieflyKept, textsBelow } from "./search.ts";
+import { simpleName, type ValueType } from "./types.ts";
+
+const DECLARATION =
+  /\b(ref\s+(?:partial\s+)?)?(?:record\s+)?(?:class|struct|record|interface|enum)\s+@?(\w+)|\bdelegate\s[^;{=]*?(\w+)(?:<[^<>()]*>)?\s*\(/g;
+
+// Interfaces, and those standard types whose values show as more than their name.
+const STANDARD = new RegExp(
+  "^(I[A-Z][a-z]\\w*|Boolean|Char|S?Byte|U?Int(16|32|64|Ptr)|nu?int|Single|Double|Decimal|Half|" +
+    "BigInteger|Complex|Version|Uri|Type|Enum|Array|Index|Range|Rune|StringBuilder|Tuple|" +
+    "Nullable|(ReadOnly)?(Memory|Collection|Dictionary)|ArraySegment|ArrayList|Hashtable|" +
+    "Queue|Stack|LinkedList|(Sorted|Concurrent|Immutable)(Array|List|(Hash)?Set|Dictionary|Stack)|" +
+    "DayOfWeek|DateTimeKind|StringComparison|StringSplitOptions|NumberStyles|TypeCode|" +
+    "BindingFlags|RegexOptions|SeekOrigin|File(Mode|Access|Share)|HttpStatusCode)$",
+);
+
+/** For each type's name in the sources below a folder, whether any such type is a ref struct. */
+const declaredBelow = brieflyKept((folder, levels) => {
+  const isRef = new Map<string, boolean>();
+  for (const [, text] of textsBelow(folder, ".cs", levels)) {
+    if (text.slice(0, 300).includes("Ouroboros runtime helper")) continue;
+    for (const [, ref, type, delegate] of text.replace(/\/\/.*/g, "").matchAll(DECLARATION)) {
+      isRef.set(type ?? delegate, !!ref || !!isRef.get(type ?? delegate));
+    }
+  }
+  return isRef;
+});
+
+function targetsOf(settings: string): string {
+  const targets = settings.match(/<TargetFramework(s|Version)?\b[^>]*>[^<]*/g)?.join() ?? "";
+  // A property of the project's own may hold them.
+  return />[^<,]*\$\((?!Bundled)/.test(targets) ? settings : targets;
+}
+
+/** Settles, for a project held to C# 9 or less, which of a source's types can be read. */
+export function settleForOldVersions({ path, root }: Source, types: ValueType[]): void {
+  if (!path) return;
+  const { folder, settings } = projectOf(path, root), targets = targetsOf(settings);
+  const isOld = settings.includes("<LangVersion")
+    ? /<LangVersion[^>]*>\s*[789]\b/.test(settings)
+    : /[>;\s](net(standard|coreapp|[45])|v4)/.test(targets);
+  if (!isOld) return;
+  // The helper knows no spans where they come from a package.
+  const knowsSpans = !/[>;\s](net(standard2\.0|4)|v4)/.test(targets);
+  const declared = declaredBelow(root ?? folder, Infinity);
+  for (const type of types) {
+    if (type.access === "span" && !knowsSpans) type.access = "unreadable";
+    if (type.access !== "unknown") continue;
+    const name = simpleName(type.text);
+    type.access = declared.get(name) ?? !STANDARD.test(name) ? "unreadable" : "ordinary";
+  }
+}
