@@ -4,12 +4,13 @@ import type { Fault, Source, Verdict } from "../../language.ts";
 import { type Checker, checkerFor, compile, type CompileError } from "./compiler.ts";
 import { helperTexts } from "./helpers.ts";
 import { dialectOf, locate } from "./locate.ts";
+import { macrosOf } from "./skips.ts";
 import { lex, type Lexed } from "./tokens.ts";
 import { isMacroLike } from "./words.ts";
 
 const MISSING_HEADER = /No such file or directory|file not found/;
 const SYNTAX =
-  /^(expected (?!class-name|template-name|constructor)|missing terminating|unterminated|stray)/;
+  /^(expected (?!class-name|template-name|constructor)|missing terminating|unterminated|stray|'else')/;
 const UNKNOWN_NAME =
   /undeclared|not (been )?declared|unknown type|does not name|no (type|template|member) named/;
 
@@ -23,25 +24,29 @@ function checkersFor(source: Source, file: Lexed): Checker[] {
   );
 }
 
+function isInBody({ tokens }: Lexed, line: number): boolean {
+  return tokens.some((brace, at) =>
+    brace.text === "{" && /^(\)|const|override|noexcept)$/.test(tokens[at - 1]?.text) &&
+    brace.line <= line && line <= (tokens[brace.partner]?.line ?? Infinity)
+  );
+}
+
 /** Whether a file is broken whatever its flags are: no macro or declaration could explain it. */
 function isPlainlyBroken(file: Lexed, errors: CompileError[]): boolean {
-  const [first] = errors;
-  const macroBetween = (from: number, to: number): boolean =>
-    file.tokens.some(({ text, line }) =>
-      from <= line && line <= to && text !== "NULL" && isMacroLike(text)
-    );
-  if (file.unpaired && !file.conditionalBrackets && !macroBetween(0, Infinity)) return true;
-  if (!first.own || !SYNTAX.test(first.cause)) return false;
-  if (/at end of input|expected '}'/.test(first.cause)) return !!file.unpaired;
+  const [{ own, line, cause }] = errors;
+  const macros = file.tokens.filter(({ text }) => text !== "NULL" && isMacroLike(text));
+  if (file.unpaired && !file.conditionalBrackets && !macros.length) return true;
+  if (!own || !SYNTAX.test(cause)) return false;
+  if (/^unterminated (#|comment|cond|\/\*)/.test(cause)) return true;
+  if (/at end of input|expected '}'/.test(cause)) return !!file.unpaired;
+  const excused =
+    macros.some((macro) =>
+      [line - 1, line].includes(macro.line) && !macrosOf(file).has(macro.text)
+    ) ||
+    errors.some((error) => error.line <= line && UNKNOWN_NAME.test(error.cause));
   // Outside a body, a name that is a type or macro elsewhere gives just such an error.
-  const line = file.tokens.findIndex((token) => token.line >= first.line);
-  const inBody =
-    file.tokens.slice(0, line + 1).some(({ text, partner }, at) =>
-      text === "{" && file.tokens[at - 1]?.text === ")" &&
-      (partner < 0 || file.tokens[partner].line >= first.line)
-    ) || file.tokens.some((token) => token.line === first.line && token.text === "return");
-  return (inBody || !!file.unpaired) && !macroBetween(first.line - 1, first.line) &&
-    !errors.some(({ cause, line }) => line <= first.line && UNKNOWN_NAME.test(cause));
+  return !excused &&
+    (isInBody(file, line) || !!file.unpaired || /';' after (struct|class)/.test(cause));
 }
 
 async function judgeOne(source: Source): Promise<Verdict> {
