@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { withProject } from "../run/project.ts";
 import { ok } from "../support/call.ts";
+import { withDraft } from "../support/draft.ts";
 import { withFolder, writeFiles } from "../support/folder.ts";
 import { readCalls, readRecords } from "../support/records.ts";
 import { shell, succeed } from "../support/shell.ts";
@@ -87,6 +89,85 @@ testWith(["dotnet"], "csharp: one call tree across assemblies, built by dotnet b
     await succeed("rm -r out App/obj App/Core/obj debug.info", folder);
     await ok("unwrap", { path: folder });
     assert.equal(await succeed("find . -name 'Ouroboros*'", folder), "");
+  });
+});
+
+testWith(["dotnet"], "csharp: run traces dotnet run, and changes no file", async () => {
+  const files = {
+    "nuget.config": SOLUTION["nuget.config"],
+    "App.csproj": project(
+      "<OutputType>Exe</OutputType><EnableDefaultCompileItems>false</EnableDefaultCompileItems>",
+      '<Compile Include="Program.cs;Money/Till.cs" />',
+    ),
+    "Program.cs": "System.Console.Write(Till.Share(6, 3));\nTill.Share(1, 0);",
+    "Money/Till.cs": "static class Till {\n  internal static int Share(int a, int b) => a / b;\n}",
+  };
+  await withProject(files, async ({ project, run }) => {
+    const reply = await run(["dotnet", "run", "--disable-build-servers"]);
+    assert.equal(reply.stdout, "2", reply.stderr);
+    assert.ok(reply.stderr.includes(`${project}/Money/Till.cs:line 2`), reply.stderr);
+    assert.deepEqual(
+      readCalls(reply.debug_info).map(({ file, line, a, r, x }) => [file, line, a, r ?? x]),
+      [
+        ["Money/Till.cs", 2, "6, 3", "2"],
+        ["Money/Till.cs", 2, "1, 0", "DivideByZeroException: Attempted to divide by zero."],
+      ],
+    );
+  });
+});
+
+/** Builds and runs a draft's sources, and gives each call with its values. */
+async function callsOfDraft(draft: string, compiler: string) {
+  await succeed(`${compiler} '-recurse:*.cs' && dotnet ../out/app.dll`, draft);
+  return readCalls(join(draft, "debug.info")).map(({ name, a, r }) => `${name}(${a}) ${r}`);
+}
+
+testWith(["dotnet"], "csharp: ref structs that a draft gets after their users", async () => {
+  const files = {
+    "src/Program.cs": `static class Pool { internal static int Size<T>(Pool<T> pool) => pool.Size; }
+class Other { class Lexer { } }
+static class Program {
+  static Pool<T> Find<T>(ref T cell) { for (int n = 0; ; n++) if (n == 2) return new() { Size = n }; }
+  static Box<T> Same<T>(Box<T> box) { int Peek(Pool<T> pool) => 0; Peek(default); return box; }
+  static unsafe int Lex(Lexer lexer, StringBuilder text, Address at, out Lexer rest) { rest = lexer; return *at; }
+  static unsafe void Main() { int n = 7; Pool.Size(Find(ref n)); Same(new Box<int>(1)); Lex(default, default, &n, out _); }
+}`,
+    "src/types/Types.cs": `global using unsafe Address = int*;
+ref struct Pool<T> { public int Size; } ref struct Lexer { } ref struct StringBuilder { }
+record Box<T>(T Item) { public T Open() => Item; }`,
+    "app.csproj": project("<OutputType>Exe</OutputType>"),
+  };
+  await withDraft(files, async ({ base, draft, clean }) => {
+    assert.deepEqual(await callsOfDraft(draft, `${CSC} ../out/app.dll -nullable -unsafe`), [
+      "Main() void",
+      "Find(7) <not captured>",
+      "Size(<not captured>) 2",
+      "Same(Box(Item=1)) Box(Item=1)",
+      "Peek(<not captured>) 0",
+      "Lex(<not captured>, <not captured>, <not captured>) 7",
+    ]);
+    await ok("finish", { base, unwrap: true });
+    assert.equal(await succeed("find . -name 'Ouroboros*'", clean), "");
+  });
+});
+
+testWith(["dotnet"], "csharp: before C# 10, only types known to be safe are read", async () => {
+  const files = {
+    "app.csproj": project("<LangVersion>7.3</LangVersion>"),
+    "Early.cs": "struct Early { public int At; } ref struct Cursor { }",
+    "Program.cs": `using System;
+static class Program {
+  static Late Use(Early early, Cursor cursor, Late late, System.Text.SpanRuneEnumerator runes, DayOfWeek day) => late;
+  static void Main() => Use(new Early { At = 1 }, default, default, default, DayOfWeek.Monday);
+}`,
+    "Late.cs": "ref struct Late { }",
+  };
+  await withDraft(files, async ({ draft }) => {
+    const unread = "<not captured>";
+    assert.deepEqual(await callsOfDraft(draft, `${CSC} ../out/app.dll -langversion:7.3`), [
+      "Main() void",
+      `Use(Early(At=1), ${unread}, ${unread}, ${unread}, DayOfWeek.Monday) ${unread}`,
+    ]);
   });
 });
 

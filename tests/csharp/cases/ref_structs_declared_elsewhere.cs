@@ -27,7 +27,11 @@ static class Program
     static ref readonly int Head(int[] cells) => ref cells[0];
     static dynamic Loose(dynamic value) { return value + 1; }
     static Type Kind(TypedReference reference) => __reftype(reference);
+    static Version Late(dynamic value, out int size) { size = 1; return value; }
+    static Cells Raw(Three cells, Notice notice) => default;
 
+    delegate void Notice();
+    [InlineArray(3)] struct Three { int cell; }
     struct Slot { int cell; [UnscopedRef] public Cells All => new(ref cell); }
 
     static unsafe void Main()
@@ -42,6 +46,7 @@ static class Program
         Console.WriteLine($"{*Same(&n)} {Apply(&Twice)} {Missing(ref Unsafe.NullRef<int>(), ref Unsafe.NullRef<Version>())}");
         Slot slot = default;
         Console.WriteLine($"{Head([8])} {Loose(41)} {Kind(__makeref(n))} {slot.All.Length}");
+        Console.WriteLine($"{Late(new Version(3, 4), out n)} {Raw(default, () => { }).Length}");
     }
 }
 // expect {"fn": "First", "args": "<not captured>", "result": "JsonTokenType.StartArray"}
@@ -54,3 +59,5 @@ static class Program
 // expect {"fn": "Same", "args": "<not captured>", "result": "<not captured>"}
 // expect {"fn": "Missing", "args": "<not captured>, <not captured>", "result": "true"}
 // expect {"fn": "Loose", "args": "41", "result": "42"}
+// expect {"fn": "Late", "result": "3.4"}
+// expect {"fn": "Raw", "args": "Three(…), Notice(…)"}
