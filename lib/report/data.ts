@@ -58,7 +58,7 @@ export interface Track {
   thread: number;
   /** It begins a further lane of its thread, so the track above does not hold its callers. */
   isApart: boolean;
-  /** Start, end and number of calls of each stretch of folded calls, in turn. */
+  /** For each stretch of folded calls in turn: start, end, how many, and how many of them failed. */
   folded: number[];
 }
 

@@ -106,25 +106,22 @@ function describeFolding(
   threadsLeftOut: number,
 ): string[] {
   if (folded === 0) return [];
-  const portion = (rows: number[], what: string): string[] => {
-    const held = rows.reduce((sum, row) => sum + kept[row], 0);
-    if (rows.length === 0) return [];
-    return [
-      `${held < rows.length ? `${figure(held)} of the` : "all"} ${figure(rows.length)} ${what}`,
-    ];
+  const heldOf = (rows: number[]): number => rows.reduce((sum, row) => sum + kept[row], 0);
+  const portion = (rows: number[], what: string): string => {
+    const share = heldOf(rows) < rows.length ? `${figure(heldOf(rows))} of the` : "all";
+    return rows.length === 0 ? "" : `${share} ${figure(rows.length)} ${what}`;
   };
+  const others = kept.length - folded - heldOf(raised) - heldOf(inFlight);
   const holds = [
-    ...portion(raised, "that raised"),
-    ...portion(inFlight, "in flight"),
-    "and a choice of the first, last and slowest",
+    portion(raised, "that raised"),
+    portion(inFlight, "in flight"),
+    others > 0 && `${figure(others)} that returned`,
   ];
+  const unseen = `${figure(threadsLeftOut)} threads with only folded calls are not drawn. `;
   return [
-    `${figure(folded)} of ${figure(kept.length)} calls are folded: counted, but not listed or ` +
-    `searched. The page holds ${holds.join(", ").replace(/^and /, "")}.` +
-    (threadsLeftOut
-      ? ` ${figure(threadsLeftOut)} threads with only folded calls are not drawn.`
-      : "") +
-    " The trace command reads any call.",
+    `${figure(folded)} of ${figure(kept.length)} calls are folded: counted and drawn as pale ` +
+    `bands, but not listed or searched. The page holds ${holds.filter(Boolean).join(", ")}. ` +
+    `${threadsLeftOut > 0 ? unseen : ""}The trace command reads any call.`,
   ];
 }
 

@@ -1,9 +1,10 @@
 import { printable } from "../system/printable.ts";
+import { Call } from "../trace/call.ts";
 import { clip } from "../trace/text.ts";
 import type { Thread, Timeline } from "../trace/timeline.ts";
 import type { ReportData, Track } from "./data.ts";
 
-/** All tracks together have about this many stretches of folded calls, and one has no more than this. */
+/** How many stretches of folded calls there may be: in all tracks together, and in one. */
 const [MOST_STRETCHES, MOST_IN_A_TRACK] = [60_000, 2000];
 
 /** The lines of the page's timeline. */
@@ -43,6 +44,7 @@ export function layTracks(timeline: Timeline, kept: Uint8Array): Tracks {
     threads.set(thread, { name: printable(clip(timeline.nameOf(thread), 80)), folded: 0 });
   }
 
+  const call = new Call();
   const gap = length / Math.min(MOST_IN_A_TRACK, MOST_STRETCHES / tracks.length);
   kept.forEach((isKept, row) => {
     const thread = isKept ? undefined : threads.get(timeline.threadOf(row));
@@ -52,9 +54,11 @@ export function layTracks(timeline: Timeline, kept: Uint8Array): Tracks {
     if (track === undefined) return;
     const { folded } = tracks[track];
     const start = startOf(row);
-    if (folded.length === 0 || start - folded[folded.length - 2] > gap) folded.push(start, 0, 0);
-    folded[folded.length - 2] = start + ends[row] - starts[row];
-    folded[folded.length - 1]++;
+    if (folded.length === 0 || start - folded[folded.length - 3] > gap) folded.push(start, 0, 0, 0);
+    const { outcome } = timeline.forest.at(row, call);
+    folded[folded.length - 3] = start + ends[row] - starts[row];
+    folded[folded.length - 2]++;
+    if (outcome === "raised" || outcome === "in_flight") folded[folded.length - 1]++;
   });
   const trackOf = (row: number): number => byLane[laneOf[row]]!.get(depths[row])!;
   return { threads: [...threads.values()], tracks, length, trackOf, startOf };

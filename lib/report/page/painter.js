@@ -3,6 +3,10 @@ import { unitFor } from "./elements.js";
 
 export const AXIS_HEIGHT = 22;
 export const LINE_HEIGHT = 20;
+/** The variables of the style sheet that the canvas uses. */
+const COLOURS = ["text", "muted", "line", "card", "bar", "raised", "on-raised", "folded-failures"];
+/** A call in flight is amber in either theme. */
+const [AMBER, ON_AMBER] = ["#f0bb55", "#16191f"];
 const HUES = [210, 175, 255, 145, 195, 280, 230, 160];
 
 /** A thread's heading, or a track's calls and folded stretches in order of start. */
@@ -32,9 +36,7 @@ export class Painter {
   paint(lines, frame) {
     const { pen, pen: { canvas } } = this;
     const style = getComputedStyle(canvas);
-    for (const name of ["text", "muted", "line", "card", "raised", "flight", "on-alarm", "bar"]) {
-      this.#colours[name] = style.getPropertyValue(`--${name}`);
-    }
+    for (const name of COLOURS) this.#colours[name] = style.getPropertyValue(`--${name}`);
     canvas.style.height = `${frame.height}px`;
     canvas.width = frame.width * devicePixelRatio;
     canvas.height = frame.height * devicePixelRatio;
@@ -47,11 +49,17 @@ export class Painter {
     lines.slice(first, first + frame.height / LINE_HEIGHT + 1).forEach((line, at) => {
       this.#paintLine(line, AXIS_HEIGHT + (first + at) * LINE_HEIGHT - frame.top, frame);
     });
+    // The heading of the topmost thread stays in sight.
+    const heading = lines.findLast((line, at) => at <= first && line.heading)?.heading;
+    if (heading && frame.top > 0) {
+      this.#box("card", 0, AXIS_HEIGHT, frame.width, LINE_HEIGHT);
+      this.#label("muted", heading, 2, AXIS_HEIGHT + 1, frame.width);
+    }
     this.#box("card", 0, 0, frame.width, AXIS_HEIGHT);
     this.#box("line", 0, AXIS_HEIGHT - 1, frame.width, 1);
     for (const { x, label } of ticks) {
       this.#box("line", x, 4, 1, AXIS_HEIGHT - 4);
-      this.#label("muted", label, x, 1, 200);
+      if (x + pen.measureText(label).width < frame.width) this.#label("muted", label, x, 1, 200);
     }
   }
 
@@ -70,9 +78,10 @@ export class Painter {
     };
     if (heading) this.#label("muted", heading, 2, y + 1, width);
     for (let x = 0; isApart && x < width; x += 8) this.#box("muted", x, y - 0.5, 2, 1);
-    for (let at = 0; at < folded.length; at += 3) {
+    for (let at = 0; at < folded.length; at += 4) {
       const box = place(folded[at], folded[at + 1], 1);
-      if (box) this.#box("line", box[0], y + 1, box[1], LINE_HEIGHT - 2);
+      const colour = folded[at + 3] > 0 ? "folded-failures" : "line";
+      if (box) this.#box(colour, box[0], y + 1, box[1], LINE_HEIGHT - 2);
     }
     // Failures go on top and are never too thin to see.
     for (const failed of [false, true]) {
@@ -102,10 +111,13 @@ export class Painter {
     const hue = HUES[model.definition(call).function % HUES.length];
     const ordinary = `hsl(${hue} ${this.#colours.bar})`;
     const kind = model.kind(call);
-    const colour = kind === "raised" ? "raised" : kind === "in_flight" ? "flight" : ordinary;
+    const [colour, ink] = kind === "raised"
+      ? ["raised", "on-raised"]
+      : kind === "in_flight"
+      ? [AMBER, ON_AMBER]
+      : [ordinary, "text"];
     this.#box(colour, x, y + 1, width, LINE_HEIGHT - 2);
-    if (width < 28) return;
-    this.#label(model.hasFailed(call) ? "on-alarm" : "text", model.text(call), x, y, width);
+    if (width >= 28) this.#label(ink, model.text(call), x, y, width);
   };
 
   /** @type {(colour: string, x: number, y: number, width: number, height: number) => void} */
@@ -118,7 +130,7 @@ export class Painter {
   #label = (colour, text, x, y, width) => {
     const room = Math.floor((width - 8) / this.pen.measureText("0").width);
     const shown = text.length > room ? `${text.slice(0, room - 1)}…` : text;
-    this.pen.fillStyle = this.#colours[colour];
+    this.pen.fillStyle = this.#colours[colour] ?? colour;
     this.pen.fillText(shown, Math.max(0, x) + 4, y + LINE_HEIGHT / 2 + 0.5, width - 6);
   };
 }

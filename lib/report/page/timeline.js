@@ -1,5 +1,5 @@
 // @ts-check
-import { bindKeys, counted, duration, part } from "./elements.js";
+import { bindKeys, counted, duration, figure, part } from "./elements.js";
 import { AXIS_HEIGHT, LINE_HEIGHT, Painter } from "./painter.js";
 
 const HINT = "Drag to pan · Ctrl + wheel or double-click to zoom";
@@ -30,7 +30,7 @@ export class Timeline {
     tracks.forEach(({ thread, isApart, folded }, track) => {
       if (thread !== tracks[track - 1]?.thread) {
         const { name, folded: count } = threads[thread];
-        const heading = count ? `${name} · ${counted(count, "call")} folded, in grey` : name;
+        const heading = count ? `${name} · ${counted(count, "call")} folded` : name;
         this.#lines.push({ heading, calls: [], folded: [] });
       }
       this.#lineOfTrack.push(this.#lines.push({ isApart, calls: [], folded }) - 1);
@@ -38,6 +38,7 @@ export class Timeline {
     for (let call = 0; call < model.size; call++) this.#lines[this.#lineOf(call)].calls.push(call);
     const height = AXIS_HEIGHT + this.#lines.length * LINE_HEIGHT + 8;
     part("timeline-extent").style.height = `${height}px`;
+    this.#view.style.height = `min(${height}px, 32vh)`;
     part("pointed").textContent = HINT;
     model.addEventListener("select", () => this.#reveal());
     model.addEventListener("match", () => this.redraw());
@@ -104,7 +105,7 @@ export class Timeline {
     const top = this.#lineOf(selected) * LINE_HEIGHT;
     const room = this.#view.clientHeight - AXIS_HEIGHT;
     const offset = top - this.#view.scrollTop;
-    if (offset < 0 || offset + LINE_HEIGHT > room) this.#view.scrollTop = top - room / 2;
+    if (offset < LINE_HEIGHT || offset + LINE_HEIGHT > room) this.#view.scrollTop = top - room / 2;
     const start = calls.start[selected];
     const isInSight = start < this.#from + this.#span && this.#endOf(selected) > this.#from;
     this.#show(isInSight ? this.#from : start - this.#span / 3, this.#span);
@@ -190,7 +191,7 @@ export class Timeline {
 
   /** @param {MouseEvent} event */
   #lineAt({ offsetY }) {
-    if (offsetY < AXIS_HEIGHT) return undefined;
+    if (offsetY < AXIS_HEIGHT + LINE_HEIGHT) return undefined;
     return this.#lines[Math.floor((offsetY - AXIS_HEIGHT + this.#view.scrollTop) / LINE_HEIGHT)];
   }
 
@@ -217,8 +218,10 @@ export class Timeline {
     }
     const time = this.#timeAt(event);
     const folded = this.#lineAt(event)?.folded ?? [];
-    for (let at = 0; at < folded.length && folded[at] <= time; at += 3) {
-      if (time <= folded[at + 1]) return `${counted(folded[at + 2], "call")} folded`;
+    for (let at = 0; at < folded.length && folded[at] <= time; at += 4) {
+      if (time > folded[at + 1]) continue;
+      const failed = folded[at + 3] ? `, ${figure(folded[at + 3])} raised or in flight` : "";
+      return `${counted(folded[at + 2], "call")} folded${failed}`;
     }
     return HINT;
   }
