@@ -9,6 +9,7 @@
 /**
  * @typedef {[ref: string, name: string, line: number, params: string[], traits?: string]} Row
  * @typedef {{ name: string, kind: string }} Shape
+ * @typedef {{ secret: boolean, label?: { put(): void, size: number }, characters: number }} Key
  * @typedef {{ path: string, maxCalls: number, maxBytes: number, secrets: string[] }} Settings
  */
 
@@ -111,8 +112,8 @@
     const { performance } = builtin("perf_hooks");
     const { URL } = builtin("url");
     const { keys, create, getPrototypeOf, getOwnPropertyDescriptor: describe } = Object;
-    const { isArray } = Array, { floor, round } = Math;
-    const Bytes = Uint8Array, Time = Date, toText = String;
+    const { isArray } = Array, { floor, round } = Math, { toStringTag } = Symbol;
+    const Words = Int32Array, Time = Date, toText = String;
     /** @type {() => number} */
     const now = performance.now.bind(performance);
     const onProcess = process.on.bind(process);
@@ -126,6 +127,8 @@
     const setValues = detach(Set.prototype.values), nextValue = detach(new Set().values().next);
     const hasOwn = detach(Object.prototype.hasOwnProperty);
     const getterOf = detach(host.Object.prototype.__lookupGetter__);
+    const getWord = detach(DataView.prototype.getInt32);
+    const setWord = detach(DataView.prototype.setInt32);
     const typedLength = detachGetter(getPrototypeOf(Uint8Array.prototype), "length");
     const patternOf = detachGetter(RegExp.prototype, "source");
     const urlParts = ["protocol", "host", "pathname"].map((key) =>
@@ -140,8 +143,9 @@
     const MAX_CHARACTERS = 200, MAX_ITEMS = 10, MAX_DEPTH = 5;
     /** Text stops here, which leaves room for the keys that close a record. */
     const MAX_TEXT_END = 3950;
-    const ELLIPSIS = 0x2026, QUOTE = 34, BACKSLASH = 92;
-    const line = new Bytes(4096);
+    const ELLIPSIS = 0x2026, QUOTE = 34, BACKSLASH = 92, COMMA = 44, SPACE = 32;
+    const OPEN_LIST = 91, CLOSE_LIST = 93, OPEN_FIELDS = 123, CLOSE_FIELDS = 125;
+    const line = new Uint8Array(4096), lineView = new DataView(line.buffer);
     let end = 0;
     /** Characters that the present value may still show; below zero once it has been cut. */
     let room = 0;
@@ -251,27 +255,29 @@
       text(content);
     }
 
-    /** @type {(bytes: Uint8Array, length: number) => void} */
-    const copy = (bytes, length) => {
-      let at = end;
-      for (let index = 0; index < length; index++) line[at++] = bytes[index];
-      end = at;
-    };
-
-    /** Bytes that many records share. */
+    /** Bytes that many records share, copied four at a time. */
     class Piece {
-      /** @param {() => void} write Called between records. */
-      constructor(write) {
-        end = 0;
-        write();
-        this.size = end;
-        this.bytes = new Bytes(end);
-        for (let index = 0; index < end; index++) this.bytes[index] = line[index];
+      /** @param {number} start The piece is what the record holds from here on. */
+      constructor(start) {
+        this.size = end - start;
+        this.words = new Words((this.size + 3) >> 2);
+        for (let at = 0; at < this.size; at += 4) {
+          this.words[at >> 2] = getWord(lineView, start + at, true);
+        }
       }
 
       put() {
-        copy(this.bytes, this.size);
+        const { size, words } = this, start = end;
+        for (let at = 0; at < size; at += 4) setWord(lineView, start + at, words[at >> 2], true);
+        end = start + size;
       }
+    }
+
+    /** @param {() => void} write Called between records. */
+    function prepared(write) {
+      end = 0;
+      write();
+      return new Piece(0);
     }
 
     // ---- Secrets
@@ -285,28 +291,36 @@
       return lower(squeezed);
     };
     const secretWords = settings.secrets.map(squeeze).filter(Boolean);
-    const MAX_VERDICTS = 10000;
-    const verdicts = new Map();
-    let verdictCount = 0;
 
     /** @type {(name: string) => boolean} */
     const isSecret = (name) => {
-      let secret = mapGet(verdicts, name);
-      if (secret !== undefined) return secret;
       // A key this long is cut before its value shows.
       if (name.length > MAX_CHARACTERS) return false;
       const squeezed = squeeze(name);
-      secret = false;
-      for (let index = 0; index < secretWords.length && !secret; index++) {
-        secret = find(squeezed, secretWords[index]) >= 0;
+      for (let index = 0; index < secretWords.length; index++) {
+        if (find(squeezed, secretWords[index]) >= 0) return true;
       }
-      if (verdictCount++ < MAX_VERDICTS) mapSet(verdicts, name, secret);
-      return secret;
+      return false;
+    };
+
+    const MAX_KNOWN_KEYS = 10000, knownKeys = new Map();
+    let knownKeyCount = 0;
+
+    /** @type {(name: string) => Key} */
+    const keyNamed = (name) => {
+      let key = mapGet(knownKeys, name);
+      if (key) return key;
+      key = { secret: isSecret(name), label: undefined, characters: 0 };
+      if (name.length <= MAX_CHARACTERS && knownKeyCount++ < MAX_KNOWN_KEYS) {
+        mapSet(knownKeys, name, key);
+      }
+      return key;
     };
 
     // ---- Values, read without running a getter, a trap or a conversion
 
     const NOT_CAPTURED = "<not captured>", MASKED = "<masked>";
+    const SEPARATOR = prepared(() => raw(", "));
     /** @type {Shape} */
     const BARE = { name: "", kind: "fields" };
     const shapes = new WeakMap();
@@ -318,7 +332,7 @@
     /**
      * A data property of an object or its prototypes.
      * @param {unknown} object
-     * @param {string} key
+     * @param {string | symbol} key
      * @returns {unknown}
      */
     function stored(object, key) {
@@ -345,8 +359,9 @@
       if (isNativeError(object)) return "error";
       if (isBoxedPrimitive(object)) return "boxed";
       if (isGeneratorObject(object)) return "generator";
-      if (isPromise(object)) return "promise";
-      return prototype === URL.prototype ? "url" : "fields";
+      if (prototype === URL.prototype) return "url";
+      // The platform's classes have a tag, and keep their content out of sight.
+      return stored(prototype, toStringTag) ? "tagged" : "fields";
     };
 
     /** @type {(object: object) => Shape} */
@@ -358,7 +373,8 @@
         const name = storedText(stored(prototype, "constructor"), "name");
         const literal = name === "Object" || name === "Array";
         shape = { name: literal ? "" : name, kind: kindOf(object, prototype) };
-        weakSet(shapes, prototype, shape);
+        // A prototype is not of the kind of its siblings: `Number.prototype` is a boxed number.
+        if (!hasOwn(object, "constructor")) weakSet(shapes, prototype, shape);
       }
       return shape;
     };
@@ -397,24 +413,26 @@
       for (let level = 0; level < depth; level++) {
         if (enclosing[level] === object) return text("<cycle>");
       }
-      const { name, kind } = shapeOf(object);
+      const { name, kind: usual } = shapeOf(object);
+      // What `Object.create(Map.prototype)` makes is no map, so a tag settles nothing.
+      const kind = usual === "tagged" ? kindOf(object, getPrototypeOf(object)) : usual;
       if (kind !== "fields" && showOpaque(object, name, kind)) return;
       const list = isArray(object) || kind === "typed";
       if (name) text(name + " ");
-      text(list ? "[" : "{");
+      character(list ? OPEN_LIST : OPEN_FIELDS);
       if (depth === MAX_DEPTH) character(ELLIPSIS);
       else {
         enclosing[depth] = object;
         try {
           if (list) showElements(/** @type {unknown[]} */ (object), kind === "typed", depth + 1);
           else if (kind === "map" || kind === "set") showMembers(object, kind === "map", depth + 1);
-          else showFields(object, depth + 1);
+          else showFields(object, kind === "tagged", depth + 1);
         } catch {
           text(NOT_CAPTURED);
         }
         enclosing[depth] = null;
       }
-      text(list ? "]" : "}");
+      character(list ? CLOSE_LIST : CLOSE_FIELDS);
     };
 
     /**
@@ -442,7 +460,6 @@
           show(content, 0);
           text(")");
         } else if (kind === "generator") text("Generator {…}");
-        else if (kind === "promise") text(name + " {…}");
         else return false;
       } catch {
         text(name + " {…}");
@@ -455,7 +472,10 @@
      * @type {(index: number) => boolean}
      */
     const beginItem = (index) => {
-      if (index > 0) text(", ");
+      if (index > 0) {
+        character(COMMA);
+        character(SPACE);
+      }
       if (index === MAX_ITEMS) character(ELLIPSIS);
       return index < MAX_ITEMS && room >= 0;
     };
@@ -487,7 +507,7 @@
         show(keyed ? value[0] : value, depth);
         if (!keyed) continue;
         text(" => ");
-        if (typeof value[0] === "string" && isSecret(value[0])) text(MASKED);
+        if (typeof value[0] === "string" && keyNamed(value[0]).secret) text(MASKED);
         else show(value[1], depth);
       }
     };
@@ -507,13 +527,28 @@
       return names;
     };
 
-    /** @type {(object: object, depth: number) => void} */
-    const showFields = (object, depth) => {
+    /** @type {(name: string, key: Key) => void} */
+    const showLabel = (name, key) => {
+      if (key.label && key.characters < room && end + key.label.size < MAX_TEXT_END) {
+        room -= key.characters;
+        return key.label.put();
+      }
+      const start = end, before = room;
+      text(name, true);
+      text(": ");
+      if (room < 0 || knownKeyCount > MAX_KNOWN_KEYS) return;
+      key.label = new Piece(start);
+      key.characters = before - room;
+    };
+
+    /** @type {(object: object, tagged: boolean, depth: number) => void} */
+    const showFields = (object, tagged, depth) => {
       const names = keysToShow(object);
+      if (tagged && names.length === 0) character(ELLIPSIS);
       for (let index = 0; index < names.length && beginItem(index); index++) {
-        text(names[index], true);
-        text(": ");
-        if (isSecret(names[index])) text(MASKED);
+        const key = keyNamed(names[index]);
+        showLabel(names[index], key);
+        if (key.secret) text(MASKED);
         else showProperty(object, names[index], depth);
       }
     };
@@ -527,13 +562,13 @@
 
     /** @type {(site: Site, args: unknown[]) => void} */
     const showArguments = (site, args) => {
-      const { fixed } = site;
+      const { fixed, restStart } = site;
       const rest = /** @type {unknown[]} */ (site.variadic ? args[fixed] : undefined);
-      const count = fixed + (rest ? rest.length : 0);
+      const count = fixed + (rest && rest.length > restStart ? rest.length - restStart : 0);
       for (let index = 0; index < count; index++) {
-        if (index > 0) raw(", ");
+        if (index > 0) SEPARATOR.put();
         if (index < fixed) showValue(args[index], site.secret[index]);
-        else showValue(rest[index - fixed], site.secret[fixed]);
+        else showValue(rest[index - fixed + restStart], site.secret[fixed]);
         if (end >= MAX_TEXT_END) return index + 1 < count ? character(ELLIPSIS) : undefined;
       }
     };
@@ -616,17 +651,19 @@
         this.awaitsResult = !this.generator && find(traits, "async") >= 0;
         this.variadic = params.length > 0 && params[params.length - 1][0] === "*";
         this.fixed = params.length - (this.variadic ? 1 : 0);
+        /** `arguments` holds the named ones too. */
+        this.restStart = this.variadic && params[this.fixed] === "*arguments" ? this.fixed : 0;
         /** @type {boolean[]} */
         this.secret = [];
         for (let index = 0; index < params.length; index++) {
           // A destructured object is masked field by field.
           this.secret[index] = params[index][0] !== "{" && isSecret(params[index]);
         }
-        this.name = new Piece(() => {
+        this.name = prepared(() => {
           raw('","fn":"');
           limitedText(row[1], MAX_CHARACTERS);
         });
-        this.beforeArguments = new Piece(() => {
+        this.beforeArguments = prepared(() => {
           raw(`","th":"${process.pid}.${thread}`);
           this.name.put();
           raw(`","f":"${row[0]}","a":"`);
@@ -681,9 +718,11 @@
     // ---- Calls
 
     const NO_ERROR = {}, UNSEEN_ERROR = {};
-    const ID = new Piece(() => raw(`Z","id":"${tag}-`));
-    const PARENT = new Piece(() => raw(`","pa":"${tag}-`));
-    const OUT = new Piece(() => raw(`{"p":"out","id":"${tag}-`));
+    const ID = prepared(() => raw(`Z","id":"${tag}-`));
+    const PARENT = prepared(() => raw(`","pa":"${tag}-`));
+    const OUT = prepared(() => raw(`{"p":"out","id":"${tag}-`));
+    const ENTRY_END = prepared(() => raw('","k":""}'));
+    const RESULT = prepared(() => raw('","r":"')), DURATION = prepared(() => raw('","d":'));
     let lastId = 0, stampedSecond = -1, stamp = OUT;
     /** @type {Call | null} The innermost call that is running. */
     let current = null;
@@ -779,7 +818,7 @@
       const time = origin + call.started, second = floor(time / 1000);
       if (second !== stampedSecond) {
         const date = slice(isoText(new Time(second * 1000)), 0, 20);
-        stamp = new Piece(() => raw('{"p":"in","t":"' + date));
+        stamp = prepared(() => raw('{"p":"in","t":"' + date));
         stampedSecond = second;
       }
       end = 0;
@@ -793,7 +832,8 @@
       }
       site.beforeArguments.put();
       if (call.args) showArguments(site, call.args);
-      raw(late ? '","k":"","late":true}' : '","k":""}');
+      if (late) raw('","k":"","late":true}');
+      else ENTRY_END.put();
       flush();
       call.id = lastId;
       call.args = undefined;
@@ -816,7 +856,7 @@
       room = MAX_CHARACTERS;
       if (error === UNSEEN_ERROR) return text(NOT_CAPTURED);
       const object = typeof error === "object" && error !== null && !isProxy(error);
-      text(object ? errorType(error) : typeof error);
+      text(object ? errorType(error) : error === null ? "null" : typeof error);
       if (minimal) return;
       let message;
       try {
@@ -843,17 +883,17 @@
         raw('","x":"');
         showError(call.error, site.minimal);
       } else {
-        raw('","r":"');
+        RESULT.put();
         // A generator that was closed from outside returns a value that its body never sees.
         const closed = site.generator && !call.running && call.result === undefined;
         if (!site.minimal) closed ? raw(NOT_CAPTURED) : showValue(call.result, false);
       }
-      raw('","d":');
+      DURATION.put();
       const nanos = round((time - call.started) * 1e6), seconds = floor(nanos / 1e9);
       integer(seconds);
       line[end++] = 46;
       digits(nanos - seconds * 1e9, 9);
-      line[end++] = 125;
+      line[end++] = CLOSE_FIELDS;
       flush();
     }
 
