@@ -25,7 +25,7 @@ function entryStatement(
   const values = site.parameters.map(({ value }) => value);
   const args = detail === "minimal" || values.length === 0 ? "" : `,[${values}]`;
   const standIn = `{${[...methods].map((name) => `${name}:(v${file.typed ? ":0" : ""})=>v`)}}`;
-  const type = file.typed ? copiedType(site) : undefined;
+  const type = file.typed ? copiedType(site, file.text) : undefined;
   const enter = type ? `${file.enter}<{result:${type}}>` : file.enter;
   return `const ${file.record}=typeof ${file.enter}=="function"&&${enter}(${row}${args})||` +
     (file.typed ? `(${standIn} as never);` : `${standIn};`);

@@ -21,7 +21,8 @@ function namesDeclaredBy(node: Node): string[] {
  */
 function clashingFunctions(site: FunctionSite): Node[] {
   if (!site.inside.some(isDeclaration)) return [];
-  const declared = new Set<string>(), repeated = new Set<string>();
+  // Unless it is bound as before, `arguments` goes on showing the parameter that a function hides.
+  const declared = new Set(site.params), repeated = new Set<string>();
   for (const name of site.inside.flatMap(namesDeclaredBy)) {
     (declared.has(name) ? repeated : declared).add(name);
   }

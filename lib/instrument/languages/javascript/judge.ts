@@ -15,6 +15,8 @@ const PROPOSALS: ParserPlugin[] = [
   "sourcePhaseImports",
 ];
 
+let babel: Promise<typeof import("@babel/parser")> | undefined;
+
 /** Each way in which a tool might read the source, the likeliest first. */
 function readings(source: Source): ParserOptions[] {
   const typed = isTypeScript(source);
@@ -48,32 +50,48 @@ function mayMerge(source: Source, cause: string): boolean {
   return name !== undefined && isTypeScript(source) && elsewhere.test(source.text);
 }
 
-/** Babel's verdict on each source: valid if any reading accepts it. */
-export async function judge(sources: Source[]): Promise<Verdict[]> {
-  const { parse } = await import("@babel/parser");
-  return sources.map((source): Verdict => {
-    if (DECLARATIONS_ONLY.test(source.path ?? "")) return { kind: "valid" };
-    let furthest = { line: 1, index: -1, cause: "" };
-    for (const options of readings(source)) {
-      try {
-        parse(source.text, options);
-        return { kind: "valid" };
-      } catch (error) {
-        const { loc, message } = error as BabelError;
-        if (!loc) return { kind: "unjudged", why: `the parser gave up: ${message}` };
-        if (mayMerge(source, message)) return { kind: "unjudged", why: "it needs type checking" };
-        // The reading that got furthest is the one that the author meant.
-        if (loc.index > furthest.index) {
-          furthest = { ...loc, cause: message.replace(/\.? \(\d+:\d+\)$/, "") };
-        }
+/** Whether V8 takes the source for CommonJS. It compiles without running, far faster than Babel. */
+function compilesAsScript(source: Source): boolean {
+  if (isTypeScript(source) || source.extension === ".mjs") return false;
+  try {
+    new Function(source.text.replace(/^#!/, "//"));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Valid if V8 or any of Babel's readings accepts the source. */
+async function verdictOn(source: Source): Promise<Verdict> {
+  if (DECLARATIONS_ONLY.test(source.path ?? "") || compilesAsScript(source)) {
+    return { kind: "valid" };
+  }
+  const { parse } = await (babel ??= import("@babel/parser"));
+  let furthest = { line: 1, index: -1, cause: "" };
+  for (const options of readings(source)) {
+    try {
+      parse(source.text, options);
+      return { kind: "valid" };
+    } catch (error) {
+      const { loc, message } = error as BabelError;
+      if (!loc) return { kind: "unjudged", why: `the parser gave up: ${message}` };
+      if (mayMerge(source, message)) return { kind: "unjudged", why: "it needs type checking" };
+      // The reading that got furthest is the one that the author meant.
+      if (loc.index > furthest.index) {
+        furthest = { ...loc, cause: message.replace(/\.? \(\d+:\d+\)$/, "") };
       }
     }
-    return { kind: "broken", line: furthest.line, cause: furthest.cause };
-  });
+  }
+  return { kind: "broken", line: furthest.line, cause: furthest.cause };
+}
+
+/** One verdict a source. */
+export function judge(sources: Source[]): Promise<Verdict[]> {
+  return Promise.all(sources.map(verdictOn));
 }
 
 /** Where wrapping broke the syntax, as it can if the grammar took a type for a function. */
 export async function verify(plain: Source, wrapped: string): Promise<Fault[]> {
-  const [verdict] = await judge([{ ...plain, text: wrapped }]);
+  const verdict = await verdictOn({ ...plain, text: wrapped });
   return verdict.kind === "broken" ? [verdict] : [];
 }

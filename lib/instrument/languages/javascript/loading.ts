@@ -4,7 +4,7 @@ import { asciiLiteral } from "../../text.ts";
 import { isTypeScript } from "./dialect.ts";
 import { helperSpecifier } from "./helpers.ts";
 import type { FunctionSite } from "./locate.ts";
-import { after, directives } from "./syntax.ts";
+import { after, directives, written } from "./syntax.ts";
 
 const COMMONJS = /\brequire\(["'`]|\bmodule\.exports\b|^exports\./m;
 /** Comments that describe the statement below them and must stay next to it. */
@@ -13,12 +13,12 @@ const FILE_PRAGMA = /@(jest-environment|jsx|flow|vitest-environment)/;
 const TYPE_ONLY = /^(import|export)\s+(type\s+[^\s,]|interface\b|declare\b)/;
 
 /** Whether an `import` can be added without changing what kind of file the source is. */
-export function isModule({ extension, tree }: ParsedSource): boolean {
+export function isModule({ extension, text, tree }: ParsedSource): boolean {
   if (extension.startsWith(".m")) return true;
   // A file that only imports types may still run as CommonJS once they are stripped.
   return tree.namedChildren.some((node) =>
     (node.type === "import_statement" || node.type === "export_statement") &&
-    !TYPE_ONLY.test(node.text)
+    !TYPE_ONLY.test(written(node, text))
   );
 }
 

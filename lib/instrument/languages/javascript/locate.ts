@@ -56,12 +56,12 @@ export function isDeclaration(node: Node): boolean {
   return DECLARATIONS.includes(node.type);
 }
 
-function nameOf(node: Node, type: string): Naming | undefined {
-  if (!/_(declaration|definition|module)$/.test(type)) return nameOfExpression(node);
+function nameOf(node: Node, type: string, text: string): Naming | undefined {
+  if (!/_(declaration|definition|module)$/.test(type)) return nameOfExpression(node, text);
   const at = node.childForFieldName("name");
   if (!at) return undefined;
-  const path = type === "method_definition" ? objectPath(node) : [];
-  return { name: [...path, spell(at)].join("."), at };
+  const path = type === "method_definition" ? objectPath(node, text) : [];
+  return { name: [...path, spell(at, text)].join("."), at };
 }
 
 /** The keywords of a definition; they are looked for only if its text has them. */
@@ -87,13 +87,14 @@ function describe(
   definition: Node,
   body: Node,
   naming: Naming,
+  readsArguments: boolean,
 ): FunctionSite {
   const method = definition.type === "method_definition";
   const constructs = method && naming.at.text === "constructor";
   const words = keywords(definition, source.text.slice(definition.startIndex, body.startIndex));
   const broken = source.tree.hasError && definition.hasError;
   const parameters = broken ? [] : parametersOf(definition);
-  if (parameters.length === 0 && definition.type !== "arrow_function" && readsArguments(body)) {
+  if (readsArguments && !parameters.some(({ name }) => /^\*|\barguments\b/.test(name))) {
     parameters.push({ name: "*arguments", value: "arguments" });
   }
   return {
@@ -114,12 +115,18 @@ function describe(
   };
 }
 
-/** Whether a body uses its own `arguments`, and not only those of a function inside it. */
-function readsArguments(body: Node): boolean {
-  if (!body.text.includes("arguments")) return false;
-  const inner = body.descendantsOfType([...FUNCTIONS].filter((type) => type !== "arrow_function"));
-  return body.descendantsOfType("identifier")
-    .some((name) => name.text === "arguments" && !inner.some((other) => startsIn(name, other)));
+/** The ids of the functions that use their own `arguments`. */
+function readersOfArguments({ text, tree }: ParsedSource): Set<number> {
+  const readers = new Set<number>();
+  for (const { index } of text.matchAll(/\barguments\b/g)) {
+    let node = tree.descendantForIndex(index, index + 1);
+    if (!/^(shorthand_property_)?identifier$/.test(node!.type)) continue;
+    while (node && (!FUNCTIONS.has(node.type) || node.type === "arrow_function")) {
+      node = node.parent;
+    }
+    if (node) readers.add(node.id);
+  }
+  return readers;
 }
 
 /** The calls whose callbacks Jest moves above the imports, allowing no outer name in them. */
@@ -139,6 +146,9 @@ function obstacle(site: FunctionSite, factories: Node[], errors: Node[]): string
   if (site.async && /\bawait\s+using\s+[\w$]/.test(site.body.text)) {
     return "`await using` suspends the call at a point that cannot be marked";
   }
+  if (site.inside.some(isDeclaration) && /(?<![\w$.])eval\(/.test(site.body.text)) {
+    return "code given to `eval` may declare one of its inner functions again";
+  }
   if (site.rootSuper && parts(site.body)[0].id !== site.rootSuper.id) {
     if (site.inside.some(isDeclaration)) return "code before super() may need its inner functions";
   }
@@ -149,6 +159,7 @@ function obstacle(site: FunctionSite, factories: Node[], errors: Node[]): string
 export function locate(source: ParsedSource): FunctionSite[] {
   const sites: FunctionSite[] = [];
   const scopes: Scope[] = [{ end: Infinity, prefix: "" }];
+  const variadic = readersOfArguments(source);
   for (const node of source.tree.descendantsOfType([...FUNCTIONS, ...CONTAINERS, ...WATCHED])) {
     const { type, startIndex } = node;
     while (startIndex >= scopes.at(-1)!.end) scopes.pop();
@@ -161,9 +172,11 @@ export function locate(source: ParsedSource): FunctionSite[] {
     const body = opens ? node.childForFieldName("body") : null;
     if (!body) continue;
     const outer = scopes.at(-1)!.prefix;
-    const own = nameOf(node, type);
+    const own = nameOf(node, type, source.text);
     const naming = own && { name: outer + own.name, at: own.at };
-    const site = naming && isFunction ? describe(source, node, body, naming) : undefined;
+    const site = naming && isFunction
+      ? describe(source, node, body, naming, variadic.has(node.id))
+      : undefined;
     if (site) sites.push(site);
     scopes.push({
       end: node.endIndex,

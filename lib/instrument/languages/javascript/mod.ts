@@ -1,7 +1,7 @@
 import type { Chosen, Edit, Language, ParsedSource } from "../../language.ts";
 import { shortHash } from "../../text.ts";
 import { wrapBody } from "./body.ts";
-import { grammar, isTypeScript } from "./dialect.ts";
+import { grammar, isTypeScript, textToParse } from "./dialect.ts";
 import { helpers } from "./helpers.ts";
 import { editsOf } from "./insertions.ts";
 import { judge, verify } from "./judge.ts";
@@ -25,6 +25,7 @@ function edits(source: ParsedSource, chosen: Chosen<FunctionSite>[]): Edit[] {
 /** JavaScript and TypeScript, with JSX. */
 export const language: Language<FunctionSite> = {
   grammar,
+  textToParse,
   locate,
   edits,
   marks,

@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { written } from "./syntax.ts";
 
 /** A name, and the node whose line it is reported at. */
 export interface Naming {
@@ -22,9 +23,9 @@ const NAME_FIELDS: Record<string, string> = {
 };
 
 /** A key or an assignment's target as a name: `Cart.prototype.total` gives `Cart.total`. */
-export function spell(node: Node): string {
-  const text = node.type === "string" ? node.text.slice(1, -1) : node.text;
-  const name = text.replace(/\s+/g, " ")
+export function spell(node: Node, text: string): string {
+  const key = written(node, text);
+  const name = (node.type === "string" ? key.slice(1, -1) : key).replace(/\s+/g, " ")
     .replace(/^(this|(module\.)?exports)\./, "")
     .replace(/\.prototype(?=\.|\[|$)/, "");
   return name.length > MAX_NAME ? `${[...name].slice(0, MAX_NAME).join("")}…` : name || '""';
@@ -44,32 +45,32 @@ function receiver(expression: Node): Node | null {
 }
 
 /** The names of the object literals round a member: `shop.cart` in `shop = { cart: { … } }`. */
-export function objectPath(member: Node): string[] {
+export function objectPath(member: Node, text: string): string[] {
   const path: string[] = [];
   for (let object = member.parent; object?.type === "object";) {
     const holder = receiver(object);
-    const name = holder && nameIn(holder)?.name;
+    const name = holder && nameIn(holder, text)?.name;
     if (name && name !== "module.exports" && name !== "default") path.unshift(name);
     object = holder?.type === "pair" ? holder.parent : null;
   }
   return path;
 }
 
-function nameIn(holder: Node): Naming | undefined {
+function nameIn(holder: Node, text: string): Naming | undefined {
   if (holder.type === "export_statement") return { name: "default", at: holder };
   const field = NAME_FIELDS[holder.type];
   const at = field ? holder.childForFieldName(field) : null;
-  return at && !at.type.endsWith("_pattern") ? { name: spell(at), at } : undefined;
+  return at && !at.type.endsWith("_pattern") ? { name: spell(at, text), at } : undefined;
 }
 
 /** The name that a function or class expression is bound to, else its own, if it has one. */
-export function nameOfExpression(expression: Node): Naming | undefined {
+export function nameOfExpression(expression: Node, text: string): Naming | undefined {
   const holder = receiver(expression);
-  const bound = holder ? nameIn(holder) : undefined;
+  const bound = holder ? nameIn(holder, text) : undefined;
   const own = expression.childForFieldName("name");
   if (own && (!bound || bound.name === "module.exports" || bound.name === "default")) {
     return { name: own.text, at: own };
   }
   if (!bound || holder!.type !== "pair") return bound;
-  return { name: [...objectPath(holder!), bound.name].join("."), at: bound.at };
+  return { name: [...objectPath(holder!, text), bound.name].join("."), at: bound.at };
 }

@@ -34,7 +34,7 @@ function rebuild(written: Node): string {
       return `...${rebuild(parts(node)[0])}`;
     case "pair_pattern": {
       const key = node.childForFieldName("key")!, value = node.childForFieldName("value")!;
-      const plain = key.type !== "computed_property_name" && !/[\n*]/.test(key.text);
+      const plain = key.type !== "computed_property_name" && !/[\n*|]/.test(key.text);
       return `${plain ? key.text : boundNames(value)[0] ?? "_"}: ${rebuild(value)}`;
     }
     default:

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { FunctionEditor } from "./editor.ts";
 import type { FunctionSite } from "./locate.ts";
-import { endOfCode, operandOf, startsIn } from "./syntax.ts";
+import { endOfCode, firstPart, operandOf, startsIn, written } from "./syntax.ts";
 
 // A result is taken by `return call.result = x`. TypeScript must go on expecting of `x` just what it
 // did, so `result` has the function's own annotation, or no annotation at all. Where the expected
@@ -10,6 +10,7 @@ import { endOfCode, operandOf, startsIn } from "./syntax.ts";
 
 const MAX_COPIED_TYPE = 200;
 const PASSES_CONTEXT = /^(object|pair|array|parenthesized_expression)$/;
+const BINDS = /_(declarator|declaration|parameter|pattern)$/;
 const DECLARES = /^(variable_declarator|public_field_definition)$/;
 
 /** Whether the result's type is written on the function or given by where it stands. */
@@ -23,20 +24,44 @@ export function hasExpectedType({ definition }: FunctionSite): boolean {
 }
 
 /** The function's annotation, if `return` must give that very type and it can be copied. */
-export function copiedType({ definition, async, generator }: FunctionSite): string | undefined {
+export function copiedType(
+  { definition, async, generator }: FunctionSite,
+  text: string,
+): string | undefined {
   const annotation = definition.childForFieldName("return_type");
   if (annotation?.type !== "type_annotation" || async || generator) return undefined;
-  const type = annotation.text.slice(1).trim();
+  const type = written(annotation, text).slice(1).trim();
   return type.length > MAX_COPIED_TYPE || /[\n\r]|\/[/*]|\bthis\b/.test(type) ? undefined : type;
+}
+
+/** Whether a returned value is a call of the function itself, which TypeScript infers nothing from. */
+function isSelfCall({ definition, body }: FunctionSite, value: Node): boolean {
+  let call = value;
+  while (/^(parenthesized|await)_expression$/.test(call.type)) call = firstPart(call)!;
+  const callee = call.type === "call_expression" ? call.childForFieldName("function") : null;
+  if (callee?.type !== "identifier" || definition.type === "method_definition") return false;
+  const holder = definition.parent!;
+  const names = [definition, ...holder.type === "variable_declarator" ? [holder] : []];
+  if (!names.some((named) => named.childForFieldName("name")?.text === callee.text)) return false;
+  // A parameter or a local of that name hides the function.
+  const uses = definition.descendantsOfType(["identifier", "shorthand_property_identifier_pattern"])
+    .filter((use) =>
+      use.text === callee.text && use.id !== definition.childForFieldName("name")?.id
+    );
+  return value.id !== body.id && !uses.some((use) => BINDS.test(use.parent!.type));
 }
 
 /** Takes the value of a `return`, or of an arrow without braces. */
 export function markResult(editor: FunctionEditor, value: Node): void {
   const { file, site } = editor, { startIndex: start, endIndex: end } = value;
-  if (file.typed && !copiedType(site) && hasExpectedType(site)) {
-    const stop = value.id === site.body.id ? "" : editor.stop(end, "([`+-/");
-    editor.add(start, end, editor.call("keep"), `)${stop}`);
-  } else editor.add(start, end, `${file.record}${file.typed ? "!" : ""}.result=`, "");
+  const result = `${file.record}${file.typed ? "!" : ""}.result`;
+  const stop = (): string => value.id === site.body.id ? "" : editor.stop(end, "([`+-/");
+  if (!file.typed || copiedType(site, file.text)) editor.add(start, end, `${result}=`, "");
+  else if (hasExpectedType(site)) editor.add(start, end, editor.call("keep"), `)${stop()}`);
+  else if (isSelfCall(site, value)) {
+    // The checker looks into `void` only later, so the function's type does not depend on itself.
+    editor.add(start, end, `(void(${result}=`, `),${result} as never)${stop()}`);
+  } else editor.add(start, end, `${result}=`, "");
   // An async generator awaits what it returns.
   if (site.async && site.generator) editor.add(start, end, editor.call("pause"), ")");
   if (value.type === "sequence_expression") editor.add(start, end, "(", ")");

@@ -5,6 +5,11 @@ export function parts(node: Node): Node[] {
   return node.namedChildren.filter((child) => !child.type.endsWith("comment"));
 }
 
+/** A node's text as the user wrote it, which may not be as it was parsed. */
+export function written(node: Node, text: string): string {
+  return text.slice(node.startIndex, node.endIndex);
+}
+
 /** The first named child of a node that is not a comment. */
 export function firstPart(node: Node): Node | undefined {
   const first = node.firstNamedChild;
