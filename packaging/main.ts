@@ -8,6 +8,6 @@ const isServer = /^ouroboros-mcp(\.exe)?$/i.test(basename(process.argv0));
 const args = isServer ? ["mcp", ...Deno.args] : Deno.args;
 
 // A binary's permissions are fixed when it is compiled, and only `export` talks to a collector.
-if (args[0] !== "export") Deno.permissions.revokeSync({ name: "net" });
+if (!["export", "trace_export"].includes(args[0])) Deno.permissions.revokeSync({ name: "net" });
 
 main(args).then(Deno.exit);

@@ -1,6 +1,7 @@
 // What the tool uses of current Deno and 1.37 lacks, for Linux. It runs first in every thread.
 // deno-lint-ignore-file no-deprecated-deno-api
 import { Buffer } from "node:buffer";
+import fs from "node:fs";
 import process from "node:process";
 import { clearImmediate, setImmediate } from "node:timers";
 import "./change_time.ts";
@@ -23,6 +24,13 @@ Object.assign(Deno.FsFile.prototype, {
 
 // Revoking `net` makes this Deno panic, so its binary keeps that permission.
 Deno.permissions.revokeSync = Deno.permissions.querySync;
+
+// isomorphic-git tries `readFile()` to see if it gets a promise, and here the failure goes uncaught.
+const { readFile } = fs.promises;
+Object.assign(fs.promises, {
+  readFile: (...args: Parameters<typeof readFile>): Promise<unknown> =>
+    args[0] === undefined ? Promise.reject(new TypeError("No path.")) : readFile(...args),
+});
 
 Object.assign(AbortSignal, {
   any(signals: AbortSignal[]): AbortSignal {

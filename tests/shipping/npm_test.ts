@@ -1,0 +1,94 @@
+// Both npm installs, with no install script and with no Deno on PATH.
+import assert from "node:assert/strict";
+import { globSync } from "node:fs";
+import { join } from "node:path";
+import manifest from "../../package.json" with { type: "json" };
+import { VERSION } from "../../lib/version.ts";
+import { CHECKOUT, until } from "../support/cli.ts";
+import { withFolder, writeFiles } from "../support/folder.ts";
+import { succeed } from "../support/shell.ts";
+import { testWith } from "../support/toolchains.ts";
+import {
+  checkCommandLine,
+  checkConfinement,
+  checkServer,
+  checkViews,
+  type Installed,
+} from "./installed.ts";
+
+const VARIABLES = { DENO: Deno.execPath(), CHECKOUT };
+
+async function install(folder: string, source: string): Promise<Installed> {
+  await succeed(
+    `npm install -g --ignore-scripts --prefer-offline --prefix prefix ${source}`,
+    folder,
+  );
+  // The other programs of the folders that have a real Deno are still needed.
+  writeFiles(folder, { "no_deno/deno": "#!/bin/sh\nexit 127\n" });
+  Deno.chmodSync(join(folder, "no_deno/deno"), 0o755);
+  return {
+    cli: [join(folder, "prefix/bin/ouroboros")],
+    server: [join(folder, "prefix/bin/ouroboros-mcp")],
+    folder,
+    env: {
+      PATH: `${join(folder, "no_deno")}:${Deno.env.get("PATH")}`,
+      DENO_DIR: join(folder, "deno_cache"),
+      XDG_CACHE_HOME: join(folder, "cache"),
+    },
+  };
+}
+
+async function checkInterrupt({ cli, folder, env }: Installed, node: string) {
+  const ready = join(folder, `${node}.ready`);
+  writeFiles(folder, { "empty/notes.txt": "" });
+  const launcher = new Deno.Command(node, {
+    args: [...cli, "run", "--dir", "empty", "--", "sh", "-c", `: >"${ready}"; sleep 600`],
+    cwd: folder,
+    env,
+    stdin: "null",
+    stderr: "null",
+  }).spawn();
+  await until(() => Deno.stat(ready).catch(() => false));
+  launcher.kill("SIGTERM");
+  assert.equal((await launcher.status).code, 130);
+}
+
+Deno.test("package.json has deno.json's version, and leaves the libraries to it", () => {
+  assert.equal(manifest.version, VERSION);
+  // `deno add npm:NAME` writes here, where neither JSR nor the bundle would find it.
+  assert.deepEqual(Object.keys(manifest).filter((key) => /^(dev)?dependencies$/i.test(key)), []);
+});
+
+testWith(["npm", "node-22", "bwrap"], "the packed tarball installs and works", () =>
+  // The user's own configuration files are none of the tool's business.
+  withFolder({ "deno.json": "not JSON" }, async (folder) => {
+    const pack = '"$DENO" task -q --config "$CHECKOUT/deno.json" pack --output "$PWD"';
+    const installed = await install(folder, (await succeed(pack, folder, VARIABLES)).trim());
+    await checkCommandLine(installed);
+    await checkServer(installed);
+    await checkViews(installed);
+    await checkConfinement(installed, "landlock");
+    // Node 22 can hand its process over to Deno; older ones stay, and relay.
+    for (const node of ["node", "node-22"]) await checkInterrupt(installed, node);
+    assert.deepEqual(
+      globSync("npm/*/*", { cwd: installed.env.DENO_DIR }),
+      [],
+      "nothing is fetched",
+    );
+  }));
+
+testWith(["npm", "git"], "a git URL installs and works", () =>
+  withFolder({}, async (folder) => {
+    // The work tree, not the last commit, is what is being tested.
+    await succeed(
+      `git init -q repository && cd repository && git --work-tree="$CHECKOUT" add -A &&
+       git -c user.name=test -c user.email=test@example.com commit -qm "The work tree"`,
+      folder,
+      VARIABLES,
+    );
+    const installed = await install(folder, `git+file://${folder}/repository`);
+    Deno.removeSync(join(folder, "repository"), { recursive: true });
+    await checkCommandLine(installed);
+    await checkServer(installed);
+    await checkConfinement(installed, "landlock");
+  }));
