@@ -4,8 +4,8 @@
 //
 // It builds with Go 1.21 onward whatever the go line of the module, so it uses no newer syntax than
 // Go 1.9. Outside a module it is appended to the wrapped file with its top-level names prefixed, so
-// each of those is declared on a line of its own. Functions that read the program's memory are
-// go:norace, and hand none of it to instrumented code.
+// each of those is declared on a line of its own, and new, which packages redefine, is not used.
+// Functions that read the program's memory are go:norace, and hand none of it to instrumented code.
 package ouroboros
 
 import (
@@ -176,7 +176,7 @@ func init() { current() }
 
 func newProcess() *process {
 	p := &process{
-		tag:      strconv.FormatUint(new(maphash.Hash).Sum64()|1<<63, 36)[3:],
+		tag:      strconv.FormatUint((&maphash.Hash{}).Sum64()|1<<63, 36)[3:],
 		pid:      strconv.Itoa(os.Getpid()),
 		path:     os.Getenv("OUROBOROS_DEBUG_INFO"),
 		maxCalls: setting("OUROBOROS_MAX_CALLS", 0),
@@ -567,7 +567,8 @@ func (p *process) thisGoroutine() *goroutine {
 	key, id := uint64(uintptr(unsafe.Pointer(g))), p.layout.idOf(g)
 	slot := (**goroutine)(p.goroutines.get(key))
 	if slot == nil {
-		slot = new(*goroutine)
+		var empty *goroutine
+		slot = &empty
 		p.goroutines.put(key, unsafe.Pointer(slot))
 	}
 	if *slot == nil || (*slot).id != id {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { language } from "../../lib/instrument/languages/go/mod.ts";
+import { withProject } from "../run/project.ts";
 import { ok } from "../support/call.ts";
 import { type Files, withFolder } from "../support/folder.ts";
 import { readCalls } from "../support/records.ts";
@@ -128,3 +129,16 @@ testWith(
       assert.deepEqual(await prepare({ GOFLAGS: "" }), { GOFLAGS: "-count=1 -tags=saved" });
     }),
 );
+
+testWith(["go"], "go: run traces the tests of a module's subfolder", () =>
+  withProject({
+    "go.mod": "module example.com/app\ngo 1.21\n",
+    "lib/lib.go": LIBRARY,
+    "lib/new.go": "package lib\nfunc new() int { return Double(1) }\n",
+    "lib/lib_test.go": 'package lib\nimport "testing"\nfunc TestNew(*testing.T) { new() }\n',
+  }, async ({ project, run }) => {
+    const command = ["go", "test", "lib.go", "new.go", "lib_test.go"];
+    const { returncode, stderr } = await run(command, "--dir", "lib", "--trace", "../debug.info");
+    assert.equal(returncode, 0, stderr);
+    assert.deepEqual(tree(join(project, "..")), [">TestNew", "TestNew>new", "new>Double"]);
+  }));

@@ -90,6 +90,7 @@ Deno.test("go: what is skipped says why", () =>
     "mod/a.go": "package a\n\n//go:nosplit\n\nfunc tight() {}\n\nfunc _() {}\n\nfunc fine() {}\n" +
       "func inAssembly()\n",
     "mod/testdata/golden.go": "package a\n\nfunc sample() {}\n",
+    "bare/mate.go": "package main\nfunc mate() {}\n",
     "bare/main.go": "package main\n\nfunc len() {}\n",
   }, async (folder) => {
     const wrap = (name: string) => ok("wrap_file", { path: join(folder, name) });
@@ -101,6 +102,7 @@ Deno.test("go: what is skipped says why", () =>
     ]);
     assert.match(reasons(await wrap("mod/testdata/golden.go"))[0], /^sample: .*testdata/);
     assert.match(reasons(await wrap("bare/main.go"))[0], /redefines len; give it a go\.mod/);
+    assert.match(reasons(await wrap("bare/mate.go"))[0], /package redefines len/);
   }));
 
 testWith(["gofmt"], "go: in a folder, only the broken file is refused", () =>

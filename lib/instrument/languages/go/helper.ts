@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import runtime from "../../../../runtimes/go/ouroboros_runtime.go" with { type: "text" };
-import { entryAt } from "../../../system/files.ts";
+import { entryAt, ifPresent } from "../../../system/files.ts";
 import type { Fault, Helper, Source } from "../../language.ts";
 import { lineEnding, shortHash } from "../../text.ts";
 
@@ -19,7 +19,7 @@ const FOLDER = "_ouroboros_runtime";
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\]|\\.)+'|\/\/.*|\w+/g;
 
 const BUILT_IN =
-  /^(?:func|type|var|const) (append|len|make|new|panic|recover|string|error|byte|rune|bool|u?int\d*)\b/m;
+  /^(?:func|type|var|const) (append|len|make|panic|recover|string|error|byte|rune|bool|u?int\d*)\b/m;
 
 /** The module whose packages a file can import. A vendored file counts as its main module's. */
 function moduleOf({ path, root }: Source): { folder: string; name: string } | undefined {
@@ -61,11 +61,20 @@ function embedded(source: Source): Linkage {
   };
 }
 
-/** An embedded runtime would take a file's own `len`, say, for the built-in one. */
+/** The other sources in a file's folder. Programs that lie together are run one by one. */
+function packageMates({ path, text }: Source): string[] {
+  if (!path || /^func main\(/m.test(text)) return [];
+  return (ifPresent(() => [...Deno.readDirSync(dirname(path))]) ?? [])
+    .filter(({ name, isFile }) => isFile && name.endsWith(".go") && name !== basename(path))
+    .map(({ name }) => Deno.readTextFileSync(join(dirname(path), name)));
+}
+
+/** An embedded runtime would take its package's own `len`, say, for the built-in one. */
 export function verify(plain: Source): Promise<Fault[]> {
-  const taken = BUILT_IN.exec(plain.text)?.[1];
-  if (!taken || moduleOf(plain)) return Promise.resolve([]);
-  return Promise.resolve([{ line: 0, cause: `it redefines ${taken}; give it a go.mod` }]);
+  const texts = moduleOf(plain) ? [] : [plain.text, ...packageMates(plain)];
+  const taken = texts.map((text) => BUILT_IN.exec(text)?.[1]).find(Boolean);
+  const cause = `its package redefines ${taken}; give it a go.mod, or start from the folder of one`;
+  return Promise.resolve(taken ? [{ line: 0, cause }] : []);
 }
 
 /** An import of the module's helper, or else the runtime's own text. */
