@@ -547,6 +547,8 @@ final class OuroborosRuntime {
     boolean[] masked;
     /** It has state besides these fields. */
     boolean partial;
+    /** It extends a JDK container, and going through it takes none of the program's code. */
+    boolean inherits;
     /** It is an exception whose message takes none of the program's code to get. */
     boolean hasMessage;
     /** The number of openers that were tried. A module that came later may open more. */
@@ -562,10 +564,11 @@ final class OuroborosRuntime {
     /** Going through these takes no lock and calls no code but their own. */
     static final String CONTAINERS =
         "java\\.util\\.((ArrayList|LinkedList|ArrayDeque|PriorityQueue|(Linked)?HashSet|TreeMap"
-            + "|EnumMap|\\w+EnumSet|Arrays.ArrayList|ArrayList.SubList|TreeMap.Values"
+            + "|EnumMap|\\w+EnumSet|Arrays.ArrayList|ArrayList.SubList|TreeMap.(Values|EntrySet)"
+            + "|Properties|Hashtable"
             + "|(Linked|Identity)?HashMap(.(Linked)?(KeySet|Values|EntrySet))?"
             + "|ImmutableCollections.(List|Set|Map|Sub)\\w+|Collections.(Empty|Singleton|Copies)"
-            + "(List|Set|Map))|concurrent.(Concurrent(HashMap(.KeySetView)?|Linked(Queue|Deque)"
+            + "(List|Set|Map))|concurrent.(Concurrent(HashMap(.\\w+View)?|Linked(Queue|Deque)"
             + "|SkipListMap)|CopyOnWriteArray(List|Set)))";
 
     /** These stand in front of another collection, which may be the program's. */
@@ -575,7 +578,7 @@ final class OuroborosRuntime {
     static final String PRINTABLE =
         "java\\.(lang.Float|net.URI|io.File|util.(UUID|Locale|Currency|regex.Pattern"
             + "|Optional(Int|Long|Double)|concurrent.atomic.(Atomic(Integer|Long|Boolean)"
-            + "|LongAdder))|time.(?!Clock|InstantSource)\\w+)"
+            + "|LongAdder))|time.(?!Clock|InstantSource)\\w+|nio.(Heap|Direct)ByteBufferR?)"
             + "|sun\\.nio\\.(fs.\\w+Path|cs.(UTF|ISO|US|MS)\\w+)|jdk\\.nio\\.zipfs.ZipPath";
 
     static final String OTHERS =
@@ -672,6 +675,8 @@ final class OuroborosRuntime {
       if (Throwable.class.isAssignableFrom(type)) {
         shape.hasMessage = type.getMethod("getMessage").getDeclaringClass() == Throwable.class;
         shape.partial |= !shape.hasMessage;
+      } else if (owner.getName().matches(CONTAINERS) && iteratesAsJdk(type, owner)) {
+        shape.inherits = true;
       } else {
         shape.partial |= owner != Object.class && !Modifier.isAbstract(owner.getModifiers());
       }
@@ -681,6 +686,15 @@ final class OuroborosRuntime {
         shape.masked[at] = isSecret(fields.get(at).getName());
       }
       shape.kind = Shape.FIELDS;
+    }
+
+    static boolean iteratesAsJdk(Class<?> type, Class<?> container) {
+      for (Class<?> owner = type; owner != container; owner = owner.getSuperclass()) {
+        for (Method method : owner.getDeclaredMethods()) {
+          if (method.getName().matches("(listI|i)terator|entrySet|size")) return false;
+        }
+      }
+      return true;
     }
 
     boolean opens(Field field) {
@@ -1013,6 +1027,10 @@ final class OuroborosRuntime {
         put('=');
         show(shape.fields[at].get(value), shape.masked[at], depth);
       }
+      if (shape.inherits && index < MAX_ITEMS && next(index++)) {
+        if (value instanceof Map) pairs((Map<?, ?>) value, depth);
+        else items((Collection<?>) value, depth);
+      }
       if (shape.partial && index < MAX_ITEMS && next(index)) put(NOT_CAPTURED);
       put(')');
     }
@@ -1050,7 +1068,9 @@ final class OuroborosRuntime {
       Object key = pair.getKey();
       show(key, false, depth);
       put(": ");
-      show(pair.getValue(), !cut && key instanceof String && shapes.isSecret((String) key), depth);
+      Object name = key instanceof Enum ? ((Enum<?>) key).name() : key;
+      boolean masked = !cut && name instanceof String && shapes.isSecret((String) name);
+      show(pair.getValue(), masked, depth);
     }
 
     void view(Object value, Shape shape, int depth) throws ReflectiveOperationException {

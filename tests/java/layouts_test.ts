@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { walk } from "../../lib/system/walk.ts";
+import { withProject } from "../run/project.ts";
 import { ok } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";
 import { succeed } from "../support/shell.ts";
@@ -84,10 +85,29 @@ testWith(
 
 testWith(JDK, "java: a single-file program still runs from its source", () =>
   withFolder({
-    "Tool.java": `package tools; import java.awt.List;
-      class Tool { public static void main(String[] args) { System.out.print("ran"); } } // end`,
+    "Tool.java": `package tools; import java.awt.List; import java.util.*;
+      class Tool { public static void main(String[] args) { System.out.print("ran"); }
+        static class Node {} Stack<Node> open; } // unlike Notes`,
+    "Node.java": "class Node {}",
+    "Notes.java": "class Notes {}",
+    "Stack.java": "class Stack { public static void main(String[] args) {} }",
   }, async (folder) => {
     await ok("wrap_file", { path: join(folder, "Tool.java") });
     assert.equal(await succeed("java Tool.java", folder), "ran");
     assert.deepEqual(chain(folder), [">main"]);
   }));
+
+testWith(
+  JDK,
+  "java: under run, a command may list the sources that it compiles",
+  () =>
+    withProject({
+      "src/Main.java": "class Main { public static void main(String[] args) { Util.half(8); } }",
+      "src/Util.java": "interface Util { static int half(int n) { return n / 2; } }",
+    }, async ({ project, run }) => {
+      const build = `${JAVAC} -d out src/Main.java src/Util.java && java -cp out Main`;
+      const { returncode, stderr } = await run(["sh", "-c", build], "--trace", "../debug.info");
+      assert.equal(returncode, 0, stderr);
+      assert.deepEqual(chain(join(project, "..")), [">main", "main>half"]);
+    }),
+);

@@ -26,6 +26,9 @@ testWith(
         "Scanner(<not captured>)",
         `"${"x".repeat(198)}"`,
         `"${"😀".repeat(198)}…`,
+        'Recent(most=2, {"a": 1})',
+        "Watched(<not captured>)",
+        '[{"db.password": <masked>}, {SECRET: <masked>}]',
         '"ada", <masked>',
       ]);
       assert.match(wide.a, /😀…$/);

@@ -36,6 +36,11 @@ Deno.test("java: functions are named by the types and functions round them", asy
   ]);
 });
 
+Deno.test("java: a carriage return alone ends a comment and a line", async () => {
+  const functions = await functionsOf("class A { // note\r void f() {}\r}");
+  assert.deepEqual(functions.map(({ name, line }) => [name, line]), [["A.f", 2]]);
+});
+
 Deno.test("java: a function that cannot be wrapped says why, and spares the others", async () => {
   const returns = Array.from({ length: 1001 }, (_, n) => `if (n == ${n}) return n;`).join("");
   const [huge, odd, inlined, fine] = await functionsOf(

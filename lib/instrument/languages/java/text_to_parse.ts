@@ -41,5 +41,9 @@ const ANY_GAP = new RegExp(GAPS.map(([gap]) => `(${gap.source})`).join("|"), "g"
 
 /** The source with the grammar's gaps papered over. Names are always read from the real text. */
 export function textToParse({ text }: Source): string {
-  return text.replace(ANY_GAP, (found, ...groups) => GAPS[groups.indexOf(found)][1](found));
+  // A carriage return alone ends a line too.
+  return text.replace(/\r(?!\n)/g, "\n").replace(
+    ANY_GAP,
+    (found, ...groups) => GAPS[groups.indexOf(found)][1](found),
+  );
 }
