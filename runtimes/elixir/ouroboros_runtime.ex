@@ -113,6 +113,10 @@ defmodule OuroborosRuntime do
 
     def named?(_secrets, _name), do: false
 
+    @doc "For each parameter, whether any of the names that it goes by is a secret's."
+    @spec masks(t, [[String.t()]]) :: [boolean]
+    def masks(secrets, bound), do: for(names <- bound, do: Enum.any?(names, &named?(secrets, &1)))
+
     defp fold(name), do: if(folded?(name), do: name, else: refold(name))
     defp folded?(<<byte, rest::binary>>) when byte in ?a..?z, do: folded?(rest)
     defp folded?(rest), do: rest == ""
@@ -158,6 +162,15 @@ defmodule OuroborosRuntime do
       _class, _reason -> "<not captured>"
     end
 
+    @doc "The arguments of a call, with those masked whose flag is set."
+    @spec arguments([term], [boolean] | :minimal, Secrets.t()) :: iodata
+    def arguments([], _masks, _secrets), do: []
+
+    def arguments([value | values], [masked? | masks], secrets) do
+      shown = if masked?, do: "<masked>", else: show(value, secrets)
+      if values == [], do: shown, else: [shown, ", " | arguments(values, masks, secrets)]
+    end
+
     @doc "The type of what was raised, thrown or exited with."
     @spec type(atom, term, list) :: binary
     def type(:error, reason, stack) do
@@ -171,12 +184,29 @@ defmodule OuroborosRuntime do
     @doc "Its message. This alone may run code of the program's."
     @spec message(atom, term, list, Secrets.t()) :: binary
     def message(:error, reason, stack, secrets) do
-      Text.clip(explain(Exception.normalize(:error, reason, stack), secrets), @characters)
+      explained = explain(Exception.normalize(:error, reason, stack), secrets)
+      Text.clip(explained <> unmatched(reason, stack, secrets), @characters)
     catch
       _class, _reason -> "<not captured>"
     end
 
     def message(_class, reason, _stack, secrets), do: show(reason, secrets)
+
+    # A call that matches no clause has no record of its own, so its arguments are told here.
+    defp unmatched(:function_clause, [{module, name, [_ | _] = values, _} | _], secrets) do
+      function = {name, length(values)}
+
+      with true <- :erlang.module_loaded(module),
+           [%{^function => bound}] <- module.module_info(:attributes)[:ouroboros_names] do
+        IO.iodata_to_binary([
+          ", given " | arguments(values, Secrets.masks(secrets, bound), secrets)
+        ])
+      else
+        _not_wrapped -> ""
+      end
+    end
+
+    defp unmatched(_reason, _stack, _secrets), do: ""
 
     defp explain(%{__struct__: KeyError, message: nil, key: key, term: term}, secrets) do
       place = if term == nil, do: "", else: " in: " <> show(term, secrets)
@@ -201,9 +231,13 @@ defmodule OuroborosRuntime do
     end
 
     defp add(text, list, secrets) when is_list(list) do
-      style = if keywords?(list, @items), do: :keyword, else: :element
+      style = if keywords?(list, @items), do: :keyword, else: :term
       items(text <> "[", list, style, @items, secrets) <> "]"
     end
+
+    # A pair, such as an HTTP header, is a key and its value too.
+    defp add(text, {key, value}, secrets),
+      do: field(put(text <> "{", key, secrets) <> ", ", key, value, secrets) <> "}"
 
     defp add(text, tuple, secrets) when is_tuple(tuple) do
       shown = for at <- 1..min(tuple_size(tuple), @items + 1)//1, do: elem(tuple, at - 1)
@@ -336,10 +370,6 @@ defmodule OuroborosRuntime do
     defp item(text, {key, value}, :arrow, secrets),
       do: field(put(text, key, secrets) <> " => ", key, value, secrets)
 
-    # A pair in a list, such as an HTTP header, is a key and its value too.
-    defp item(text, {key, value}, :element, secrets),
-      do: field(put(text <> "{", key, secrets) <> ", ", key, value, secrets) <> "}"
-
     defp item(text, ready, :text, _secrets), do: text <> ready
     defp item(text, term, _style, secrets), do: put(text, term, secrets)
 
@@ -438,9 +468,13 @@ defmodule OuroborosRuntime do
         secrets: Secrets.from(System.get_env("OUROBOROS_SECRETS", ""))
       }
 
-      case :file.open(path(), [:append, :raw, :binary]) do
-        {:ok, file} -> look(%{state | file: file})
-        {:error, _reason} -> stop(state)
+      # Opening a pipe would block this process, and every caller with it.
+      with false <-
+             match?({:ok, info} when elem(info, 2) == :other, :file.read_file_info(path())),
+           {:ok, file} <- :file.open(path(), [:append, :raw, :binary]) do
+        look(%{state | file: file})
+      else
+        _unwritable -> stop(state)
       end
     end
 
@@ -498,7 +532,7 @@ defmodule OuroborosRuntime do
       name = Text.json(name, 600)
       state = if is_map_key(state.functions, ref), do: state, else: introduce(state, site, name)
       {_name, counter} = state.functions[ref]
-      masks = for names <- bound, do: Enum.any?(names, &Secrets.named?(state.secrets, &1))
+      masks = Secrets.masks(state.secrets, bound)
       limit = if state.max_calls > 0, do: {state.max_calls, counter}
       function = {name, ref, if(minimal?, do: :minimal, else: masks), state.secrets, limit}
       if state.recording, do: :ets.insert(@shared, {key, function})
@@ -674,7 +708,9 @@ defmodule OuroborosRuntime do
     def clause({name, meta, patterns}, [{_, _} | _] = body, {detail, _} = mark, module)
         when is_atom(name) do
       patterns = if is_list(patterns), do: patterns, else: []
-      site = Macro.escape({site(module, name, patterns, mark), {module, name, length(patterns)}})
+      site = site(module, name, patterns, mark)
+      if detail != :minimal, do: keep_names(module, {name, length(patterns)}, site)
+      site = Macro.escape({site, {module, name, length(patterns)}})
 
       {patterns, values} =
         if detail == :minimal,
@@ -691,6 +727,14 @@ defmodule OuroborosRuntime do
     end
 
     def clause(head, body, _mark, _module), do: [head, body]
+
+    # The compiled module keeps the names of all clauses, to mask a call that matches none.
+    defp keep_names(module, function, {_key, _ref, _name, _file, _line, _params, bound, _}) do
+      known = Module.get_attribute(module, :ouroboros_names, %{})
+      if known == %{}, do: Module.register_attribute(module, :ouroboros_names, persist: true)
+      names = Enum.zip_with(Map.get(known, function, bound), bound, &Enum.uniq(&1 ++ &2))
+      Module.put_attribute(module, :ouroboros_names, Map.put(known, function, names))
+    end
 
     defp capture({{:\\, meta, [pattern, default]}, position}) do
       {pattern, value} = capture({pattern, position})
@@ -908,15 +952,8 @@ defmodule OuroborosRuntime do
   defp write_entry(frame(function: function, values: values), calls, time, late?) do
     {name, ref, masks, secrets, _limit} = function
     parent = with [frame(id: id) | _] <- calls, do: id
-    arguments = Text.json(IO.iodata_to_binary(arguments(values, masks, secrets)), @argument_bytes)
-    Writer.ask({:in, time, parent, name, ref, arguments, late?})
-  end
-
-  defp arguments([], _masks, _secrets), do: []
-
-  defp arguments([value | values], [masked? | masks], secrets) do
-    shown = if masked?, do: "<masked>", else: Values.show(value, secrets)
-    if values == [], do: shown, else: [shown, ", " | arguments(values, masks, secrets)]
+    arguments = IO.iodata_to_binary(Values.arguments(values, masks, secrets))
+    Writer.ask({:in, time, parent, name, ref, Text.json(arguments, @argument_bytes), late?})
   end
 
   defp close(chain, outcome, ended, shown \\ %{})

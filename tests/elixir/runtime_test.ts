@@ -22,6 +22,7 @@ const SHOWN = [
   ['%Account{api_key: "hunter2"}', '%Account{api_key: <masked>, token: "kept"}'],
   ['%{"Client-Secret" => "hunter2"}', '%{"Client-Secret" => <masked>}'],
   ['[{"authorization", "hunter2"}, {1, 2}]', '[{"authorization", <masked>}, {1, 2}]'],
+  ['{:password, "hunter2"}', "{:password, <masked>}"],
 ].map(([expression, shown]) => [expression, shown ?? expression]);
 
 const WIDE = Array.from({ length: 40 }, (_, at) => `p${at}`);
@@ -41,13 +42,16 @@ defmodule Main do
   def mismatch(value), do: {:ok, _} = value
   def sulk, do: raise(Sulk)
   def quiet(n), do: div(10, n)
+  def admit(:guest, nil), do: :ok
+  def admit(:admin, {password, _salt}), do: password
+  def knock(role), do: [admit(role, {"hunter2", 1})]
 
   def main do
     ${SHOWN.map(([expression]) => `pass(${expression})`).join("\n    ")}
     pair({"ada", "hunter2"}, %{secret: "hunter2"})
     apply(Main, :wide, List.duplicate(String.duplicate("\\"😀", 200), 40))
     quiet(5)
-    for {name, values} <- [mismatch: [[password: "hunter2"]], sulk: [], quiet: [0]] do
+    for {name, values} <- [mismatch: [[password: "hunter2"]], sulk: [], quiet: [0], knock: [:cat]] do
       try do
         apply(Main, name, values)
       rescue
@@ -74,6 +78,7 @@ testWith(["elixirc"], "elixir: values, secrets, minimal and an unwritable trace"
     assert.equal(named("pair")[0].a, "<masked>, %{secret: <masked>}");
     assert.match(named("wide")[0].a, /^"\\"😀.*…$/u);
     assert.match(named("mismatch")[0].x, /^MatchError: .*\[password: <masked>\]$/);
+    assert.match(named("knock")[0].x, /matching in Main.admit\/2, given :cat, <masked>$/);
     assert.doesNotMatch(Deno.readTextFileSync(trace), /hunter2/);
     assert.deepEqual([named("sulk")[0].x, named("message")], ["Sulk: no \uFFFD", []]);
     assert.deepEqual(named("quiet").map(({ a, r, x }) => [a, r, x]), [
@@ -81,9 +86,10 @@ testWith(["elixirc"], "elixir: values, secrets, minimal and an unwritable trace"
       ["", undefined, "ArithmeticError"],
     ]);
 
-    for (const unwritable of [join(folder, "missing/trace"), "/dev/full"]) {
+    await succeed("mkfifo pipe", folder);
+    for (const unwritable of [join(folder, "missing/trace"), "/dev/full", "pipe"]) {
       assert.deepEqual(
-        await shell(run, folder, { OUROBOROS_DEBUG_INFO: unwritable }),
+        await shell(`timeout -s KILL 60 ${run}`, folder, { OUROBOROS_DEBUG_INFO: unwritable }),
         { code: 0, stdout: "done\n", stderr: "" },
       );
     }
