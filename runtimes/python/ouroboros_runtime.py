@@ -144,6 +144,8 @@ def _value(value: "Any") -> str:
     try:
         if kind is str:
             text = repr(value[:_MAX_CHARACTERS])
+        elif value is None or (kind is int and value.bit_length() < _MAX_BITS):
+            text = repr(value)
         else:
             renderer = _renderers.get(_address(kind)) or _learn(kind)
             text = renderer(value, _MAX_CHARACTERS, _MAX_DEPTH)
@@ -259,7 +261,7 @@ def _show_tuple(value: "Any", room: int, depth: int) -> str:
 def _show_set(base: "Any", value: "Any", room: int, depth: int) -> str:
     size = base.__len__(value)
     if not size:
-        return "set()"
+        return "set()" if type(value) is set else ""
     if not depth or size > _MAX_SORTED:
         return _show_items("{", base.__iter__(value), "}", room, depth)
     # A set's own order changes from run to run. Deep items get one level, to bound the work.
@@ -278,8 +280,9 @@ def _show_moment(base: "Any", value: "Any", room: int, depth: int) -> str:
     zone = members["tzinfo"].__get__(value)
     if zone is None:
         return str(base.__repr__(value))
+    parts = ("hour", "minute", "second", "microsecond", "fold")
     naive = base.combine(value, base.time(value)) if "combine" in members else base(
-        *(members[part].__get__(value) for part in ("hour", "minute", "second", "microsecond"))
+        **{part: members[part].__get__(value) for part in parts}
     )  # fmt: skip
     return f"{repr(naive)[:-1]}, tzinfo={_show(zone, room, depth - 1) if depth else '…'})"
 
@@ -326,6 +329,12 @@ def _show_method(value: "Any", _room: int, _depth: int) -> str:
     return f"<method {function.__qualname__}>" if type(function) is _PlainFunction else "<method>"
 
 
+def _show_partial(base: "Any", value: "Any", room: int, depth: int) -> str:
+    members = _members_of(base)
+    fields = [(part, members[part].__get__(value)) for part in ("func", "args", "keywords")]
+    return _show_fields("partial", fields, room, depth)
+
+
 def _show_module(value: "Any", room: int, _depth: int) -> str:
     fields = _members_of(type(sys))["__dict__"].__get__(value)
     return f"<module {_show(fields.get('__name__'), room, 0)}>"
@@ -361,6 +370,8 @@ def _builtin_renderer(kind: type, base: "Any", known_as: str) -> "_Renderer | No
         return lambda value, room, depth: _show_items(
             "slice(", (value.start, value.stop, value.step), ")", room, depth
         )
+    if known_as == "functools.partial":
+        return partial(_show_partial, base)
     if base is BaseException:
         return lambda value, room, depth: _show_items(
             f"{name}(", _arguments_of(value) or (), ")", room, depth
@@ -532,7 +543,6 @@ _recording = True
 _descriptor = -1
 _unchecked_bytes = 0
 _tag = ""
-_dates: "dict[str, str]" = {}
 
 if os.name == "posix":
     from fcntl import F_DUPFD_CLOEXEC, fcntl
@@ -574,18 +584,24 @@ def _check_trace() -> None:
 
 def _append(record: bytes) -> bool:
     """Writes one record, and says whether it is in the file."""
-    global _descriptor, _unchecked_bytes
+    global _unchecked_bytes
     try:
         _unchecked_bytes -= _write(_descriptor, record)
     except OSError as error:
-        if error.errno is None:
-            raise
-        if error.errno != _BAD_DESCRIPTOR:
-            return False
-        _descriptor = -1
-        _check_trace()
-        return _descriptor >= 0 and _append(record)
+        return _retry(record, error)
     return True
+
+
+def _retry(record: bytes, error: OSError) -> bool:
+    """Appends a record after all, if writing failed because the program closed the trace."""
+    global _descriptor
+    if error.errno is None:
+        raise error
+    if error.errno != _BAD_DESCRIPTOR:
+        return False
+    _descriptor = -1
+    _check_trace()
+    return _descriptor >= 0 and _append(record)
 
 
 def _announce(record: str) -> bool:
@@ -595,20 +611,21 @@ def _announce(record: str) -> bool:
     return _recording and _append(record.encode("utf-8", "replace"))
 
 
-def _date(seconds: str) -> str:
-    date = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.".format(*_calendar(int(seconds or 0)))
-    _dates.clear()
-    _dates[seconds] = date
-    return date
-
-
 # ---- Calls ---------------------------------------------------------------------------------------
 
 _VARARGS, _VARKEYWORDS, _GENERATOR, _COROUTINE, _ASYNC_GENERATOR = 0x4, 0x8, 0x20, 0x80, 0x200
 _COUNT_EVERY = 4096
-_PARENT_KEY, _EMPTY = '","pa":"', '""'
-# Formatting a float takes as long as all the rest of an exit record.
-_SHORT_DURATIONS = [f"0.{micros:06}" for micros in range(200)]
+# Formatting a date, a float or a padded number would take as long as all the rest of a record.
+_THREE_DIGITS = [b"%03d" % number for number in range(1000)]
+_SHORT_DURATIONS = [b"0.000" + micros for micros in _THREE_DIGITS]
+# An entry's time, ids, thread and `late` take fewer bytes than this.
+_ENTRY_FRAME = 160
+# An integer of this size needs no renderer, no quoting and no cut, nor do this many of them.
+_SMALL_BITS, _FEW_INTEGERS = 64, 100
+
+
+def _json(text: str) -> bytes:
+    return _quote(text).encode("utf-8", "replace")
 
 
 class _Probe:
@@ -630,9 +647,22 @@ class _Probe:
         )
         self.is_coroutine = bool(flags & _COROUTINE)
         self.can_suspend = bool(flags & (_GENERATOR | _COROUTINE | _ASYNC_GENERATOR))
-        name = _quote(_cut(place[1]))
-        self.names = f'"fn":{name},"f":{_quote(place[3])}'
-        self.out = f'","fn":{name},'
+        self.names = f'"fn":{_quote(_cut(place[1]))},"f":{_quote(place[3])}'
+
+        # Each record is made by one format, which holds all that never changes.
+        name, reference = (_json(_cut(text)).replace(b"%", b"%%") for text in place[1::2])
+        entry = b'%b%bZ","id":"%b","th":"%b","fn":' + name + b',"f":' + reference
+        self.entered = entry + b",%b}\n"
+        self.room = _MAX_RECORD - _ENTRY_FRAME - len(entry)
+        self.entered_with_integers = b""
+        if minimal or (self.is_simple and len(positional) <= _FEW_INTEGERS):
+            integers = b"" if minimal else b", ".join([b"%d"] * len(positional))
+            self.entered_with_integers = entry + b',"a":"' + integers + b'","k":""}\n'
+        self.returned, self.returned_integer, self.raised = (
+            b'{"p":"out","id":"%b","fn":' + name + outcome + b',"d":%b}\n'
+            for outcome in (b',"r":%b', b',"r":"%d"', b',"x":%b')
+        )
+        self.none = b'""' if minimal else b'"None"'
         self.reset()
         _probes.append(self)
 
@@ -668,19 +698,19 @@ class _Call:
     # Its frame or, where holding that would keep a suspended generator alive, the frame's hash.
     key: "Any"
     # Empty until the entry is written.
-    ident: str
+    ident: bytes
     started: int
     # Of a call that is only counted, in case it is written late.
     values: "tuple[Any, ...]"
     # Of a call that can suspend, since its frame does not remember where it began.
     parent: "_Call | None"
-    thread: str
+    thread: bytes
     # Of a coroutine: what `_spawner` held before.
     outer: "_Call | None"
 
 
 class _Thread(_local):
-    label = ""
+    label = b""
 
 
 _probes: "list[_Probe]" = []
@@ -691,13 +721,17 @@ _spawner: "ContextVar[_Call | None]" = ContextVar("ouroboros", default=None)
 _muted: "set[int]" = set()
 _thread = _Thread()
 _serials = count(1)
+_ident_format = b""
+# When the millisecond of the last entry began, and that entry as far as its microseconds.
+_millisecond = (0, b"")
 _has_exited = False
 
 
 def _begin_process() -> None:
     """Takes a tag. After a fork, the calls that are open stay the parent's to finish."""
-    global _tag, _thread, _unchecked_bytes
+    global _tag, _ident_format, _thread, _unchecked_bytes
     _tag = "".join("0123456789abcdefghijklmnopqrstuvwxyz"[byte % 36] for byte in _random(8))
+    _ident_format = f"{_tag}-%d".encode()
     _thread, _unchecked_bytes = _Thread(), 0
     for call in _open.values():
         call.probe = None
@@ -705,9 +739,18 @@ def _begin_process() -> None:
         probe.reset()
 
 
-def _label_thread() -> str:
-    _thread.label = f"{_pid()}.{get_native_id()}"
+def _label_thread() -> bytes:
+    _thread.label = b"%d.%d" % (_pid(), get_native_id())
     return _thread.label
+
+
+def _begin_millisecond(now: int) -> bytes:
+    global _millisecond
+    seconds, millis = divmod(now // 1_000_000, 1000)
+    moment = (*_calendar(seconds)[:6], millis)
+    opening = b'{"p":"in","t":"%04d-%02d-%02dT%02d:%02d:%02d.%03d' % moment
+    _millisecond = now - now % 1_000_000, opening
+    return opening
 
 
 def _caller(frame: "FrameType", started: int) -> "_Call | None":
@@ -728,21 +771,21 @@ def _caller(frame: "FrameType", started: int) -> "_Call | None":
     return found
 
 
-def _written_parent(parent: "_Call | None") -> str:
+def _written_parent(parent: "_Call | None") -> bytes:
     """The id of a parent, after writing it and those of its ancestors that were only counted."""
     unwritten = []
     while parent is not None and not parent.ident and parent.probe is not None:
         unwritten.append((parent, parent.probe))
         suspends = parent.probe.can_suspend
         parent = parent.parent if suspends else _caller(parent.key, parent.started)
-    ident = parent.ident if parent else ""
+    ident = parent.ident if parent else b""
     for call, probe in reversed(unwritten):
         _write_entry(call, probe, call.values, ident, is_late=True)
         ident, call.values = call.ident, ()
     return ident
 
 
-def _arguments(probe: _Probe, values: "tuple[Any, ...]") -> "tuple[str, str]":
+def _named_arguments(probe: _Probe, values: "tuple[Any, ...]") -> "tuple[str, str]":
     """`a` and `k` of a function with starred, keyword-only or secret parameters."""
     positional: list[str] = []
     keywords: list[str] = []
@@ -765,44 +808,59 @@ def _arguments(probe: _Probe, values: "tuple[Any, ...]") -> "tuple[str, str]":
     return ", ".join(positional), ", ".join(keywords)
 
 
+def _arguments(probe: _Probe, values: "tuple[Any, ...]") -> bytes:
+    """The keys `a` and `k` of an entry, cut to fit it."""
+    if probe.is_simple:
+        parts = []
+        for value in values:
+            parts.append(_value(value))
+        positional, keywords = ", ".join(parts), ""
+    else:
+        positional, keywords = _named_arguments(probe, values)
+    while True:
+        keys = f'"a":{_quote(positional)},"k":{_quote(keywords)}'.encode("utf-8", "replace")
+        if len(keys) <= probe.room:
+            return keys
+        limit = max(len(positional), len(keywords)) * 7 // 8
+        positional, keywords = _cut(positional, limit), _cut(keywords, limit)
+
+
 def _write_entry(
-    call: _Call, probe: _Probe, values: "tuple[Any, ...]", parent: str, is_late: bool = False
+    call: _Call, probe: _Probe, values: "tuple[Any, ...]", parent: bytes, is_late: bool = False
 ) -> None:
+    global _unchecked_bytes
     if not probe.is_announced:
         probe.announce()
     if _unchecked_bytes <= 0:
         _check_trace()
     if not _recording:
         return
-    thread = _thread.label or _label_thread()
-    if is_late:
-        now, late = repr(_wall_clock() - _clock() + call.started), ',"late":true'
-        thread = call.thread if probe.can_suspend else thread
-    else:
-        now, late = repr(_wall_clock()), ""
-    if probe.is_simple:
-        parts = []
-        for value in values:
-            if type(value) is int and value.bit_length() < 64:
-                parts.append(f"{value}")
-            else:
-                parts.append(_value(value))
-        positional, keywords = ", ".join(parts), ""
-    else:
-        positional, keywords = _arguments(probe, values)
-    ident = f"{_tag}-{next(_serials)}"
-    while True:
-        record = (
-            f'{{"p":"in","t":"{_dates.get(now[:-9]) or _date(now[:-9])}{now[-9:-3]}Z","id":"{ident}'
-            f'{_PARENT_KEY if parent else ""}{parent}","th":"{thread}",{probe.names},'
-            f'"a":{_quote(positional)},"k":{_quote(keywords) if keywords else _EMPTY}{late}}}\n'
-        ).encode("utf-8", "replace")
-        if len(record) <= _MAX_RECORD:
+    now, thread = _wall_clock(), _thread.label or _label_thread()
+    form = probe.entered_with_integers
+    for value in values:
+        if type(value) is not int or value.bit_length() > _SMALL_BITS:
+            form = b""
             break
-        limit = max(len(positional), len(keywords)) * 7 // 8
-        positional, keywords = _cut(positional, limit), _cut(keywords, limit)
-    if _append(record):
-        call.ident = ident
+    if is_late:
+        now = _wall_clock() - _clock() + call.started
+        thread = call.thread if probe.can_suspend else thread
+        form, values = probe.entered, (_arguments(probe, values) + b',"late":true',)
+    elif not form:
+        form, values = probe.entered, (_arguments(probe, values),)
+    begun, opening = _millisecond
+    nanos = now - begun
+    if not 0 <= nanos < 1_000_000:
+        opening, nanos = _begin_millisecond(now), now % 1_000_000
+    ident = _ident_format % next(_serials)
+    idents = ident + b'","pa":"' + parent if parent else ident
+    record = form % ((opening, _THREE_DIGITS[nanos // 1000], idents, thread) + values)
+    # Here and in `_write_exit`, `_append` is spelled out to save a call.
+    try:
+        _unchecked_bytes -= _write(_descriptor, record)
+    except OSError as error:
+        if not _retry(record, error):
+            return
+    call.ident = ident
 
 
 def _write_count(probe: _Probe, calls: int) -> None:
@@ -842,7 +900,7 @@ def _enter(probe: _Probe, values: "tuple[Any, ...]") -> "_Call | None":
     if not _recording or (_muted and get_ident() in _muted):
         return None
     call = _Call()
-    call.probe, call.ident = probe, ""
+    call.probe, call.ident = probe, b""
     try:
         call.key = frame = _get_frame(1)
         if probe.can_suspend:
@@ -859,7 +917,7 @@ def _enter(probe: _Probe, values: "tuple[Any, ...]") -> "_Call | None":
                 parent = _open.get(frame.f_back) or _caller(frame, _clock())
             else:
                 parent = None
-            ident = "" if parent is None else parent.ident or _written_parent(parent)
+            ident = b"" if parent is None else parent.ident or _written_parent(parent)
             _write_entry(call, probe, values, ident)
             if not call.ident:
                 call.probe = None
@@ -874,7 +932,7 @@ def _enter(probe: _Probe, values: "tuple[Any, ...]") -> "_Call | None":
             return None
         # A signal's exception is the function's own, and its handler is not in place yet.
         if call.ident:
-            _write_exit(call, probe, '"x":', _describe(error, probe), call.started)
+            _write_exit(call, probe.raised, _json(_describe(error, probe)), call.started)
         call.probe = None
         raise
 
@@ -887,14 +945,17 @@ def _mark_progress(call: _Call, probe: _Probe, past_limit: int) -> None:
         _written_parent(call.parent if probe.can_suspend else _caller(call.key, _clock()))
 
 
-def _write_exit(call: _Call, probe: _Probe, key: str, text: str, ended: int) -> None:
-    micros = (ended - call.started + 500) // 1000
-    seconds = _SHORT_DURATIONS[micros] if micros < 200 else f"{micros / 1e6:.6f}"
-    line = f'{{"p":"out","id":"{call.ident}{probe.out}{key}{_quote(text)},"d":{seconds}}}\n'
-    record = line.encode("utf-8", "replace")
+def _write_exit(call: _Call, form: bytes, outcome: "bytes | int", ended: int) -> None:
+    global _unchecked_bytes
+    micros = (ended - call.started) // 1000
+    seconds = _SHORT_DURATIONS[micros] if micros < 1000 else b"%.6f" % (micros / 1e6)
+    record = form % (call.ident, outcome, seconds)
     # From here on an interrupt must not bring a second exit.
     call.probe = None
-    _append(record)
+    try:
+        _unchecked_bytes -= _write(_descriptor, record)
+    except OSError as error:
+        _retry(record, error)
 
 
 def _leave(call: "_Call | None", result: "Any") -> object:
@@ -905,18 +966,18 @@ def _leave(call: "_Call | None", result: "Any") -> object:
     if probe is not None:
         if call.ident:
             ended = _clock()
-            try:
-                if probe.minimal:
-                    text = ""
-                elif result is None or (type(result) is int and result.bit_length() < 64):
-                    text = f"{result}"
-                else:
+            if result is None or probe.minimal:
+                _write_exit(call, probe.returned, probe.none, ended)
+            elif type(result) is int and result.bit_length() <= _SMALL_BITS:
+                _write_exit(call, probe.returned_integer, result, ended)
+            else:
+                try:
                     text = _value(result)
-            except RecursionError:
-                if not _SURVIVES_OVERFLOW:
-                    raise
-                text = _NOT_CAPTURED
-            _write_exit(call, probe, '"r":', text, ended)
+                except RecursionError:
+                    if not _SURVIVES_OVERFLOW:
+                        raise
+                    text = _NOT_CAPTURED
+                _write_exit(call, probe.returned, _json(text), ended)
         if probe.can_suspend:
             _end_suspending(call)
     del _open[call.key]
@@ -959,12 +1020,12 @@ def _failed(error: BaseException) -> None:
             return
         if probe.can_suspend and type(error) is GeneratorExit:
             if call.ident:
-                _write_exit(call, probe, '"r":', "" if probe.minimal else "None", ended)
+                _write_exit(call, probe.returned, probe.none, ended)
         elif call.ident or _written_parent(call):
-            _write_exit(call, probe, '"x":', _describe(error, probe), ended)
+            _write_exit(call, probe.raised, _json(_describe(error, probe)), ended)
     except BaseException as failure:
         if call.ident and call.probe:
-            _write_exit(call, call.probe, '"x":', _name_of(type(error)), ended)
+            _write_exit(call, call.probe.raised, _json(_cut(_name_of(type(error)))), ended)
         if type(failure) is not RecursionError:
             raise
     finally:

@@ -30,11 +30,16 @@ test("values show their structure", async () => {
     "uuid.UUID(int=255)": "UUID('00000000-0000-0000-0000-0000000000ff')",
     "array.array('i', [1, 2])": "array([1, 2])",
     "[types.MappingProxyType({1: 2}), len]": "[mappingproxy({1: 2}), <built-in len>]",
+    "frozenset()": "frozenset()",
+    "functools.partial(keep, secret=1)":
+      "partial(func=<function keep>, args=(), keywords={'secret': <masked>})",
+    "[2 ** 64, -1]": "[18446744073709551616, -1]",
     "KeyError('k')": "KeyError('k')",
     "[keep, Slim, types, object()]": "[<function keep>, <class Slim>, <module 'types'>, <object>]",
   };
   const { calls } = await traced({
-    "main.py": `import array, collections, datetime, decimal, fractions, pathlib, types, uuid
+    "main.py": `import array, collections, datetime, decimal, fractions, functools
+import pathlib, types, uuid
 Pair = collections.namedtuple("Pair", "x y")
 class Slim:
     __slots__ = ("set", "unset")
@@ -43,6 +48,28 @@ def keep(value): pass
 ${Object.keys(shown).map((value) => `keep(${value})`).join("\n")}`,
   });
   assert.deepEqual(calls.map((call) => call.a), Object.values(shown));
+});
+
+test("entries carry the time of day, and long ones are cut to fit", async () => {
+  const names = Array.from({ length: 300 }, (_, at) => `a${at}`).join();
+  const main = `import time
+def tick(before): pass
+def wide(${names}): return -2 ** 64
+for _ in range(3000): tick(time.time_ns() // 1000)
+wide(*[2 ** 63] * 300)`;
+  await withFolder({ "main.py": main }, async (folder) => {
+    await ok("wrap_file", { path: folder });
+    await succeed("python3 main.py", folder);
+    const trace = join(folder, "debug.info");
+    const ticks = readRecords(trace).filter(({ p, fn }) => p === "in" && fn === "tick");
+    const moments = ticks.flatMap(({ t, a }) => [
+      Number(a),
+      Date.parse(`${t.slice(0, 23)}Z`) * 1000 + Number(t.slice(23, 26)),
+    ]);
+    assert.equal(moments.length, 6000);
+    assert.deepEqual(moments, moments.toSorted((a, b) => a - b));
+    assert.match(readCalls(trace).at(-1)!.a, /^9223372036854775808, .{3000,3900}…$/);
+  });
 });
 
 const SECRETS = `import types
