@@ -51,18 +51,19 @@ def _functions_in(code: "CodeType") -> "Iterator[tuple[CodeType, int]]":
                 yield code, index
 
 
-def _is_static(code: "CodeType", line: int) -> bool:
-    """Whether @staticmethod is among the decorators, which lie between the two lines."""
-    if code.co_firstlineno == line or code.co_varnames[:1] in (("self",), ("cls",)):
+def _is_static(code: "CodeType", line: int, source: bytes, lines: "list[bytes]") -> bool:
+    """Whether a function in a class takes no receiver. The rule is that of a wrapped file."""
+    decorators = [text.partition(b"#")[0].strip() for text in lines[code.co_firstlineno - 1 : line]]
+    if any(text.startswith(b"@") and text.endswith(b"staticmethod") for text in decorators):
+        return code.co_name != "__new__"
+    if code.co_varnames[:1] in (("self",), ("cls",)):
         return False
-    with _open(code.co_filename, "rb") as source:
-        content: Any = source.read()
-    decorators = content.splitlines()[code.co_firstlineno - 1 : line - 1]
-    return any(text.partition(b"#")[0].strip().endswith(b"staticmethod") for text in decorators)
+    name = code.co_name.encode()
+    uses = (b"staticmethod(%b)", b"@%b\n", b"@%b\r", b"@%b(")
+    return any(use % name in source for use in uses)
 
 
-def _trace_module(module: "CodeType", file: str, table: str) -> None:
-    rows = [row.split(" ") for row in table.splitlines()]
+def _trace_module(module: "CodeType", file: str, rows: "list[list[str]]") -> None:
     holders = list(_functions_in(module))
     first_lines: dict[str, list[int]] = {}
     for holder, index in holders:
@@ -76,18 +77,18 @@ def _trace_module(module: "CodeType", file: str, table: str) -> None:
         above = [first for first in first_lines.get(name, ()) if first <= int(row[1])]
         chosen.setdefault((name, max(above, default=0)), row)
 
+    with _open(module.co_filename, "rb") as stream:
+        source: Any = stream.read()
+    lines = source.splitlines()
     for holder, index in holders:
         code = holder.co_consts[index]
         if (code.co_name, code.co_firstlineno) in chosen:
             name, line, reference, detail = chosen[code.co_name, code.co_firstlineno]
             place = (file, name, int(line), reference)
-            try:
-                static = "." in name and _is_static(code, int(line))
-                traced = recording_code(code, place, static, detail == "minimal")
-                if traced is not code:
-                    _replace_constant(holder, index, traced)
-            except (ImportError, OSError) as error:
-                report_gap(file, name, int(line), f"not recorded: {error}")
+            static = "." in name and _is_static(code, int(line), source, lines)
+            traced = recording_code(code, place, static, detail == "minimal")
+            if traced is not code:
+                _replace_constant(holder, index, traced)
 
 
 def _below(path: str, folder: str) -> "str | None":
@@ -144,8 +145,14 @@ def start(support: str) -> None:
             return
         path = _real_path(code.co_filename)
         file = (_below(path, copy) or _below(path, project) or "").replace(os.sep, "/")
-        if file in tables:
-            _trace_module(code, file, tables[file])
+        if file not in tables:
+            return
+        rows = [row.split(" ") for row in tables[file].splitlines()]
+        try:
+            _trace_module(code, file, rows)
+        except (ImportError, OSError) as error:
+            for name, line, *_ in rows:
+                report_gap(file, name, int(line), f"not recorded: {error}")
 
     def on_event(event: str, arguments: "tuple[Any, ...]") -> None:
         if event == "exec" and type(arguments[0]) is _Code:

@@ -53,8 +53,8 @@ const SCRIPT = {
     `import shop\ndef unchosen():\n    def inner(): shop.Cart.split(0)\n    inner()\nunchosen()\n`,
   "shop.py": `class Cart:
     @staticmethod
-    def split(ways):
-        return Cart().share(ways)
+    def split(cls):
+        return Cart().share(cls)
     def share(this, ways):
         return 1 / ways
 `,

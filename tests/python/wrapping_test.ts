@@ -119,7 +119,7 @@ test("edits beside a marker are kept, and edits within one are refused", () =>
     assert.equal(Deno.readTextFileSync(path), "# mine\n@cache\ndef f(n):\n    return 1\n");
   }));
 
-test("compiled functions and overloads are skipped by name", () =>
+test("compiled functions, overloads and audit hooks are skipped by name", () =>
   withFolder({
     "main.py": `import numba
 @numba.njit(cache=True)
@@ -128,6 +128,8 @@ def fast():
 @typing.overload
 def pick(): ...
 def pick(): pass
+def watch(event, _): pass
+sys.addaudithook(watch)
 `,
   }, async (folder) => {
     const { skipped, functions_wrapped } = await ok("wrap_file", { path: join(folder, "main.py") });
@@ -136,8 +138,30 @@ def pick(): pass
       ["fast", 3, "a decorator compiles it to machine code"],
       ["fast.<locals>.inner", 4, "a decorator compiles it to machine code"],
       ["pick", 6, "an @overload never runs"],
+      ["watch", 8, "recording an audit hook would call it again"],
     ]);
   }));
+
+testWith(
+  ["python3.12"],
+  "python: definitions lost in a parse error are named as skipped",
+  () =>
+    withFolder({
+      "main.py":
+        `def first(a):\n    f"{a["k"]}"\n    x = (a.\nreal)\n    y = (a +\n  1)\n    return x\ndef second(b): return b\n`,
+    }, async (folder) => {
+      await succeed("mkdir bin && ln -s $(command -v python3.12) bin/python3", folder);
+      const cli = join(import.meta.dirname!, "../../cli.ts");
+      const reply = await succeed(
+        `PATH=$PWD/bin:$PATH deno run -A ${cli} wrap-file main.py`,
+        folder,
+      );
+      assert.deepEqual(JSON.parse(reply).skipped.map(Object.values), [
+        ["first", 1, "the grammar cannot parse it"],
+        ["second", 8, "the grammar cannot parse it"],
+      ]);
+    }),
+);
 
 testWith(["python3.9"], "python: an old judge refuses broken files, not newer syntax", async () => {
   const newer = [

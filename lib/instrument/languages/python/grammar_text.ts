@@ -1,4 +1,6 @@
 import type { Source } from "../../language.ts";
+import { withoutDedentsInBrackets } from "./brackets.ts";
+import { withLegacyTextMasked } from "./legacy_encodings.ts";
 
 const TYPE_PARAMETERS = /^[ \t]*(?:(?:async[ \t]+)?def|class|type)[ \t]+[^\s([:=]+[ \t]*\[/gm;
 const TOKEN = /#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[^]/y;
@@ -16,9 +18,8 @@ function withoutDefaults(text: string, start: number): string | undefined {
   }
 }
 
-/** The source without what the grammar lacks: lone CRs as line ends, and `[T = int]`. */
-export function textToParse({ text }: Pick<Source, "text">): string {
-  text = text.replace(/\r(?!\n)/g, "\n");
+/** The text with the defaults of type parameters, as in `[T = int]`, blanked. */
+export function withoutTypeDefaults(text: string): string {
   let result = "";
   for (const opening of text.matchAll(TYPE_PARAMETERS)) {
     const start = opening.index + opening[0].length;
@@ -26,4 +27,10 @@ export function textToParse({ text }: Pick<Source, "text">): string {
     result += text.slice(result.length, start) + (withoutDefaults(text, start) ?? "");
   }
   return result + text.slice(result.length);
+}
+
+/** The source without what the grammar misreads. Offsets hold, but lines may be joined. */
+export function textToParse(source: Pick<Source, "text" | "encoding">): string {
+  const text = withLegacyTextMasked(source).replace(/\r(?!\n)/g, "\n");
+  return withoutDedentsInBrackets(withoutTypeDefaults(text));
 }

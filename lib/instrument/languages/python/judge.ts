@@ -4,7 +4,7 @@ import { parse } from "../../../../grammars/load.ts";
 import judgeScript from "../../../../runtimes/python/judge.py" with { type: "text" };
 import { callProgram, findProgram } from "../../../system/programs.ts";
 import type { Source, Verdict } from "../../language.ts";
-import { textToParse } from "./grammar_text.ts";
+import { textToParse, withoutTypeDefaults } from "./grammar_text.ts";
 
 /** What judge.py prints. A fault without a line is one of the compiler's own limits. */
 interface Findings {
@@ -63,15 +63,14 @@ const NEW_SYNTAX: NewSyntax[] = [
 
 /** The newest Python 3 minor version whose syntax a source seems to use. */
 async function minorNeeded(source: Source): Promise<number> {
-  const text = textToParse(source);
-  const tree = await parse("python", text);
+  const tree = await parse("python", textToParse(source));
   try {
     const has = ({ types, uses = () => true }: Omit<NewSyntax, "minor">): boolean =>
       (tree.rootNode.descendantsOfType(types) as Node[]).some(uses);
     const isPython2 = has({ types: ["exec_statement"] }) ||
       has({ types: ["print_statement"], uses: (node) => !node.text.includes(">>") });
     if (isPython2) return 0;
-    const hasTypeDefaults = text !== source.text.replace(/\r(?!\n)/g, "\n");
+    const hasTypeDefaults = withoutTypeDefaults(source.text) !== source.text;
     const minors = NEW_SYNTAX.filter(has).map(({ minor }) => minor);
     return Math.max(hasTypeDefaults ? 13 : OLDEST_MINOR, ...minors);
   } finally {

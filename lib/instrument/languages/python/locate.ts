@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { ParsedSource, Site } from "../../language.ts";
+import { nameDecoder } from "./legacy_encodings.ts";
 
 /** A `def`. */
 export interface PythonSite extends Site {
@@ -26,6 +27,11 @@ const COMPILING_DECORATOR =
   /^@\s*(?:(?:numba|nb|ti|wp|cython)\.[\w.]+|(?:\w+\.)*(?:n?jit|jitclass|cfunc|(?:gu)?vectorize|stencil|script|script_method|rawkernel|register_jitable)|torch\.compile)\s*(?:\(|$|#)/;
 const OVERLOAD = /^@\s*(?:\w+\.)?overload\s*(?:$|#)/;
 const STATIC = /^@\s*(?:\w+\.)?(?:abstract)?staticmethod\b/;
+// As in `parse = staticmethod(parse)`, or a decorator that a class defines for its own methods.
+const USE_WITHOUT_RECEIVER = /staticmethod\(([^\s()]+)\)|@([^\s().@]+)[(\r\n]/g;
+const AUDIT_HOOK = /\baddaudithook\(\s*(?:\w+\.)*(\w+)\s*\)/g;
+const DEFINITION = /^([ \t\f]*)(?:async[ \t]+)?def[ \t]+([^\s([]+)[ \t]*[([]/gm;
+const UNPARSED = "the grammar cannot parse it";
 
 /** The parameters that can be passed by position. */
 function positionalNames(parameters: Node | null): string[] {
@@ -53,8 +59,43 @@ function decoratorsOf(decorated: Node): string[] {
     .map((child) => child!.text.trimEnd());
 }
 
+/** Gives the line of each offset, asked for in order. The tree's own rows miss joined lines. */
+function lineCounter(text: string): (offset: number) => number {
+  const ends = text.matchAll(/\r\n?|\n/g);
+  let line = 1, end = ends.next();
+  return (offset) => {
+    for (; !end.done && end.value.index < offset; end = ends.next()) line++;
+    return line;
+  };
+}
+
+/** The definitions that a parse error swallowed, so that they too are named as skipped. */
+function swallowedSites(source: ParsedSource, parsed: PythonSite[]): PythonSite[] {
+  const known = new Set(parsed.map(({ at }) => at));
+  const lineOf = lineCounter(source.text), decode = nameDecoder(source);
+  return [...source.text.matchAll(DEFINITION)].flatMap(({ index, 1: indent, 2: name }) => {
+    const at = index + indent.length, holder = source.tree.descendantForIndex(at);
+    const isQuoted = holder?.type === "string_content" && !holder.parent!.hasError;
+    if (known.has(at) || isQuoted) return [];
+    const site = { name: decode(name), line: lineOf(at), params: [], at, indent, isStatic: false };
+    return { ...site, kind: "function", scope: [at, at], skip: UNPARSED };
+  });
+}
+
 /** Every `def`, named as `__qualname__` would name it. */
-export function locate({ tree, text }: ParsedSource): PythonSite[] {
+export function locate(source: ParsedSource): PythonSite[] {
+  const parsed = parsedSites(source);
+  if (!source.tree.hasError) return parsed;
+  return [...parsed, ...swallowedSites(source, parsed)].sort((a, b) => a.at - b.at);
+}
+
+function parsedSites(source: ParsedSource): PythonSite[] {
+  const { tree, text } = source;
+  const lineOf = lineCounter(text), decode = nameDecoder(source);
+  const usedWithoutReceiver = new Set(
+    [...text.matchAll(USE_WITHOUT_RECEIVER)].map((use) => use[1] ?? use[2]),
+  );
+  const auditHooks = new Set([...text.matchAll(AUDIT_HOOK)].map(([, name]) => name));
   const sites: PythonSite[] = [];
   const enclosing: Enclosing[] = [];
   const mayCompile = COMPILER_IMPORT.test(text);
@@ -73,7 +114,8 @@ export function locate({ tree, text }: ParsedSource): PythonSite[] {
     if (!nameNode) continue;
     while (enclosing.length && enclosing.at(-1)!.end <= at) enclosing.pop();
     const outer = enclosing.at(-1);
-    const name = (outer?.prefix ?? "") + nameNode.text;
+    const ownName = decode(text.slice(nameNode.startIndex, nameNode.endIndex));
+    const name = (outer?.prefix ?? "") + ownName;
     const isClass = type === "class_definition";
     enclosing.push({ end, prefix: name + (isClass ? "." : ".<locals>."), isClass });
     if (mayCompile && decorators.some((decorator) => COMPILING_DECORATOR.test(decorator))) {
@@ -82,21 +124,23 @@ export function locate({ tree, text }: ParsedSource): PythonSite[] {
     if (isClass) continue;
 
     const isMethod = outer?.isClass ?? false;
-    const isStatic = isMethod && !name.endsWith(".__new__") &&
-      decorators.some((decorator) => STATIC.test(decorator));
     const params = positionalNames(node.childForFieldName("parameters"));
+    const isStatic = isMethod && ownName !== "__new__" &&
+      (decorators.some((decorator) => STATIC.test(decorator)) ||
+        (usedWithoutReceiver.has(ownName) && params[0] !== "self" && params[0] !== "cls"));
     if (isMethod && !isStatic && !params[0]?.startsWith("*")) params.shift();
     const indent = indentBefore(text, at);
     const reasons: [boolean, string][] = [
-      [node.hasError, "the grammar cannot parse it"],
+      [node.hasError, UNPARSED],
       [indent === undefined, "its `def` does not start a line"],
+      [auditHooks.has(ownName), "recording an audit hook would call it again"],
       [at < compiledUntil, "a decorator compiles it to machine code"],
       [decorators.some((decorator) => OVERLOAD.test(decorator)), "an @overload never runs"],
     ];
     sites.push({
       name,
       kind: !isMethod ? "function" : name.endsWith(".__init__") ? "constructor" : "method",
-      line: nameNode.startPosition.row + 1,
+      line: lineOf(nameNode.startIndex),
       params,
       scope: [start, end],
       skip: reasons.find(([applies]) => applies)?.[1],

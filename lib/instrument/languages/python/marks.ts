@@ -1,6 +1,8 @@
 import { Refusal } from "../../../refusal.ts";
 import type { Chosen, Mark, Marks } from "../../language.ts";
 import { asciiLiteral, lineAt } from "../../text.ts";
+import { hasFalseBackslashes, withLegacyTextMasked } from "./legacy_encodings.ts";
+import { stringTest } from "./strings.ts";
 
 // Python has no block comments, so our edits are known by their own text: a header once a file,
 //
@@ -109,6 +111,9 @@ export const marks: Marks = {
   enclose: (edit) => edit.text,
   find(text, quoted) {
     if (!text.includes("__ouro__")) return [];
+    if (hasFalseBackslashes(text)) {
+      quoted = stringTest(withLegacyTextMasked({ text, encoding: "latin1" }));
+    }
     return [...text.matchAll(OPENING)]
       .map((opening) => opening.index + opening[1].length)
       .filter((start) => !quoted(start))

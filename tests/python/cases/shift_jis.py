@@ -1,0 +1,9 @@
+# coding: shift_jis
+# Guards encodings: the second byte of a character can be that of a backslash.
+TITLE = "ï\"
+def first(a):
+    return len(a)
+def ä÷êî(a):
+    return first(a)
+print(ä÷êî(TITLE), "É\" == TITLE)
+# expect {"fn": "first", "result": "1", "parent": "\u95a2\u6570"}
