@@ -119,8 +119,8 @@ function describeFolding(
   ];
   const unseen = `${figure(threadsLeftOut)} threads with only folded calls are not drawn. `;
   return [
-    `${figure(folded)} of ${figure(kept.length)} calls are folded: counted and drawn as pale ` +
-    `bands, but not listed or searched. The page holds ${holds.filter(Boolean).join(", ")}. ` +
+    `${figure(folded)} of ${figure(kept.length)} calls are folded: counted and drawn as flat ` +
+    `bands, but not listed or searched. The page holds ${holds.filter(Boolean).join(" and ")}. ` +
     `${threadsLeftOut > 0 ? unseen : ""}The trace command reads any call.`,
   ];
 }

@@ -133,7 +133,7 @@ testWith(["chromium"], "a large trace is folded, and keeps every failure with it
     assert.equal(folded, 10_303);
     assert.match(
       await textOf(page, "#notes"),
-      /^10,303 of 60,303 calls are folded.*all 300 that raised, all 1 in flight/,
+      /^10,303 of 60,303 calls are folded.*all 300 that raised and all 1 in flight/,
     );
     assert.match(await textOf(page, "#details"), /^wait .* Called from main/);
     await page.getByRole("searchbox").fill("ValueError");
