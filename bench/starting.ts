@@ -1,6 +1,7 @@
 // The time before anything useful happens: starting the tool, and confining a command.
 import { join } from "node:path";
 import { createProject, execute, type Policy } from "../mod.ts";
+import { buildBundle } from "../scripts/bundle.ts";
 import { withFolder } from "../tests/support/folder.ts";
 import { addedRow, medians, output, type Row, succeeded, timed, TOOL } from "./measuring.ts";
 
@@ -48,9 +49,16 @@ function coldStarts(how: string, tool: string[], folder: string): Promise<Row[]>
   ]);
 }
 
-/** Starts the tool from cold, as a checkout has it. */
+/** Starts the tool from cold, as the binary and the npm tarball have it and as a checkout does. */
 export function measureStarting(): Promise<Row[]> {
-  return withFolder({ "empty.js": "" }, (folder) => coldStarts("from a checkout", TOOL, folder));
+  return withFolder({ "empty.js": "" }, async (folder) => {
+    const { main } = await buildBundle(join(folder, "bundle"));
+    const bundled = [Deno.execPath(), "run", "-A", "--no-config", "--no-lock", "--no-npm", main];
+    return [
+      ...await coldStarts("bundled", bundled, folder),
+      ...await coldStarts("from a checkout", TOOL, folder),
+    ];
+  });
 }
 
 /** Runs `true` in a draft under each mechanism. */
