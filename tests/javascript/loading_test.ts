@@ -98,6 +98,11 @@ Deno.test("javascript: strict TypeScript checks, with its helper out of scanned 
       export function pick(n: number): number {
         try { return n; } catch { return 0; } finally { n++; }
       }
+      export function gcd(a: number, b: number) {
+        if (!b) return a;
+        return gcd(b, a % b);
+      }
+      export const both = ({ size, size: { width } }: { size: { width: 1 } }) => [size, width];
       export const fail = (): never => { throw new Error("always"); };\n`,
   }, async (folder, { runtime_header }) => {
     assert.equal(runtime_header, join(folder, "src/ouroboros_runtime.js"));

@@ -6,6 +6,11 @@ import { testWith } from "../support/toolchains.ts";
 import { DENO, traceOf, withWrapped } from "./project.ts";
 
 const SHOWN = {
+  "[TypeError.prototype, new Error('no')]": '[Error {}, Error("no")]',
+  "[Object.create(Set.prototype), new Set([1])]": "[Set {…}, Set {1}]",
+  "[new ArrayBuffer(4), new WeakMap(), Promise.resolve()]":
+    "[ArrayBuffer {…}, WeakMap {…}, Promise {…}]",
+  "[{ é: 1 }, { é: 'x'.repeat(183), id: 1 }, 2]": `[{é: 1}, {é: "${"x".repeat(183)}",…`,
   "[-0, 1.5, NaN, 12n, null, undefined, Symbol('s')]":
     "[-0, 1.5, NaN, 12n, null, undefined, Symbol(s)]",
   "'a\"b\\n\\u0001 é🐍\\ud83d'": '"a\\"b\\n\\u0001 é🐍\\ud83d"',

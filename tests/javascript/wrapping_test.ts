@@ -37,15 +37,25 @@ Deno.test("javascript: no dialect is refused", () =>
     "injected.ts": "@Injectable() export class A { constructor(@Inject(B) private b: B) {} }",
     "early.cjs": "if (require.main !== module) return;\nfunction main() {}",
     "merged.ts": 'import { Shape } from "./types";\nexport function Shape() {}',
+    "ampersand.jsx": 'const Link = () => <a href="?a=1&b=2">R&D</a>;\nconst next = () => "/";',
+    "imported.ts":
+      'const load = () => actual<typeof import("a")>(), f = (b: import("a").B[]) => b;',
+    "signatures.ts": `interface Make<in out T> {
+      (a: T): T
+      // generic
+      <U>(a: U): U
+    }
+    function make() {}`,
     "types.d.ts": "export const n: number;\nexport default function f(): void;",
   }, (_, { refused, skipped, functions_wrapped }) => {
-    assert.deepEqual([refused, skipped, functions_wrapped], [[], [], 7]);
+    assert.deepEqual([refused, skipped, functions_wrapped], [[], [], 12]);
   }));
 
 Deno.test("javascript: what cannot be wrapped safely is named with its reason", () =>
   withWrapped({
     "mock.test.js": 'jest.mock("./db", () => ({ query: () => [] }));\nfunction kept() {}',
     "lock.ts": "export async function locked() { await using held = lock(); }",
+    "eval.js": "function runs(code) { function inner() {} eval(code); }",
     "typed.js": "function exact(shape: {| size: number |}) {}",
   }, (_, { skipped, functions_wrapped }) => {
     const reasons = Object.fromEntries(
@@ -54,7 +64,8 @@ Deno.test("javascript: what cannot be wrapped safely is named with its reason", 
     assert.match(reasons.query, /jest\.mock/);
     assert.match(reasons.locked, /await using/);
     assert.match(reasons.exact, /grammar/);
-    assert.equal(functions_wrapped, 1);
+    assert.match(reasons.runs, /eval/);
+    assert.equal(functions_wrapped, 2);
   }));
 
 const PLAIN = `export const record = (id: number) => ({ id });

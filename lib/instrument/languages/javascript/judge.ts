@@ -30,14 +30,15 @@ function readings(source: Source): ParserOptions[] {
     : /^(import|export)\b/m.test(source.text)
     ? ["module", "commonjs"]
     : ["commonjs", "module"];
+  // Babel does not know every kind of declaration that TypeScript and Flow can export.
+  const allowUndeclaredExports = typed || /\b(declare|interface|type) /.test(source.text);
   return (["decorators-legacy", "decorators"] as const).flatMap((decorators) =>
     syntaxes.flatMap((syntax) =>
       goals.map((sourceType) => ({
         sourceType,
         plugins: [...syntax, decorators, ...PROPOSALS],
         attachComment: false,
-        // Babel does not know every kind of declaration that TypeScript and Flow can export.
-        allowUndeclaredExports: true,
+        allowUndeclaredExports,
       }))
     )
   );

@@ -51,6 +51,9 @@ const WATCHED = [
   "variable_declaration",
 ];
 
+/** After an error, the grammar may take `if (a) { … }` for a method. */
+const STATEMENT_HEAD = /(^|\.)(if|for|while|switch|catch|with)$/;
+
 /** Whether a node is a `function` declaration. */
 export function isDeclaration(node: Node): boolean {
   return DECLARATIONS.includes(node.type);
@@ -137,7 +140,8 @@ function mockFactories({ text, tree }: ParsedSource): Node[] {
 }
 
 function obstacle(site: FunctionSite, factories: Node[], errors: Node[]): string | undefined {
-  if (errors.some((error) => startsIn(site.definition, error))) {
+  const misread = errors.length > 0 && site.kind === "method" && STATEMENT_HEAD.test(site.name);
+  if (misread || errors.some((error) => startsIn(site.definition, error))) {
     return "the grammar cannot read the code round it";
   }
   if (factories.some((factory) => startsIn(site.definition, factory))) {

@@ -1,13 +1,14 @@
 import type { Chosen, Edit, Language, ParsedSource } from "../../language.ts";
 import { shortHash } from "../../text.ts";
 import { wrapBody } from "./body.ts";
-import { grammar, isTypeScript, textToParse } from "./dialect.ts";
+import { grammar, isTypeScript } from "./dialect.ts";
 import { helpers } from "./helpers.ts";
 import { editsOf } from "./insertions.ts";
 import { judge, verify } from "./judge.ts";
 import { isModule, loadingEdits } from "./loading.ts";
 import { type FunctionSite, locate } from "./locate.ts";
 import { marks } from "./marks.ts";
+import { textToParse } from "./text_to_parse.ts";
 
 function unusedName(wanted: string, text: string): string {
   return text.includes(wanted) ? unusedName(`${wanted}_`, text) : wanted;

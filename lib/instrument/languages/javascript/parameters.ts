@@ -17,6 +17,16 @@ function target(node: Node): Node {
   return inner ? target(inner) : node;
 }
 
+/** A pattern may name a key twice, as in `{ api, api: { util } }`; TypeScript's literals may not. */
+function withoutRepeatedKeys(fields: string[]): string[] {
+  const byKey = new Map<string, string>();
+  for (const field of fields) {
+    const key = /^(["']).*?\1|^[^:]+/.exec(field)![0];
+    if (!byKey.has(key) || !/[\]}]$/.test(field)) byKey.set(key, field);
+  }
+  return [...byKey.values()];
+}
+
 /**
  * A literal that puts a pattern's variables together again. The argument itself is out of reach,
  * and reading it a second time could run a getter.
@@ -27,7 +37,7 @@ function rebuild(written: Node): string {
   const node = target(written);
   switch (node.type) {
     case "object_pattern":
-      return `{${parts(node).map(rebuild).join(", ")}}`;
+      return `{${withoutRepeatedKeys(parts(node).map(rebuild)).join(", ")}}`;
     case "array_pattern":
       return `[${parts(node).map(rebuild).join(", ")}]`;
     case "rest_pattern":

@@ -1,0 +1,5 @@
+// A module may export only what it declares.
+function present() {}
+export { present, absent };
+
+// expect {"rejected": true}
