@@ -12,8 +12,10 @@ const HERE = import.meta.dirname!;
 const read = (path: string) => Deno.readFileSync(join(HERE, path));
 // How many calls these two make depends on the clock and on the version's stack.
 const UNSTEADY = /^(signal_in|recursion_depth)/;
+// These test how a text is wrapped, which no version affects.
+const TEXTUAL = /^(broken_|bom_|carriage_|cp1251|dedents_|multiline_|no_receiver|quoted_|shift_)/;
 const CASES = [...Deno.readDirSync(join(HERE, "cases"))].map(({ name }) => name)
-  .filter((name) => !name.startsWith("broken_"));
+  .filter((name) => !TEXTUAL.test(name));
 
 /** What each wrapped case prints, and the shape of its trace. */
 function outcomes(python: string) {
