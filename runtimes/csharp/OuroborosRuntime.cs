@@ -340,7 +340,7 @@ namespace OuroborosRuntime
 
         internal readonly bool Minimal, MaskedResult;
         internal readonly bool[] Masked;
-        internal readonly byte[] Name, NameAndRef;
+        internal readonly byte[] Name, NameAndRef, UpToArguments, UpToResult;
         internal long Calls;
 
         Function(string description)
@@ -362,6 +362,8 @@ namespace OuroborosRuntime
             Record record = Record.OfThread;
             Name = record.Begin("\",\"fn\":\"").Json(parts[1], 300).Ascii("\",\"").ToArray();
             NameAndRef = record.Ascii("f\":\"" + parts[0].TrimStart('-') + "\",\"").ToArray();
+            UpToArguments = record.Ascii("a\":\"").ToArray();
+            UpToResult = record.Begin("").Bytes(Name).Ascii("r\":\"").ToArray();
         }
 
         internal static Function Of(string description)
@@ -618,18 +620,19 @@ namespace OuroborosRuntime
         /// </summary>
         [ThreadStatic] internal static bool Busy;
 
-        static readonly byte[] Parent = Utf8("\",\"pa\":\"" + Process.Tag + "-");
-        static readonly byte[] Id = Utf8("Z\",\"id\":\"" + Process.Tag + "-");
-        static readonly byte[] OnThread = Utf8("\",\"th\":\"" + Process.Id + ".");
-        static readonly byte[] Out = Utf8("{\"p\":\"out\",\"id\":\"" + Process.Tag + "-");
+        // Not static: a debug build checks for a class's initializer at every use of its statics.
+        readonly byte[] beforeParent = Utf8("\",\"pa\":\"" + Process.Tag + "-");
+        readonly byte[] beforeId = Utf8("Z\",\"id\":\"" + Process.Tag + "-");
+        readonly byte[] outcomeStart = Utf8("{\"p\":\"out\",\"id\":\"" + Process.Tag + "-");
+        readonly byte[] entryEnd = Utf8("\",\"k\":\"\"}\n"), underSecond = Utf8("\",\"d\":0");
 
         readonly byte[] line = new byte[4096];
         readonly Text text = new Text();
         readonly IntPtr address;
         GCHandle pin;
-        byte[] upToSecond;
+        byte[] upToSecond, onThread;
         long second;
-        int length;
+        int length, lastThread;
 
         Record()
         {
@@ -642,34 +645,39 @@ namespace OuroborosRuntime
         internal static Record OfThread { get { return ofThread ?? (ofThread = new Record()); } }
 
         /// <summary>The line was cut for want of room, and takes no more values.</summary>
-        internal bool Full { get; private set; }
+        internal bool Full;
 
         internal void BeginEntry(long ticks, long number, long parent, int thread, Function function)
         {
             if (ticks / TimeSpan.TicksPerSecond != second)
             {
                 second = ticks / TimeSpan.TicksPerSecond;
-                upToSecond = Utf8("{\"p\":\"in\",\"t\":\"" + new DateTime(ticks).ToString("s", CultureInfo.InvariantCulture) + ".");
+                upToSecond = Utf8("{\"p\":\"in\",\"t\":\"" + new DateTime(ticks).ToString("s", CultureInfo.InvariantCulture));
             }
-            Begin().Bytes(upToSecond).Number(ticks % TimeSpan.TicksPerSecond / 10, 6).Bytes(Id).Number(number);
-            if (parent != 0) Bytes(Parent).Number(parent);
-            Bytes(OnThread).Number(thread).Bytes(function.NameAndRef).Ascii("a\":\"");
+            if (thread != lastThread) onThread = Utf8("\",\"th\":\"" + Process.Id + "." + (lastThread = thread));
+            Begin().Bytes(upToSecond).Fraction(ticks % TimeSpan.TicksPerSecond / 10, 1000000).Bytes(beforeId).Number(number);
+            if (parent != 0) Bytes(beforeParent).Number(parent);
+            Bytes(onThread).Bytes(function.UpToArguments);
         }
 
         internal void Argument(int index, object value)
         {
-            if (index > 0) Ascii(", ");
+            if (index > 0)
+            {
+                line[length++] = (byte)',';
+                line[length++] = (byte)' ';
+            }
             Value(value);
         }
 
         internal bool EndEntry(bool late)
         {
-            return Ascii(late ? "\",\"k\":\"\",\"late\":true}\n" : "\",\"k\":\"\"}\n").Send();
+            return (late ? Ascii("\",\"k\":\"\",\"late\":true}\n") : Bytes(entryEnd)).Send();
         }
 
         internal void Returned(long number, Function function, object result, long nanoseconds)
         {
-            Begin().Bytes(Out).Number(number).Bytes(function.Name).Ascii("r\":\"");
+            Begin().Bytes(outcomeStart).Number(number).Bytes(function.UpToResult);
             if (!function.Minimal) Value(result);
             EndOutcome(nanoseconds);
         }
@@ -678,7 +686,7 @@ namespace OuroborosRuntime
         {
             string said = Shape.NameOf(thrown.GetType());
             if (!function.Minimal) said += ": " + MessageOf(thrown);
-            Begin().Bytes(Out).Number(number).Bytes(function.Name).Ascii("x\":\"").Json(said, Text.MaxLength);
+            Begin().Bytes(outcomeStart).Number(number).Bytes(function.Name).Ascii("x\":\"").Json(said, Text.MaxLength);
             EndOutcome(nanoseconds);
         }
 
@@ -698,9 +706,11 @@ namespace OuroborosRuntime
 
         void EndOutcome(long nanoseconds)
         {
-            if (nanoseconds < 1000000000) Ascii("\",\"d\":0.");
-            else Ascii("\",\"d\":").Number(nanoseconds / 1000000000).Ascii(".");
-            Number(nanoseconds % 1000000000, 9).Ascii("}\n");
+            if (nanoseconds < 1000000000) Bytes(underSecond);
+            else Ascii("\",\"d\":").Number(nanoseconds / 1000000000);
+            Fraction(nanoseconds % 1000000000, 1000000000);
+            line[length++] = (byte)'}';
+            line[length++] = (byte)'\n';
             Sink.Write(address, length, true);
         }
 
@@ -710,8 +720,27 @@ namespace OuroborosRuntime
             else
             {
                 text.Show(value);
-                Json(text.Units, text.Length, Text.MaxLength);
+                if (text.Unusual || text.Length > Text.MaxLength || length + 2 * text.Length >= Room)
+                {
+                    Json(text.Units, text.Length, Text.MaxLength);
+                }
+                else Simple();
             }
+        }
+
+        // Copies a value that is all printable ASCII, with nothing to escape but its strings' quotes.
+        void Simple()
+        {
+            int count = text.Length, quotes = text.QuoteCount;
+            Encoding.ASCII.GetBytes(text.Units, 0, count, line, length);
+            for (int left = quotes, end = count; left > 0; left--)
+            {
+                int at = text.Quotes[left - 1];
+                Buffer.BlockCopy(line, length + at, line, length + at + left, end - at);
+                line[length + at + left - 1] = (byte)'\\';
+                end = at;
+            }
+            length += count + quotes;
         }
 
         static byte[] Utf8(string words) { return Encoding.UTF8.GetBytes(words); }
@@ -748,16 +777,24 @@ namespace OuroborosRuntime
             return this;
         }
 
-        internal Record Number(long number, byte leastDigits = 1)
+        internal Record Number(long number)
         {
 #if NETCOREAPP2_1_OR_GREATER
-            var format = leastDigits == 1 ? default : new System.Buffers.StandardFormat('D', leastDigits);
-            System.Buffers.Text.Utf8Formatter.TryFormat(number, new Span<byte>(line, length, 20), out int written, format);
+            System.Buffers.Text.Utf8Formatter.TryFormat(number, new Span<byte>(line, length, 20), out int written);
             length += written;
             return this;
 #else
-            return Ascii(number.ToString("D" + leastDigits, CultureInfo.InvariantCulture));
+            return Ascii(number.ToString(CultureInfo.InvariantCulture));
 #endif
+        }
+
+        // Adding `whole`, a power of ten, keeps the leading zeros, and its 1 gives way to the point.
+        Record Fraction(long parts, long whole)
+        {
+            int point = length;
+            Number(whole + parts);
+            line[point] = (byte)'.';
+            return this;
         }
 
         internal Record Json(string words, int most)
@@ -825,10 +862,14 @@ namespace OuroborosRuntime
         internal readonly char[] Units = new char[2 * MaxLength + 64];
         internal int Length;
 
+        /// <summary>Where strings open and close.</summary>
+        internal readonly int[] Quotes = new int[2 * MaxLength + 64];
+        internal int QuoteCount;
+        /// <summary>Something besides those quotes may be no plain ASCII.</summary>
+        internal bool Unusual;
+
         readonly object[] open = new object[MaxDepth];
         int depth, limit;
-
-        bool Full { get { return Length > limit; } }
 
 #if NET8_0_OR_GREATER
         static readonly System.Buffers.SearchValues<char> Plain = System.Buffers.SearchValues.Create(
@@ -848,27 +889,45 @@ namespace OuroborosRuntime
 
         internal void Show(object value)
         {
-            Length = depth = 0;
+            Length = QuoteCount = depth = 0;
+            Unusual = false;
             limit = MaxLength;
             Value(value);
         }
 
         void Add(string words)
         {
-            int count = Math.Min(words.Length, Units.Length - Length);
+            int count = words.Length;
+            if (count > Units.Length - Length) count = Units.Length - Length;
             words.CopyTo(0, Units, Length, count);
             Length += count;
         }
 
         void Add(char unit) { if (Length < Units.Length) Units[Length++] = unit; }
 
+        void AddAny(string words)
+        {
+            int start = Length;
+            Add(words);
+            Unusual |= PlainRun(Units, start, Length) < Length - start;
+        }
+
+        void AddQuote(char quote)
+        {
+            if (Length == Units.Length) return;
+            if (quote == '"') Quotes[QuoteCount++] = Length;
+            Units[Length++] = quote;
+        }
+
         void Value(object value)
         {
-            if (Full) return;
+            if (Length > limit) return;
             if (value == null) Add("null");
             else if (value is string words) Quote(words, '"');
             else if (value is int whole) Whole(whole);
-            else if (value is Marker marker) Add(marker.Words);
+            else if (value is bool truth) Add(truth ? "true" : "false");
+            else if (value is double real) Real(real);
+            else if (value is Marker marker) AddAny(marker.Words);
             else
             {
                 int start = Length, level = depth;
@@ -877,6 +936,7 @@ namespace OuroborosRuntime
                 {
                     // Most likely another thread changed a collection under us.
                     Length = start;
+                    Unusual = true;
                     Add(Marker.NotCaptured.Words);
                 }
                 while (depth > level) open[--depth] = null;
@@ -893,12 +953,28 @@ namespace OuroborosRuntime
 #endif
         }
 
+        void Real(double real)
+        {
+            // The search for the shortest digits is slow, and most values have few.
+            double cents = real * 100;
+            if (cents >= 1 && cents < 2e9 && (int)cents / 100.0 == real)
+            {
+                int part = (int)cents % 100;
+                Whole((int)cents / 100);
+                if (part != 0) Add('.');
+                if (part != 0) Add((char)('0' + part / 10));
+                if (part % 10 != 0) Add((char)('0' + part % 10));
+            }
+            else Add(real.ToString(CultureInfo.InvariantCulture));
+        }
+
         void Quote(string words, char quote)
         {
-            Add(quote);
+            AddQuote(quote);
             int start = Length;
             if (quote == '"') Add(words);
             Length = start + PlainRun(Units, start, Length);
+            Unusual |= Length - start < words.Length;
             for (int at = Length - start; at < words.Length && Length <= limit; at++)
             {
                 char unit = words[at];
@@ -916,17 +992,18 @@ namespace OuroborosRuntime
                 else if (char.IsControl(unit) || char.IsSurrogate(unit)) Add("\\u" + ((int)unit).ToString("x4"));
                 else Add(unit);
             }
-            Add(quote);
+            AddQuote(quote);
         }
 
         void Structure(object value, Shape shape)
         {
-            if (shape.Words != null) Add(shape.Words(value));
+            if (shape.Words != null) AddAny(shape.Words(value));
             else if (value is char unit) Quote(unit.ToString(), '\'');
-            else if (!Descend(value)) Add(shape.Opening + More + shape.Closing);
+            else if (!Descend(value)) AddAny(shape.Opening + More + shape.Closing);
             else if (shape.Inner != null) Value(shape.Inner(value));
             else
             {
+                Unusual |= shape.UnusualNames;
                 Add(shape.Opening);
                 if (shape.Enumerate != null) Items(shape.Enumerate(value), shape.Keyed);
                 else Fields(value, shape);
@@ -948,9 +1025,13 @@ namespace OuroborosRuntime
         // False if there is no room for the item.
         bool Separate(int index)
         {
-            if (index > 0) Add(", ");
-            if (index == MaxItems) Add(More);
-            return index < MaxItems && !Full;
+            if (index > 0 && Length + 2 <= Units.Length)
+            {
+                Units[Length++] = ',';
+                Units[Length++] = ' ';
+            }
+            if (index == MaxItems) AddAny(More);
+            return index < MaxItems && Length <= limit;
         }
 
         void Items(IEnumerator items, bool keyed)
@@ -1014,8 +1095,9 @@ namespace OuroborosRuntime
         internal Func<object, int, object> Read;
         internal string[] Labels;
         internal Marker[] Hidden;
-        internal string Opening = "[", Closing = "]";
-        internal bool Keyed;
+        internal string Opening = "[";
+        internal char Closing = ']';
+        internal bool Keyed, UnusualNames;
 
         internal static Shape Of(Type type)
         {
@@ -1044,7 +1126,6 @@ namespace OuroborosRuntime
         {
             string name = NameOf(type);
             if (type == typeof(char)) return new Shape();
-            if (type == typeof(bool)) return Saying(value => (bool)value ? "true" : "false");
             if (type.IsEnum) return Saying(value => EnumWords(name, value.ToString()));
             if (type.IsPrimitive || IsAmong(Formatted, type)) return Saying(value => Convert.ToString(value, CultureInfo.InvariantCulture));
             if (IsAmong(Dated, type)) return Saying(value => ((IFormattable)value).ToString("o", CultureInfo.InvariantCulture));
@@ -1063,7 +1144,7 @@ namespace OuroborosRuntime
                 if (level != type && (!level.IsGenericType || IsStandard(type))) continue;
                 if (IsAmong(Sequences, level) || IsAmong(Maps, level)) return OfCollection(type, level);
             }
-            if (IsAmong(" KeyValuePair`2 ", type)) return new Shape { Opening = "{", Closing = "}", Keyed = true, Read = Reader(type.GetFields(Declared)) };
+            if (IsAmong(" KeyValuePair`2 ", type)) return new Shape { Opening = "{", Closing = '}', Keyed = true, Read = Reader(type.GetFields(Declared)) };
             if (IsStandard(type) && (name == "ValueTuple" || name == "Tuple")) return OfFields("", type.GetFields(Declared), false);
             if (name.StartsWith("<>f__AnonymousType", StringComparison.Ordinal)) return OfFields("new", type.GetFields(Declared), true);
             if (typeof(Delegate).IsAssignableFrom(type)) return Saying(value => name + "(\u2026)");
@@ -1133,7 +1214,7 @@ namespace OuroborosRuntime
 
         static Shape OfCollection(Type type, Type standard)
         {
-            Shape shape = IsAmong(Maps, standard) ? new Shape { Opening = "{", Closing = "}", Keyed = true } : new Shape();
+            Shape shape = IsAmong(Maps, standard) ? new Shape { Opening = "{", Closing = '}', Keyed = true } : new Shape();
             if (type == standard) shape.Enumerate = value => ((IEnumerable)value).GetEnumerator();
             else
             {
@@ -1150,12 +1231,15 @@ namespace OuroborosRuntime
             return new Shape
             {
                 Opening = name + "(",
-                Closing = ")",
+                Closing = ')',
+                UnusualNames = !IsPlain(name) || !Array.TrueForAll(fields, field => IsPlain(field.Name)),
                 Labels = Array.ConvertAll(fields, field => labelled ? NameOf(field) + "=" : ""),
                 Hidden = Array.ConvertAll(fields, field => Process.IsSecret(field.Name) ? Marker.Masked : IsPointer(field) ? Marker.NotCaptured : null),
                 Read = Reader(fields),
             };
         }
+
+        static bool IsPlain(string name) { return Text.PlainRun(name.ToCharArray(), 0, name.Length) == name.Length; }
 
         // The compiler keeps a property, or a primary constructor's parameter, in `<Name>suffix`.
         static string NameOf(FieldInfo field)

@@ -31,6 +31,9 @@ static class Program
         Show(new Dictionary<string, string> { ["Authorization"] = "hunter2", ["token"] = "plus" });
         Show(new ConcurrentDictionary<string, int> { ["x-api-key"] = 7 });
         Show(KeyValuePair.Create("client_secret", "hunter2"));
+        Show(new[] { 0.07, 0.5, 12.05, 300, 0.1 + 0.2, -2.5, 0, 1e21, double.NaN });
+        Show(new object[] { "", "a", new { Größe = "b" } });
+        Show(new[] { "say \"hi\"", "c:\\", "é" });
         Show(new Sleeper());
         Show(new Rows { 4, 5 });
         Show(new ReadOnlyCollection<int>(new Rows { 6, 7 }));
@@ -52,6 +55,9 @@ static class Program
 // expect {"fn": "Show", "args": "{\"Authorization\": <masked>, \"token\": \"plus\"}"}
 // expect {"fn": "Show", "args": "{\"x-api-key\": <masked>}"}
 // expect {"fn": "Show", "args": "hunter2", "count": 0}
+// expect {"fn": "Show", "args": "[0.07, 0.5, 12.05, 300, 0.30000000000000004, -2.5, 0, 1E+21, NaN]"}
+// expect {"fn": "Show", "args": "[\"\", \"a\", new(Größe=\"b\")]"}
+// expect {"fn": "Show", "args": "[\"say \\\"hi\\\"\", \"c:\\\\\", \"é\"]"}
 // expect {"fn": "Show", "args": "Sleeper(Depth=3)"}
 // expect {"fn": "Show", "args": "[4, 5]"}
 // expect {"fn": "Show", "args": "[6, 7]"}
