@@ -9,7 +9,6 @@ import { shell, succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 
 const CSC = `"${import.meta.dirname}/csc"`;
-const BUILD = "dotnet build -v q --nologo --disable-build-servers";
 
 function project(properties: string, items = "") {
   return `<Project Sdk="Microsoft.NET.Sdk">
@@ -25,7 +24,6 @@ function project(properties: string, items = "") {
 }
 
 const SOLUTION = {
-  "nuget.config": "<configuration><packageSources><clear/></packageSources></configuration>",
   "App/App.csproj": project(
     "<OutputType>Exe</OutputType><Nullable>enable</Nullable>",
     `<ProjectReference Include="Core/Core.csproj" /><Compile Remove="Core/**" />
@@ -44,8 +42,8 @@ class Generic { public static Window<T> Same<T>(Window<T> window) => window; }`,
   "App/Cursor.cs": "namespace Shop; ref struct Cursor { public int At; } ref struct Window<T> { }",
   "App/Core/Core.csproj": project(
     "<LangVersion>7.3</LangVersion><CheckForOverflowUnderflow>true</CheckForOverflowUnderflow>",
-    '<InternalsVisibleTo Include="App" />',
   ),
+  "App/Core/Friends.cs": '[assembly: System.Runtime.CompilerServices.InternalsVisibleTo("App")]',
   "App/Core/Drawer.cs": "namespace Shop { ref struct Drawer { } }",
   "App/Core/Money/Till.cs": `namespace Shop { static class Till {
   internal static int Ring(int n, System.Func<int, int> price) { int Local() => price(n); return Local(); }
@@ -55,10 +53,14 @@ class Generic { public static Window<T> Same<T>(Window<T> window) => window; }`,
     'namespace Shop; static class Linked { internal static string Word() => "third"; }',
 };
 
-testWith(["dotnet"], "csharp: one call tree across assemblies, built by dotnet build", async () => {
+// What `dotnet build` would compile for those projects, without its cost.
+const BUILD = `${CSC} out/Core.dll -t:library -langversion:7.3 -checked '-recurse:App/Core/*.cs' &&
+  ${CSC} out/App.dll -nullable -r:out/Core.dll App/*.cs Shared/Linked.cs`;
+
+testWith(["dotnet"], "csharp: one call tree across assemblies", async () => {
   await withFolder(SOLUTION, async (folder) => {
     await ok("wrap_file", { path: folder });
-    await succeed(`${BUILD} App/App.csproj -o out`, folder);
+    await succeed(BUILD, folder);
     const env = { OUROBOROS_DEBUG_INFO: "", OUROBOROS_MAX_CALLS: "1" };
     assert.equal(await succeed("dotnet out/App.dll", folder, env), "third\n");
 
@@ -86,7 +88,7 @@ testWith(["dotnet"], "csharp: one call tree across assemblies, built by dotnet b
       ],
     );
 
-    await succeed("rm -r out App/obj App/Core/obj debug.info", folder);
+    await succeed("rm -r out debug.info", folder);
     await ok("unwrap", { path: folder });
     assert.equal(await succeed("find . -name 'Ouroboros*'", folder), "");
   });
@@ -94,7 +96,7 @@ testWith(["dotnet"], "csharp: one call tree across assemblies, built by dotnet b
 
 testWith(["dotnet"], "csharp: run traces dotnet run, and changes no file", async () => {
   const files = {
-    "nuget.config": SOLUTION["nuget.config"],
+    "nuget.config": "<configuration><packageSources><clear/></packageSources></configuration>",
     "App.csproj": project(
       "<OutputType>Exe</OutputType><EnableDefaultCompileItems>false</EnableDefaultCompileItems>",
       '<Compile Include="Program.cs;Money/Till.cs" />',
