@@ -34,8 +34,8 @@ function assertSameBothWays(content: string) {
   );
 }
 
-Deno.test("a scanned record has the fields that JSON.parse finds", () => {
-  fc.assert(
+Deno.test("a scanned record has the fields that JSON.parse finds", async () => {
+  await fc.assert(
     fc.property(record, text, (fields: Record<string, unknown>, fn) => {
       const json = JSON.stringify({ ...fields, fn });
       const line = new Line();
@@ -51,7 +51,7 @@ Deno.test("a scanned record has the fields that JSON.parse finds", () => {
   );
 });
 
-Deno.test("scanning and parsing agree on damaged records", () => {
+Deno.test("scanning and parsing agree on damaged records", async () => {
   const insert = fc.constantFrom(
     ...'"\\,:{}[] \t\r\x00eE+-.01u/',
     "",
@@ -66,7 +66,7 @@ Deno.test("scanning and parsing agree on damaged records", () => {
     '{"d":1.5e-7,"p":"out","id":"1"}',
     '{"d":-0.0,"ci":0,"p":"out","id":""}',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       samples,
       edits,
@@ -80,9 +80,9 @@ Deno.test("scanning and parsing agree on damaged records", () => {
   );
 });
 
-Deno.test("the clock agrees with Date.parse, within a minute and across minutes", () => {
+Deno.test("the clock agrees with Date.parse, within a minute and across minutes", async () => {
   const [clock, line] = [new Clock(), new Line()];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(130_000), fc.constantFrom("Z", "", "000Z", "+02:00"), (ms, ending) => {
       const t = new Date(Date.UTC(2026, 5, 1) + ms).toISOString().replace("Z", ending);
       line.read(encoder.encode(JSON.stringify({ p: "in", fn: "f", t }) + "\n"), 0);
