@@ -153,7 +153,7 @@ export async function runCommand(request: CommandRequest): Promise<CommandOutcom
     let stopped: "timed_out" | "cancelled" | undefined;
     stopWatching = watchForStop(request, (why) => {
       stopped ??= why;
-      watchdog.sweep();
+      watchdog.sweep(true);
     });
     const { code, signal } = await child.status;
     const [timed_out, cancelled] = [stopped === "timed_out", stopped === "cancelled"];

@@ -8,20 +8,26 @@ import { callProgram } from "../system/programs.ts";
 // bash spells the limit -x, and dash -w.
 const MARK = '{ ulimit -x "$0" || ulimit -w "$0"; } 2>/dev/null; exec "$@"';
 
+// SIGURG does nothing by default. A runtime that catches it writes the calls that it only counted.
 const SWEEP = `
 trap '' HUP INT TERM
-read -r group; read -r _
-[ -z "$group" ] || kill -s KILL -- "-$group"
-seen=' ' again=yes
-while [ -n "$again" ]; do
-  again=
-  for file in $(grep -ls "^Max file locks  *$1 " /proc/[0-9]*/limits); do
-    pid=\${file#/proc/}; pid=\${pid%/limits}
-    case $seen in *" $pid "*) continue ;; esac
-    kill -s KILL "$pid"; seen="$seen$pid " again=yes
+number=$1 temporary=$2
+signal_all() {
+  [ -z "$group" ] || kill -s "$1" -- "-$group"
+  seen=' ' again=yes
+  while [ -n "$again" ]; do
+    again=
+    for file in $(grep -ls "^Max file locks  *$number " /proc/[0-9]*/limits); do
+      pid=\${file#/proc/}; pid=\${pid%/limits}
+      case $seen in *" $pid "*) continue ;; esac
+      kill -s "$1" "$pid"; seen="$seen$pid " again=$2
+    done
   done
-done
-rmdir "$2" || { chmod -R u+rwX "$2"; rm -rf "$2"; }`;
+}
+read -r group; read -r warn
+[ -z "$warn" ] || { signal_all URG; sleep 0.4; }
+signal_all KILL repeatedly
+rmdir "$temporary" || { chmod -R u+rwX "$temporary"; rm -rf "$temporary"; }`;
 
 /** Watches over one command. */
 export interface Watchdog {
@@ -29,7 +35,7 @@ export interface Watchdog {
   mark(command: string[]): string[];
   watch(pid: number): Promise<void>;
   /** Kills what is left of the tree and removes the temporary folder. It may be called again. */
-  sweep(): Promise<void>;
+  sweep(isStillRunning?: boolean): Promise<void>;
 }
 
 function windowsWatchdog(temporary: string): Watchdog {
@@ -59,10 +65,16 @@ export function startWatchdog(temporary: string): Watchdog {
     detached: true,
   }).spawn();
   const input = shell.stdin.getWriter();
+  const tell = (line: string): Promise<void> => input.write(new TextEncoder().encode(`${line}\n`));
+  const sweep = async (isStillRunning: boolean): Promise<void> => {
+    if (isStillRunning) await tell("warn");
+    await input.close();
+    await shell.status;
+  };
   let swept: Promise<void> | undefined;
   return {
     mark: (command) => ["/bin/sh", "-c", MARK, number, ...command],
-    watch: (pid) => input.write(new TextEncoder().encode(`${pid}\n`)),
-    sweep: () => swept ??= input.close().then(() => shell.status).then(() => {}),
+    watch: (pid) => tell(String(pid)),
+    sweep: (isStillRunning = false) => swept ??= sweep(isStillRunning),
   };
 }

@@ -64,7 +64,9 @@ export class WrapTally {
   summary(): WrapSummary {
     const notes = [
       this.#unjudged.size &&
-      `Syntax was checked by the grammar alone: ${[...this.#unjudged].slice(0, 3).join("; ")}.`,
+      `The language's own parser did not check the syntax: ${
+        [...this.#unjudged].slice(0, 3).join("; ")
+      }.`,
       this.refused.length && `${this.refused.length} file(s) were left as they are: see refused.`,
       !this.names.size && "No function was found, so nothing will be recorded.",
     ].filter(Boolean);

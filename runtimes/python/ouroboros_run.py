@@ -5,10 +5,11 @@ the audit event `exec` just before it runs, and after any loader has cached it. 
 code of each chosen function, a constant of the module's code, is replaced.
 """
 
+import _signal  # type: ignore[import-not-found]
 import os
 import sys
 
-from ouroboros_runtime import recording_code, report_gap
+from ouroboros_runtime import recording_code, report_gap, write_stack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -159,3 +160,6 @@ def start(support: str) -> None:
             on_exec(arguments[0])
 
     sys.addaudithook(on_event)
+    # The tool sends this just before it kills a command, so that a hang past the call limit shows.
+    if hasattr(_signal, "SIGURG") and _signal.getsignal(_signal.SIGURG) == _signal.SIG_DFL:
+        _signal.signal(_signal.SIGURG, write_stack)

@@ -868,13 +868,24 @@ def _write_count(probe: _Probe, calls: int) -> None:
     _announce(f'{{"p":"count","pr":"{_tag}",{probe.names},"n":{calls}{ending}}}\n')
 
 
-def _write_final_counts() -> None:
-    global _has_exited
-    _has_exited = True
+def _write_counts() -> None:
     for probe in _probes:
         calls = int(repr(probe.past_limit)[len("count(") : -1]) - 1
         if calls > 0:
             _write_count(probe, calls)
+
+
+def _write_final_counts() -> None:
+    global _has_exited
+    _has_exited = True
+    _write_counts()
+
+
+def write_stack(_signal: int, frame: "FrameType | None") -> None:
+    """A signal handler that writes the calls it interrupts, if they were only counted."""
+    if frame is not None and _recording and _MAX_CALLS:
+        _write_counts()
+        _written_parent(_open.get(frame) or _open.get(hash(frame)) or _caller(frame, _clock()))
 
 
 def _begin_suspending(call: _Call, probe: _Probe, frame: "FrameType") -> None:

@@ -244,3 +244,17 @@ testWith(
       assert.deepEqual(snapshot(project).filter((name) => !name.startsWith("kept.info")), before);
     }),
 );
+
+testWith(
+  ["python3"],
+  "a hang in a Python call past the limit shows with its arguments",
+  () =>
+    withProject({
+      "main.py":
+        "def step(n):\n    while n == 5000:\n        pass\n\nfor n in range(9999):\n    step(n)\n",
+    }, async ({ run }) => {
+      const { timed_out, in_flight, digest } = await run(["python3", "main.py"], "--timeout", "4");
+      assert.deepEqual([timed_out, in_flight[0].args], [true, "5000"]);
+      assert.match(digest, /IN FLIGHT[^]*step\(n=5000\)/);
+    }),
+);
