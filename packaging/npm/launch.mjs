@@ -47,6 +47,7 @@ export function launch(words) {
   const env = { ...process.env, DENO_NO_UPDATE_CHECK: "1" };
   if (process.platform !== "win32") process.execve?.(deno, [deno, ...args], env);
 
+  env.OUROBOROS_LAUNCHER = String(process.pid);
   const child = spawn(deno, args, { env, stdio: "inherit" });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.on(signal, () => child.kill(signal));

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
+import { ifPresent } from "../../lib/system/files.ts";
 import { VERSION } from "../../lib/version.ts";
 import { CHECKOUT, until } from "../support/cli.ts";
 import { withFolder, writeFiles } from "../support/folder.ts";
@@ -38,19 +39,22 @@ async function install(folder: string, source: string): Promise<Installed> {
   };
 }
 
-async function checkInterrupt({ cli, folder, env }: Installed, node: string) {
-  const ready = join(folder, `${node}.ready`);
+/** Sends a signal to the launcher alone, waits until the command is gone, and gives the status. */
+async function statusAfter({ cli, folder, env }: Installed, node: string, signal: Deno.Signal) {
+  const note = join(folder, `${node}.${signal}`);
   writeFiles(folder, { "empty/notes.txt": "" });
   const launcher = new Deno.Command(node, {
-    args: [...cli, "run", "--dir", "empty", "--", "sh", "-c", `: >"${ready}"; sleep 600`],
+    args: [...cli, "run", "--dir", "empty", "--", "sh", "-c", `echo $$ >"${note}"; sleep 600`],
     cwd: folder,
     env,
     stdin: "null",
     stderr: "null",
   }).spawn();
-  await until(() => Deno.stat(ready).catch(() => false));
-  launcher.kill("SIGTERM");
-  assert.equal((await launcher.status).code, 130);
+  const pid = () => ifPresent(() => Deno.readTextFileSync(note).trim());
+  await until(pid);
+  launcher.kill(signal);
+  await until(async () => /^(Z.*\n)?$/.test(await succeed(`ps -o stat= -p ${pid()}; :`, folder)));
+  return (await launcher.status).code;
 }
 
 Deno.test("package.json has deno.json's version, and leaves the libraries to it", () => {
@@ -59,7 +63,7 @@ Deno.test("package.json has deno.json's version, and leaves the libraries to it"
   assert.deepEqual(Object.keys(manifest).filter((key) => /^(dev)?dependencies$/i.test(key)), []);
 });
 
-testWith(["npm", "node-22", "bwrap"], "the packed tarball installs and works", () =>
+testWith(["npm", "node-22", "ps"], "the packed tarball installs and works", () =>
   // The user's own configuration files are none of the tool's business.
   withFolder({ "deno.json": "not JSON" }, async (folder) => {
     const pack = '"$DENO" task -q --config "$CHECKOUT/deno.json" pack --output "$PWD"';
@@ -69,7 +73,10 @@ testWith(["npm", "node-22", "bwrap"], "the packed tarball installs and works", (
     await checkViews(installed);
     await checkConfinement(installed, "landlock");
     // Node 22 can hand its process over to Deno; older ones stay, and relay.
-    for (const node of ["node", "node-22"]) await checkInterrupt(installed, node);
+    for (const node of ["node", "node-22"]) {
+      assert.equal(await statusAfter(installed, node, "SIGTERM"), 130);
+      assert.equal(await statusAfter(installed, node, "SIGKILL"), 137);
+    }
     assert.deepEqual(
       globSync("npm/*/*", { cwd: installed.env.DENO_DIR }),
       [],
