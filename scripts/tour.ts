@@ -27,6 +27,8 @@ export function prepareTour(root: string): ToolCall[][] {
   const command = ["node", "checkout.js"];
   const files = {
     [script]: checkout,
+    // Without one, the helper would go beside any package.json above the temporary folder.
+    [join(shop, "package.json")]: "{}\n",
     [source]: CART,
     [join(cart, "compile_commands.json")]: JSON.stringify([
       { directory: cart, file: source, arguments: ["cc", "-c", "cart.c"] },
