@@ -9,10 +9,17 @@ import { lineAt } from "./text.ts";
 const LITERAL_TEXT = /string|quoted_content|jsx_text|regex_pattern/;
 
 /** The marks of a text. A string that quotes wrapped code is the user's own, and has none. */
-function findMarks(language: Language, parser: Parser, text: string): Mark[] {
-  let tree: Tree | undefined;
+function findMarks(language: Language, parser: Parser, source: Source): Mark[] {
+  const { text } = source;
+  let tree: Tree | undefined, mendedTree: Tree | undefined, mended: string | undefined;
+  // After an error the grammar may take code for a string, so the mended text is asked if it can be.
+  const treeFor = (offset: number): Tree => {
+    tree ??= parser.parse(text)!;
+    mended ??= tree.rootNode.hasError ? language.textToParse?.(source) ?? "" : "";
+    return mended[offset] === text[offset] ? mendedTree ??= parser.parse(mended)! : tree;
+  };
   const nodeAt = (offset: number): Node =>
-    (tree ??= parser.parse(text)!).rootNode.descendantForIndex(offset, offset + 1)!;
+    treeFor(offset).rootNode.descendantForIndex(offset, offset + 1)!;
   const inString = (offset: number): boolean => LITERAL_TEXT.test(nodeAt(offset).type);
   const inComment = (offset: number): boolean =>
     nodeAt(offset).type.includes("comment") && nodeAt(offset).startIndex < offset;
@@ -24,6 +31,7 @@ function findMarks(language: Language, parser: Parser, text: string): Mark[] {
     return language.marks.find(text, (offset) => inString(offset) || inComment(offset));
   } finally {
     tree?.delete();
+    mendedTree?.delete();
   }
 }
 
@@ -70,7 +78,7 @@ async function rewrapsAlike(
 /** Whether a source holds any of our edits. Marks that cannot be paired count. */
 export async function isWrapped(language: Language, source: Source): Promise<boolean> {
   try {
-    return findMarks(language, await parserFor(language.grammar(source)), source.text).length > 0;
+    return findMarks(language, await parserFor(language.grammar(source)), source).length > 0;
   } catch (error) {
     if (error instanceof Refusal) return true;
     throw error;
@@ -79,7 +87,7 @@ export async function isWrapped(language: Language, source: Source): Promise<boo
 
 /** Takes our edits out of a source, keeping the user's. Refuses if the two cannot be told apart. */
 export async function reverse(language: Language, source: Source): Promise<PlainSource> {
-  const marks = findMarks(language, await parserFor(language.grammar(source)), source.text);
+  const marks = findMarks(language, await parserFor(language.grammar(source)), source);
   const { text, entries, offsets } = strip(source.text, marks);
   const plain = { ...source, text, entries };
   const touched = marks.find((mark) => !mark.intact);
