@@ -68,6 +68,15 @@ Deno.test("javascript: what cannot be wrapped safely is named with its reason", 
     assert.equal(functions_wrapped, 2);
   }));
 
+Deno.test("javascript: JSX with a bare ampersand unwraps", () => {
+  const plain = 'export const A = (n) => <a b="&" c="d" />;\nconst B = () => <b c="e">{1}</b>;\n';
+  return withWrapped({ "view.jsx": plain }, async (folder, { functions_wrapped }) => {
+    assert.equal(functions_wrapped, 2);
+    await ok("unwrap", { path: folder });
+    assert.equal(Deno.readTextFileSync(join(folder, "view.jsx")), plain);
+  });
+});
+
 const PLAIN = `export const record = (id: number) => ({ id });
 export async function total(ids: number[]): Promise<number> {
   await first(ids);
