@@ -49,12 +49,14 @@ export async function commitFiles(
   // A file may now stand where a folder was committed, or the other way round.
   const wanted = new Set(files);
   const folders = new Set(files.flatMap(foldersAbove));
+  const gone = new Set(files.filter((file) => !entryAt(join(project.draft, file))));
   for (const filepath of await git.listFiles(repository)) {
     const clashes = folders.has(filepath) ||
       foldersAbove(filepath).some((path) => wanted.has(path));
-    if (clashes) await git.remove({ ...repository, filepath });
+    if (clashes || gone.has(filepath)) await git.remove({ ...repository, filepath });
   }
-  await git.add({ ...repository, filepath: files, force: true, parallel: false });
+  const present = files.filter((file) => !gone.has(file));
+  await git.add({ ...repository, filepath: present, force: true, parallel: false });
 
   const commit = { ...repository, message: `ouroboros: ${subject}`, author: AUTHOR };
   const treeOf = async (oid: string): Promise<string> =>

@@ -3,13 +3,15 @@ import { relative } from "node:path";
 import { checkSourceSize } from "../instrument/source_bytes.ts";
 import { orRefusal } from "../instrument/wrap.ts";
 import { Refusal } from "../refusal.ts";
-import { entryAt, slashedRelative, writeAtomically } from "../system/files.ts";
+import { entryAt, slashedRelative } from "../system/files.ts";
 import { needsWriting } from "../workspace/helpers.ts";
 import { languageOfPath, sourceFile } from "../workspace/source_files.ts";
 import { refusalOf, wrapOne } from "../workspace/wrap_files.ts";
 import { type WrapSummary, WrapTally } from "../workspace/wrap_tally.ts";
-import { commitFiles, exclusively, recordChange } from "./history.ts";
+import { commitFiles, exclusively } from "./history.ts";
 import { type Project, resolveInDraft } from "./layout.ts";
+import { rewrapFor } from "./rewrap.ts";
+import { saveFiles, type Saves } from "./save.ts";
 
 /** What `writeDraftFile` did. */
 export interface Written extends WrapSummary {
@@ -30,7 +32,7 @@ async function prepare(
   project: Project,
   path: string,
   bytes: Uint8Array,
-): Promise<[Map<string, Uint8Array | string>, WrapSummary]> {
+): Promise<[Saves, WrapSummary]> {
   checkSourceSize(bytes.length);
   const language = languageOfPath(path);
   if (!language) return [new Map([[path, bytes]]), NOT_SOURCE];
@@ -41,7 +43,7 @@ async function prepare(
       path: resolveInDraft(project, relative(project.draft, helper.path)),
     }))
     .filter(needsWriting);
-  const saves = new Map<string, Uint8Array | string>(helpers.map(({ path, text }) => [path, text]));
+  const saves: Saves = new Map(helpers.map(({ path, text }) => [path, text]));
   return [saves.set(path, file.bytes), new WrapTally().add(file).summary()];
 }
 
@@ -53,8 +55,7 @@ export function writeDraftFile(
 ): Promise<Written> {
   return exclusively(project, async () => {
     const path = resolveInDraft(project, named);
-    const inDraft = (file: string): string => slashedRelative(project.draft, file);
-    const rel_path = inDraft(path);
+    const rel_path = slashedRelative(project.draft, path);
     const prepared = await orRefusal(() => prepare(project, path, Buffer.from(content)));
     if (prepared instanceof Refusal) throw refusalOf(rel_path, prepared);
     const [saves, summary] = prepared;
@@ -62,12 +63,8 @@ export function writeDraftFile(
     if (entryAt(path)) await commitFiles(project, [rel_path], `keep ${rel_path} as it was found`);
     const count = summary.functions_wrapped + summary.already_wrapped;
     const subject = `write ${rel_path}${summary.language ? ` (+${count} wrapped)` : ""}`;
-    const committed = await recordChange(project, [...saves.keys()].map(inDraft), subject, () => {
-      // Looked at again, since a running command may have moved things while we were wrapping.
-      for (const [file, saved] of saves) {
-        writeAtomically(resolveInDraft(project, inDraft(file)), saved, project.state);
-      }
-    });
+    const committed = await saveFiles(project, saves, subject);
+    await rewrapFor(project, path);
     return { rel_path, ...summary, wrapped: count > 0, committed };
   });
 }

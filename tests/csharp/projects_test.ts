@@ -155,13 +155,13 @@ record Box<T>(T Item) { public T Open() => Item; }`,
 
 testWith(["dotnet"], "csharp: before C# 10, only types known to be safe are read", async () => {
   const files = {
-    "app.csproj": project("<LangVersion>7.3</LangVersion>"),
     "Early.cs": "struct Early { public int At; } ref struct Cursor { }",
     "Program.cs": `using System;
 static class Program {
   static Late Use(Early early, Cursor cursor, Late late, System.Text.SpanRuneEnumerator runes, DayOfWeek day) => late;
   static void Main() => Use(new Early { At = 1 }, default, default, default, DayOfWeek.Monday);
 }`,
+    "app.csproj": project("<LangVersion>7.3</LangVersion>"),
     "Late.cs": "ref struct Late { }",
   };
   await withDraft(files, async ({ draft }) => {

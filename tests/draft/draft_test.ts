@@ -191,3 +191,20 @@ testWith(
       assert.deepEqual(await subjects(draft), ["old", "ouroboros: write b.txt"]);
     }),
 );
+
+testWith(
+  ["git"],
+  "a build file that comes after its sources moves their helper, in git too",
+  () =>
+    withDraft(
+      { "src/App/A.cs": "class A { int F() => 1; }\n", "src/app.csproj": "<Project/>" },
+      async ({ base, draft }) => {
+        const { files } = await ok("list_files", { base });
+        assert.match(
+          files.filter((name: string) => /Runtime/.test(name)).join(),
+          /^src\/OuroborosRuntime\w*\.cs$/,
+        );
+        assert.equal(await succeed("git status --porcelain", draft), "");
+      },
+    ),
+);
