@@ -1,10 +1,10 @@
 import { extname } from "node:path";
 import { languageOfExtension } from "../instrument/languages/list.ts";
 import { type Found, walk } from "../system/walk.ts";
-import { holdsDependencies } from "../workspace/source_files.ts";
+import { holdsDependencies, holdsGeneratedCode } from "../workspace/source_files.ts";
 
 const TOOL_CACHES =
-  /^(__pycache__|\.(pytest|mypy|ruff)_cache|\.(tox|nox|hypothesis|gradle|cache|elixir_ls))$/;
+  /^(__pycache__|_build|\.(pytest|mypy|ruff)_cache|\.(tox|nox|hypothesis|gradle|cache|elixir_ls))$/;
 
 /** How files that compilers and linkers make begin. */
 const SIGNATURES: [start: string, kind: string][] = [
@@ -19,8 +19,10 @@ const SIGNATURES: [start: string, kind: string][] = [
 ];
 
 /** Whether something is the tool's or another tool's by-product, and no part of the work. */
-function isByProduct({ name, isDirectory }: Found): boolean {
-  return name === ".git" || name === "debug.info" || (isDirectory && TOOL_CACHES.test(name));
+function isByProduct(found: Found): boolean {
+  const { name, isDirectory } = found;
+  return name === ".git" || name === "debug.info" ||
+    (isDirectory && (TOOL_CACHES.test(name) || holdsGeneratedCode(found)));
 }
 
 /** The files and links of a draft. A folder of installed packages counts as one entry. */

@@ -40,7 +40,7 @@ export function holdsDependencies({ name, path }: Found): boolean {
 }
 
 /** What MSBuild and CMake write for themselves, in a project with no .gitignore to say so. */
-function holdsGeneratedCode({ name, path }: Found): boolean {
+export function holdsGeneratedCode({ name, path }: Found): boolean {
   return name === "CMakeFiles" || (name === "obj" && !!entryAt(join(path, "project.assets.json")));
 }
 
