@@ -63,7 +63,8 @@ export function toolVariables(
     npm_config_update_notifier: "false",
     PIP_CACHE_DIR: join(cache, "pip"),
     PYTHONUSERBASE: join(cache, "python"),
-    ...(installsForUser(command) && { PIP_USER: "1" }),
+    // A system's guard on its own packages has nothing to protect from the project's cache.
+    ...(installsForUser(command) && { PIP_USER: "1", PIP_BREAK_SYSTEM_PACKAGES: "1" }),
     // The JVM ignores TMPDIR.
     JAVA_TOOL_OPTIONS: extended(
       "JAVA_TOOL_OPTIONS",
