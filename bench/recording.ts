@@ -92,7 +92,7 @@ async function uftrace(plainFolder: string): Promise<number> {
   await output(["gcc", "-O2", "-pg", "-fno-inline-functions", "main.c", "-o", "profiled"], {
     cwd: plainFolder,
   });
-  const options = ["--no-libcall", "-A", "add@arg1,arg2", "-R", "add@retval"];
+  const options = ["--no-libcall", "-A", "^add@arg1,arg2", "-R", "^add@retval"];
   const run = (
     calls: number,
   ): string[] => ["uftrace", "record", ...options, "./profiled", "add", `${calls}`];

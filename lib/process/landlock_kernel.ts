@@ -29,7 +29,7 @@ export interface Rules {
 
 const SYMBOLS = {
   createRuleset: { name: "syscall", parameters: ["i64", "buffer", "i64", "i64"], result: "i32" },
-  addRule: { name: "syscall", parameters: ["i64", "i64", "i64", "buffer", "i64"], result: "i32" },
+  addRule: { name: "syscall", parameters: ["i32", "i32", "i32", "buffer", "i32"], result: "i32" },
   restrictSelf: { name: "syscall", parameters: ["i64", "i64", "i64"], result: "i32" },
   prctl: { parameters: ["i32", "i64", "i64", "i64", "i64"], result: "i32" },
   capget: { parameters: ["buffer", "buffer"], result: "i32" },
@@ -88,23 +88,22 @@ function isolateNetwork(libc: Libc): void {
   libc.close(socket);
 }
 
-function allowPath(libc: Libc, ruleset: bigint, path: string, rights: bigint): void {
+function allowPath(libc: Libc, ruleset: number, path: string, rights: bigint): void {
   const file = libc.open(new TextEncoder().encode(`${path}\0`), O_PATH_CLOEXEC);
   if (file < 0) return;
   const allow = (granted: bigint): number => {
     const rule = BigUint64Array.of(granted, BigInt(file));
-    return libc.addRule(BigInt(ADD_RULE), ruleset, BigInt(RULE_PATH), rule, 0n);
+    return libc.addRule(ADD_RULE, ruleset, RULE_PATH, rule, 0);
   };
   // The kernel refuses a folder's rights on anything else.
   if (allow(rights) < 0) allow(rights & ~(CHANGE_FOLDER | REFER));
   libc.close(file);
 }
 
-function allowHighPorts(libc: Libc, ruleset: bigint): void {
+function allowHighPorts(libc: Libc, ruleset: number): void {
   const rule = Uint32Array.of(Number(CONNECT_TCP), 0, 0, 0);
-  const call = BigInt(ADD_RULE), kind = BigInt(RULE_PORT);
   for (rule[2] = FIRST_OPEN_PORT; rule[2] <= 0xffff; rule[2]++) {
-    libc.addRule(call, ruleset, kind, rule, 0n);
+    libc.addRule(ADD_RULE, ruleset, RULE_PORT, rule, 0);
   }
 }
 
@@ -124,8 +123,9 @@ export function restrictThisThread({ readable, writable, network }: Rules): void
       ports,
       since(6, SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS),
     );
-    const ruleset = BigInt(
-      must(libc.createRuleset(BigInt(CREATE_RULESET), handled, 24n, 0n), "make a Landlock ruleset"),
+    const ruleset = must(
+      libc.createRuleset(BigInt(CREATE_RULESET), handled, 24n, 0n),
+      "make a Landlock ruleset",
     );
     for (const path of readable) allowPath(libc, ruleset, path, READ_FILE);
     for (const path of writable) allowPath(libc, ruleset, path, changes & ~MAKE_DEVICE);
@@ -137,7 +137,7 @@ export function restrictThisThread({ readable, writable, network }: Rules): void
     const sets = Uint32Array.of(kept, kept, 0, 0, 0, 0);
     must(libc.capset(Uint32Array.of(CAPABILITIES_V3, 0), sets), "drop capabilities");
     must(libc.prctl(PR_SET_NO_NEW_PRIVS, 1n, 0n, 0n, 0n), "forbid new privileges");
-    must(libc.restrictSelf(BigInt(RESTRICT_SELF), ruleset, 0n), "apply Landlock");
-    libc.close(Number(ruleset));
+    must(libc.restrictSelf(BigInt(RESTRICT_SELF), BigInt(ruleset), 0n), "apply Landlock");
+    libc.close(ruleset);
   });
 }
