@@ -34,6 +34,13 @@ module.exports = { price, unused };
   "dist/built.js": "function built() {}\nbuilt();\n",
 };
 
+/** A folder for PATH whose `bwrap` does not work, as where user namespaces are closed to it. */
+function brokenBubblewrap(parent: string) {
+  writeFiles(parent, { "bin/bwrap": "#!/bin/sh\nexit 1\n" });
+  Deno.chmodSync(join(parent, "bin/bwrap"), 0o755);
+  return join(parent, "bin");
+}
+
 const names = (trace: string) => readCalls(trace).map(({ name }) => name);
 
 for (const flags of [[], ["--confined"], ["--landlock"]]) {
@@ -67,9 +74,7 @@ testWith(
   "without bubblewrap the copy is still mounted in place",
   () =>
     withProject(SHOP, async ({ project, env }) => {
-      const hidden = join(env.XDG_CACHE_HOME, "bin");
-      writeFiles(hidden, { bwrap: "#!/bin/sh\nexit 1\n" });
-      Deno.chmodSync(join(hidden, "bwrap"), 0o755);
+      const hidden = brokenBubblewrap(env.XDG_CACHE_HOME);
       const before = snapshot(project);
       const script = 'pwd -P | tr / :; touch made "$PWD/too"; ! touch node_modules/dep/x';
       const { code, stdout } = await ouroboros(["run", "--", "sh", "-c", script], {
@@ -232,9 +237,7 @@ testWith(
   "a trace inside the project is the one file that changes",
   () =>
     withProject(SHOP, async ({ project, env }) => {
-      const hidden = join(env.XDG_CACHE_HOME, "bin");
-      writeFiles(hidden, { bwrap: "#!/bin/sh\nexit 1\n" });
-      Deno.chmodSync(join(hidden, "bwrap"), 0o755);
+      const hidden = brokenBubblewrap(env.XDG_CACHE_HOME);
       const before = snapshot(project), PATH = Deno.env.get("PATH")!;
       for (const path of [PATH, `${hidden}:${PATH}`]) {
         const args = ["run", "--trace", "kept.info", "--", "node", "main.js"];
