@@ -25,3 +25,9 @@ export function shortHash(text: string, digits: number): string {
   }
   return ((high >>> 12) * 2 ** 32 + (low >>> 0)).toString(36).padStart(digits, "0").slice(-digits);
 }
+
+/** What a sticky pattern matches at an offset. */
+export function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
+  pattern.lastIndex = offset;
+  return pattern.exec(text);
+}

@@ -37,6 +37,11 @@ export function ancestry(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...ancestry(dirname(folder))];
 }
 
+/** The folders that hold a file, the nearest first, and none above `root`. */
+export function foldersAbove(path: string, root?: string): string[] {
+  return ancestry(dirname(path)).filter((folder) => !root || isWithin(folder, root));
+}
+
 /**
  * Replaces a file in one step, keeping its mode and, where we may, its owner. The new content waits
  * in `staging`, a folder on the same disk.
@@ -60,6 +65,14 @@ export function writeAtomically(
   } catch (error) {
     ifPresent(() => Deno.removeSync(temporary));
     throw error;
+  }
+}
+
+/** Saves texts in a folder, by name. One that is there already keeps its time, so no build reruns. */
+export function writeChanged(folder: string, texts: Record<string, string>): void {
+  for (const [name, text] of Object.entries(texts)) {
+    const path = join(folder, name);
+    if (ifPresent(() => Deno.readTextFileSync(path)) !== text) writeAtomically(path, text);
   }
 }
 

@@ -1,9 +1,11 @@
+import { head } from "../system/head_and_tail.ts";
+
 /** The text in at most `most` UTF-16 units. A cut is marked and never splits a character. */
 export function clip(text: string, most: number): string {
   if (text.length <= most) return text;
   if (most < 1) return "";
   // Joining makes a new string, where a slice would keep all of a giant one alive.
-  return [...text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, ""), "…"].join("");
+  return [...head(text, most - 1), "…"].join("");
 }
 
 /** A count with its noun, as `1 call` or `3 calls`. */

@@ -4,7 +4,13 @@
 
 import { basename, dirname, join } from "node:path";
 import runtime from "../../../../runtimes/csharp/OuroborosRuntime.cs" with { type: "text" };
-import { ancestry, entryAt, isWithin, slashedRelative } from "../../../system/files.ts";
+import {
+  ancestry,
+  entryAt,
+  foldersAbove,
+  isWithin,
+  slashedRelative,
+} from "../../../system/files.ts";
 import type { Fault, Helper, Source } from "../../language.ts";
 import { shortHash } from "../../text.ts";
 import { foldersLinking } from "./links.ts";
@@ -28,10 +34,6 @@ function filesIn(folder: string, pattern: RegExp): string[] {
     .filter(({ name, isDirectory }) => !isDirectory && pattern.test(name))
     .map(({ name }) => name)
     .sort();
-}
-
-function foldersAbove(path: string, root?: string): string[] {
-  return ancestry(dirname(path)).filter((folder) => !root || isWithin(folder, root));
 }
 
 function homeOf(path: string, root?: string): Home {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ifPresent, writeAtomically } from "../../../system/files.ts";
+import { writeChanged } from "../../../system/files.ts";
 import type { PlannedRun } from "../../language.ts";
 import { helperText, RUNTIME } from "./projects.ts";
 
@@ -27,11 +27,7 @@ export function prepareRun({ supportFolder }: PlannedRun): Promise<Record<string
     [`${RUNTIME}.cs`]: helperText(RUNTIME, ""),
     [`${RUNTIME}.Old.cs`]: helperText(RUNTIME, "<LangVersion>7"),
   };
-  for (const [name, text] of Object.entries(files)) {
-    const path = join(supportFolder, name);
-    // A newer file would make MSBuild compile everything again.
-    if (ifPresent(() => Deno.readTextFileSync(path)) !== text) writeAtomically(path, text);
-  }
+  writeChanged(supportFolder, files);
   return Promise.resolve({
     CustomAfterMicrosoftCSharpTargets: join(supportFolder, "Ouroboros.targets"),
     MSBUILDDISABLENODEREUSE: "1",

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import runtime from "../../../../runtimes/go/ouroboros_runtime.go" with { type: "text" };
-import { entryAt, ifPresent } from "../../../system/files.ts";
+import { entryAt, foldersAbove, ifPresent } from "../../../system/files.ts";
 import type { Fault, Helper, Source } from "../../language.ts";
 import { lineEnding, shortHash } from "../../text.ts";
 
@@ -24,10 +24,7 @@ const BUILT_IN =
 /** The module whose packages a file can import. A vendored file counts as its main module's. */
 function moduleOf({ path, root }: Source): { folder: string; name: string } | undefined {
   if (!path) return undefined;
-  const folders = [dirname(path)];
-  for (let last = folders[0]; last !== root && last !== dirname(last);) {
-    folders.push(last = dirname(last));
-  }
+  const folders = foldersAbove(path, root);
   const vendor = folders.findLastIndex((folder) =>
     basename(folder) === "vendor" && entryAt(join(folder, "modules.txt"))
   );

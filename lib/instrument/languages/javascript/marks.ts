@@ -1,5 +1,6 @@
 import { commentMarks } from "../../comment_marks.ts";
 import type { Mark, Marks } from "../../language.ts";
+import { matchAt } from "../../text.ts";
 
 // A formatter moves punctuation across our comments, here drawn as « and », in both directions:
 //
@@ -10,11 +11,6 @@ import type { Mark, Marks } from "../../language.ts";
 
 const MARKS_AND_SPACE = /(?:\s|\/\*<o\*\/[^/]*\/\*\w{3}>\*\/)*/y;
 const POSTFIX = /\s*(\?\.|\.)|[ !]*[[(.]/y;
-
-function matchAt(pattern: RegExp, text: string, offset: number): string | undefined {
-  pattern.lastIndex = offset;
-  return pattern.exec(text)?.[0];
-}
 
 function codeOf(text: string, mark: Mark): string {
   return text.slice(text.indexOf("*/", mark.start) + 2, mark.end - "/*000>*/".length).trim();
@@ -29,7 +25,7 @@ function reclaim(text: string, mark: Mark, punctuation: string, previous: Mark):
 
 /** Whether the first thing after a mark that is the user's own is an object literal. */
 function objectFollows(text: string, mark: Mark): boolean {
-  return text[mark.end + matchAt(MARKS_AND_SPACE, text, mark.end)!.length] === "{";
+  return text[mark.end + matchAt(MARKS_AND_SPACE, text, mark.end)![0].length] === "{";
 }
 
 function find(text: string, quoted: (offset: number) => boolean): Mark[] {
@@ -52,7 +48,9 @@ function find(text: string, quoted: (offset: number) => boolean): Mark[] {
     if (/\.\w+\((\s*void 0)?$/.test(code)) calls.push(mark);
     const opening = /^[,\s]*\)/.test(code) ? calls.pop() : undefined;
     // `(await x).y` needs no parentheses of its own while it is inside ours, so it loses them.
-    if (opening && codeOf(text, opening).includes(".resume(") && matchAt(POSTFIX, text, mark.end)) {
+    if (
+      opening && codeOf(text, opening).includes(".resume(") && matchAt(POSTFIX, text, mark.end)?.[0]
+    ) {
       opening.original += "(";
       mark.original = ")";
       opening.intact = false;

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../refusal.ts";
 import type { Chosen, Mark, Marks } from "../../language.ts";
-import { asciiLiteral, lineAt } from "../../text.ts";
+import { asciiLiteral, lineAt, matchAt } from "../../text.ts";
 import { hasFalseBackslashes, withLegacyTextMasked } from "./legacy_encodings.ts";
 import { stringTest } from "./strings.ts";
 
@@ -78,11 +78,6 @@ const MARKER = new RegExp(
 const AFTER_HEADER = new RegExp(String.raw`[ \t]*(?:${NEWLINE}|$|(?=#))`, "y");
 const AFTER_MARKER = new RegExp(String.raw`[ \t]*(?:${NEWLINE}+[ \t\f]*|(?=#))`, "y");
 const OPENING = /^([ \t\f]*)(?:global __ouro__|@__ouro__)\b/gm;
-
-function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
-  pattern.lastIndex = offset;
-  return pattern.exec(text);
-}
 
 function markAt(text: string, start: number): Mark {
   const isMarker = text[start] === "@";

@@ -2,7 +2,7 @@ import { delimiter, join, resolve } from "node:path";
 import runHelper from "../../../../runtimes/python/ouroboros_run.py" with { type: "text" };
 import runtime from "../../../../runtimes/python/ouroboros_runtime.py" with { type: "text" };
 import siteHook from "../../../../runtimes/python/sitecustomize.py" with { type: "text" };
-import { entryAt, ifPresent, isWithin, writeAtomically } from "../../../system/files.ts";
+import { entryAt, isWithin, writeAtomically, writeChanged } from "../../../system/files.ts";
 import type { PlannedRun } from "../../language.ts";
 import { HELPER_NAME } from "./helper.ts";
 
@@ -56,10 +56,7 @@ export function prepareRun(run: PlannedRun): Promise<Record<string, string>> {
     "ouroboros_run.py": runHelper,
     "plan": planOf(run),
   };
-  for (const [name, text] of Object.entries(files)) {
-    const path = join(run.supportFolder, name);
-    if (ifPresent(() => Deno.readTextFileSync(path)) !== text) writeAtomically(path, text);
-  }
+  writeChanged(run.supportFolder, files);
   // `PYTHONPATH=src pytest` drops our folder from the search path, so the hook goes there too.
   for (const folder of ownSearchFolders(run)) {
     if (!entryAt(join(folder, SITE_HOOK))) writeAtomically(join(folder, SITE_HOOK), siteHook);
