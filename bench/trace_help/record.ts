@@ -16,6 +16,10 @@ export interface Recording {
   trace: string;
 }
 
+// On its first use dotnet would print a greeting, which would count as the program's output.
+Deno.env.set("DOTNET_NOLOGO", "1");
+Deno.env.set("DOTNET_CLI_TELEMETRY_OPTOUT", "1");
+
 /** Makes `folder` hold these files and nothing else. */
 export function layOut(folder: string, files: Files): void {
   removeTree(folder);

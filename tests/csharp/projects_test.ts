@@ -104,7 +104,14 @@ testWith(["dotnet"], "csharp: run traces dotnet run, and changes no file", async
     "Program.cs": "System.Console.Write(Till.Share(6, 3));\nTill.Share(1, 0);",
     "Money/Till.cs": "static class Till {\n  internal static int Share(int a, int b) => a / b;\n}",
   };
-  await withProject(files, async ({ project, run }) => {
+  await withProject(files, async ({ project, env, run }) => {
+    // A home of its own makes every run a first use, where dotnet would greet and send telemetry.
+    Object.assign(env, {
+      DOTNET_CLI_HOME: env.XDG_CACHE_HOME,
+      DOTNET_NOLOGO: "1",
+      DOTNET_CLI_TELEMETRY_OPTOUT: "1",
+      DOTNET_GENERATE_ASPNET_CERTIFICATE: "false",
+    });
     const reply = await run(["dotnet", "run", "--disable-build-servers"]);
     assert.equal(reply.stdout, "2", reply.stderr);
     assert.ok(reply.stderr.includes(`${project}/Money/Till.cs:line 2`), reply.stderr);
