@@ -245,6 +245,10 @@ def _show_dict(value: "Any", room: int, depth: int) -> str:
     return _show_pairs(dict.items(value), room, depth)
 
 
+def _show_frozen(base: "Any", value: "Any", room: int, depth: int) -> str:
+    return _show_pairs(base.items(value), room, depth)
+
+
 def _show_ordered(base: "Any", value: "Any", room: int, depth: int) -> str:
     # Walking an OrderedDict in its own order hashes the keys.
     keys = list(islice(dict.keys(value), _MAX_SORTED + 1))
@@ -393,6 +397,8 @@ def _builtin_renderer(kind: type, base: "Any", known_as: str) -> "_Renderer | No
         return _called(name, lambda value, room, _depth: _show(int.__int__(value), room, 0))
     elif known_as == "collections.OrderedDict":
         inner = partial(_show_ordered, base)
+    elif known_as == "builtins.frozendict":
+        inner = partial(_show_frozen, base)
     elif known_as == "builtins.dict_items" and kind is base:
         inner = _show_pairs
     elif known_as == "builtins.mappingproxy":
@@ -416,6 +422,7 @@ _SAFE_REPRS = {
     *("builtins.float", "builtins.complex", "builtins.range", "builtins.ellipsis"),
     *("builtins.NotImplementedType", "decimal.Decimal", "re.Pattern", "re.Match"),
     *("datetime.date", "datetime.timedelta", "datetime.timezone", "zoneinfo.ZoneInfo"),
+    "builtins.sentinel",
 }
 _NAMED = {
     "builtins.function": "function",
@@ -1051,31 +1058,31 @@ def _failed(error: BaseException) -> None:
 
 # fmt: off
 _OPCODE_TABLE = {
-    #                     3.9  3.10 3.11 3.12 3.13 3.14
-    "BUILD_TUPLE":       (102, 102, 102, 102,  52,  51),
-    "CALL":              (  0,   0, 171, 171,  53,  52),
-    "CALL_FUNCTION":     (131, 131,   0,   0,   0,   0),
-    "COPY":              (  0,   0, 120, 120,  61,  59),
-    "DUP_TOP_TWO":       (  5,   5,   0,   0,   0,   0),
-    "END_ASYNC_FOR":     ( 54,  54,  54,  54,  10,  68),
-    "EXTENDED_ARG":      (144, 144, 144, 144,  71,  69),
-    "GEN_START":         (  0, 129,   0,   0,   0,   0),
-    "LOAD_CONST":        (100, 100, 100, 100,  83,  82),
-    "LOAD_DEREF":        (136, 136, 137, 137,  84,  83),
-    "LOAD_FAST":         (124, 124, 124, 124,  85,  84),
-    "POP_BLOCK":         ( 87,  87,   0,   0,   0,   0),
-    "POP_EXCEPT":        ( 89,  89,  89,  89,  31,  29),
-    "POP_TOP":           (  1,   1,   1,   1,  32,  31),
-    "PRECALL":           (  0,   0, 166,   0,   0,   0),
-    "RERAISE":           ( 48, 119, 119, 119, 102, 105),
-    "RESUME":            (  0,   0, 151, 151, 149, 128),
-    "RETURN_CONST":      (  0,   0,   0, 121, 103,   0),
-    "RETURN_VALUE":      ( 83,  83,  83,  83,  36,  35),
-    "ROT_TWO":           (  2,   2,   0,   0,   0,   0),
-    "SETUP_ASYNC_WITH":  (154, 154,   0,   0,   0,   0),
-    "SETUP_FINALLY":     (122, 122,   0,   0,   0,   0),
-    "SETUP_WITH":        (143, 143,   0,   0,   0,   0),
-    "YIELD_VALUE":       ( 86,  86,  86, 150, 118, 120),
+    #                     3.9  3.10 3.11 3.12 3.13 3.14 3.15
+    "BUILD_TUPLE":       (102, 102, 102, 102,  52,  51,  49),
+    "CALL":              (  0,   0, 171, 171,  53,  52,  50),
+    "CALL_FUNCTION":     (131, 131,   0,   0,   0,   0,   0),
+    "COPY":              (  0,   0, 120, 120,  61,  59,  57),
+    "DUP_TOP_TWO":       (  5,   5,   0,   0,   0,   0,   0),
+    "END_ASYNC_FOR":     ( 54,  54,  54,  54,  10,  68,  66),
+    "EXTENDED_ARG":      (144, 144, 144, 144,  71,  69,  67),
+    "GEN_START":         (  0, 129,   0,   0,   0,   0,   0),
+    "LOAD_CONST":        (100, 100, 100, 100,  83,  82,  81),
+    "LOAD_DEREF":        (136, 136, 137, 137,  84,  83,  82),
+    "LOAD_FAST":         (124, 124, 124, 124,  85,  84,  83),
+    "POP_BLOCK":         ( 87,  87,   0,   0,   0,   0,   0),
+    "POP_EXCEPT":        ( 89,  89,  89,  89,  31,  29,  27),
+    "POP_TOP":           (  1,   1,   1,   1,  32,  31,  29),
+    "PRECALL":           (  0,   0, 166,   0,   0,   0,   0),
+    "RERAISE":           ( 48, 119, 119, 119, 102, 105, 104),
+    "RESUME":            (  0,   0, 151, 151, 149, 128, 128),
+    "RETURN_CONST":      (  0,   0,   0, 121, 103,   0,   0),
+    "RETURN_VALUE":      ( 83,  83,  83,  83,  36,  35,  33),
+    "ROT_TWO":           (  2,   2,   0,   0,   0,   0,   0),
+    "SETUP_ASYNC_WITH":  (154, 154,   0,   0,   0,   0,   0),
+    "SETUP_FINALLY":     (122, 122,   0,   0,   0,   0,   0),
+    "SETUP_WITH":        (143, 143,   0,   0,   0,   0,   0),
+    "YIELD_VALUE":       ( 86,  86,  86, 150, 118, 120, 119),
 }
 # Jumps that count forwards, backwards, and from the start of the code.
 _JUMP_TABLE = {
@@ -1085,6 +1092,7 @@ _JUMP_TABLE = {
     (3, 12): ((93, 110, 114, 115, 123, 128, 129), (134, 140), ()),
     (3, 13): ((72, 79, 97, 98, 99, 100, 104), (77, 78), ()),
     (3, 14): ((70, 77, 100, 101, 102, 103, 106), (68, 75, 76), ()),
+    (3, 15): ((68, 76, 99, 100, 101, 102, 105), (66, 74, 75), ()),
 }
 # fmt: on
 
@@ -1102,6 +1110,8 @@ _HAS_EXCEPTION_TABLE = _VERSION >= (3, 11)
 _JUMP_SCALE = 2 if _VERSION == (3, 9) else 1
 _NOWHERE = (None, None, None, None)
 _MAX_BLOCKS = 20
+# RESUME_OPARG_DEPTH1_MASK in CPython's headers.
+_NO_HANDLER_FLAG = 8 if _VERSION >= (3, 15) else 4
 # `_leave` and the call lie under all that the body pushes, so a return only has to call them.
 _KEPT_ON_STACK = 2
 
@@ -1333,7 +1343,7 @@ def _protect(body: "list[_Instruction]", on_error: _Instruction) -> None:
         if _VERSION == (3, 12) and instruction.op == _OP["YIELD_VALUE"]:
             instruction.arg += 1
         elif _VERSION >= (3, 13) and instruction.op == _OP["RESUME"]:
-            instruction.arg &= ~4
+            instruction.arg &= ~_NO_HANDLER_FLAG
 
 
 def _rewrite(code: "CodeType", probe: _Probe, names: "list[str]") -> "CodeType":

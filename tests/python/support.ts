@@ -4,7 +4,7 @@ import { type Files, withFolder } from "../support/folder.ts";
 import { readCalls } from "../support/records.ts";
 import { succeed } from "../support/shell.ts";
 
-export const PYTHONS = [9, 10, 11, 12, 13].map((minor) => `python3.${minor}`);
+export const PYTHONS = [9, 10, 11, 12, 13, 14, 15].map((minor) => `python3.${minor}`);
 
 /** Wraps a folder of files, runs a command there, and gives what it printed and recorded. */
 export function traced(

@@ -24,7 +24,8 @@ function outcomes(python: string) {
     await ok("wrap_file", { path: folder });
     const found: Record<string, unknown> = {};
     for (const name of CASES) {
-      const { code, stdout, stderr } = await shell(`${python} -S main.py`, join(folder, name));
+      const command = `${python} -S -W ignore::SyntaxWarning main.py`;
+      const { code, stdout, stderr } = await shell(command, join(folder, name));
       const calls = readCalls(join(folder, name, "debug.info"))
         .map(({ fn, parent, inFlight, r, x }) => [fn, parent, inFlight, r, x?.split(":")[0]]);
       found[name] = { code, stderr, printed: !!stdout, calls: UNSTEADY.test(name) || calls };
@@ -75,6 +76,25 @@ except* OSError: print("left")
     ["Box.get", "7", "'007'"],
     ["Box.get", "'s'", "'s'"],
     ["sort_out", "", "ExceptionGroup: both (1 sub-exception)"],
+  ]);
+});
+
+testWith(["python3.15"], "lazy imports, unpacking in comprehensions and frozendict", async () => {
+  const { stdout, calls } = await traced({
+    "main.py": `lazy import sys
+lazy from flat import flat
+from merged import merged
+def loaded(): return "flat" in sys.modules
+print(loaded(), flat([[1], [2]]), merged([frozendict(a=1, password=2)]))
+`,
+    "flat.py": "def flat(lists): return [*items for items in lists]",
+    "merged.py": "def merged(dicts): return {**pairs for pairs in dicts}",
+  }, "python3.15 main.py");
+  assert.equal(stdout, "False [1, 2] {'a': 1, 'password': 2}\n");
+  assert.deepEqual(calls.map((call) => [call.fn, call.a, call.r]), [
+    ["loaded", "", "False"],
+    ["flat", "[[1], [2]]", "[1, 2]"],
+    ["merged", "[frozendict({'a': 1, 'password': <masked>})]", "{'a': 1, 'password': <masked>}"],
   ]);
 });
 

@@ -3,6 +3,7 @@ import { withoutDedentsInBrackets } from "./brackets.ts";
 import { withLegacyTextMasked } from "./legacy_encodings.ts";
 
 const TYPE_PARAMETERS = /^[ \t]*(?:(?:async[ \t]+)?def|class|type)[ \t]+[^\s([:=]+[ \t]*\[/gm;
+export const LAZY_IMPORT = /^([ \t]*)(lazy[ \t]+)(import|from)\b/gm;
 const TOKEN = /#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[^]/y;
 
 /** The type parameter list at `start`, with its defaults blanked; nothing if it is not one. */
@@ -29,8 +30,15 @@ export function withoutTypeDefaults(text: string): string {
   return result + text.slice(result.length);
 }
 
+/** `lazy import a` becomes `import a`, and `{**a for a in b}` becomes `{_:a for a in b}`. */
+function withoutSyntaxOf315(text: string): string {
+  return text
+    .replace(LAZY_IMPORT, (_, indent, lazy, word) => indent + word + " ".repeat(lazy.length))
+    .replace(/\{(\s*)\*\*/g, "{$1_:");
+}
+
 /** The source without what the grammar misreads. Offsets hold, but lines may be joined. */
 export function textToParse(source: Pick<Source, "text" | "encoding">): string {
   const text = withLegacyTextMasked(source).replace(/\r(?!\n)/g, "\n");
-  return withoutDedentsInBrackets(withoutTypeDefaults(text));
+  return withoutDedentsInBrackets(withoutTypeDefaults(withoutSyntaxOf315(text)));
 }

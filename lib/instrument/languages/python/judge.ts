@@ -4,7 +4,7 @@ import { parse } from "../../../../grammars/load.ts";
 import judgeScript from "../../../../runtimes/python/judge.py" with { type: "text" };
 import { callProgram, findProgram } from "../../../system/programs.ts";
 import type { Source, Verdict } from "../../language.ts";
-import { textToParse, withoutTypeDefaults } from "./grammar_text.ts";
+import { LAZY_IMPORT, textToParse, withoutTypeDefaults } from "./grammar_text.ts";
 
 /** What judge.py prints. A fault without a line is one of the compiler's own limits. */
 interface Findings {
@@ -59,6 +59,12 @@ const NEW_SYNTAX: NewSyntax[] = [
     types: ["except_clause"],
     uses: (node) => node.children.some((child) => child!.type === ","),
   },
+  {
+    minor: 15,
+    types: ["list_splat"],
+    uses: hasParent("list_comprehension", "set_comprehension", "generator_expression"),
+  },
+  { minor: 15, types: ["dictionary_comprehension"], uses: (node) => /^\{\s*_:\S/.test(node.text) },
 ];
 
 /** The newest Python 3 minor version whose syntax a source seems to use. */
@@ -72,6 +78,7 @@ async function minorNeeded(source: Source): Promise<number> {
     if (isPython2) return 0;
     const hasTypeDefaults = withoutTypeDefaults(source.text) !== source.text;
     const minors = NEW_SYNTAX.filter(has).map(({ minor }) => minor);
+    if (source.text.match(LAZY_IMPORT)) minors.push(15);
     return Math.max(hasTypeDefaults ? 13 : OLDEST_MINOR, ...minors);
   } finally {
     tree.delete();
