@@ -120,10 +120,10 @@ const traceRun = defineOperation({
   },
   whenCut: "trace_digest and read_trace on debug_info give the rest.",
   async run(input, context) {
-    const [{ traceRun }, { digestTrace }, { recordedAnyCall }] = await Promise.all([
+    const [{ traceRun }, { digestTrace }, { whyNoCall }] = await Promise.all([
       import("../run/trace_run.ts"),
       import("../trace/digest.ts"),
-      import("../trace/any_call.ts"),
+      import("../trace/no_call.ts"),
     ]);
     const run = await traceRun({
       ...input,
@@ -131,7 +131,8 @@ const traceRun = defineOperation({
       maxCalls: input.max_calls,
     });
     const digest = await digestTrace(run.trace, { budget: input.budget });
-    const empty = await recordedAnyCall(run.trace) ? [] : [`No call was recorded: ${run.ifEmpty}`];
+    const cause = await whyNoCall(run.trace, run.ifEmpty);
+    const empty = cause ? [`No call was recorded: ${cause}`] : [];
     const note = [...empty, ...run.remarks].join(" ");
     const own = {
       digest,

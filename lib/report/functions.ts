@@ -3,6 +3,7 @@ import {
   type CoverageQuery,
   listedSources,
   neverCalled,
+  notWrapped,
   type SourceFunction,
 } from "../trace/coverage.ts";
 import { hitSizeLimit } from "../trace/gaps.ts";
@@ -37,9 +38,8 @@ export async function gatherFunctions(
     remark: tally.unrecorded ? `${tally.unrecorded.toLocaleString("en")} only counted` : "",
   }));
   const never = await neverCalled(trace, span, files);
-  const unwrapped = files.flatMap(({ file, unwrapped }) =>
-    unwrapped.map(([name, line, why]) => idle({ name, file, line }, null, `not wrapped: ${why}`))
-  );
+  const unwrapped = notWrapped(trace, span, files)
+    .map((one) => idle(one, null, `not wrapped: ${one.reason}`));
   const doubt = hitSizeLimit(trace, span) ? " One may have run after recording stopped." : "";
   return {
     rows: [...called, ...never.map((one) => idle(one, 0, "never called")), ...unwrapped],

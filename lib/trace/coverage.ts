@@ -1,5 +1,5 @@
 import { identityOf } from "./definitions.ts";
-import { describeGaps, hitSizeLimit } from "./gaps.ts";
+import { describeGaps, hitSizeLimit, unrecordableFunctions } from "./gaps.ts";
 import { asText } from "./line.ts";
 import { groupBy } from "./lists.ts";
 import { withTrace } from "./open.ts";
@@ -69,11 +69,7 @@ export function traceCoverage(
       })),
     );
     const never = chosen(await neverCalled(trace, span, files));
-    const unwrapped = chosen(
-      files.flatMap(({ file, unwrapped }) =>
-        unwrapped.map(([name, line, reason]) => ({ name, file, line, reason }))
-      ),
-    );
+    const unwrapped = chosen(notWrapped(trace, span, files));
     const notes = [note, ...describeGaps(trace, span)];
     if (hitSizeLimit(trace, span)) {
       notes.push("A function in never_called may have run after that.");
@@ -122,6 +118,16 @@ export function listedSources(trace: Trace, span: Span): SourceFile[] {
   });
 }
 
+/** The functions that the span could not show: not wrapped, or given up by their runtime. */
+export function notWrapped(trace: Trace, span: Span, files: SourceFile[]): Coverage["not_wrapped"] {
+  return [
+    ...files.flatMap(({ file, unwrapped }) =>
+      unwrapped.map(([name, line, reason]) => ({ name, file, line, reason }))
+    ),
+    ...unrecordableFunctions(trace, span),
+  ];
+}
+
 /** The wrapped functions of which the span holds no call. */
 export async function neverCalled(
   trace: Trace,
@@ -137,9 +143,10 @@ export async function neverCalled(
   }
   const identity = ({ name, file }: SourceFunction): string => identityOf(name, file);
   const called = groupBy(all.filter((_, number) => ran[number] === 1), identity);
+  const unseen = new Set(unrecordableFunctions(trace, span).map(identity));
   const wrapped = files.flatMap(({ file, wrapped }) =>
     wrapped.map(([name, line]): SourceFunction => ({ name, file, line }))
-  );
+  ).filter((one) => !unseen.has(identity(one)));
   // A macro can make several functions of one definition, under names that the source does not have.
   const listed = new Set(wrapped.map(identity));
   const generated = new Set(

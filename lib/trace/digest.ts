@@ -1,4 +1,4 @@
-import { listedSources, neverCalled, type SourceFile } from "./coverage.ts";
+import { listedSources, neverCalled, notWrapped, type SourceFile } from "./coverage.ts";
 import { Exceptions } from "./digest/exceptions.ts";
 import { lastOutput, renderHeading, renderNeverCalled } from "./digest/frame.ts";
 import { Functions } from "./digest/functions.ts";
@@ -48,7 +48,7 @@ async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Pro
   const listed = listedSources(trace, span);
   const sources = listed.length > 0 ? listed : await survey?.(trace);
   const never = sources && await neverCalled(trace, span, sources);
-  const unwrapped = sources?.reduce((sum, file) => sum + file.unwrapped.length, 0) ?? 0;
+  const unwrapped = notWrapped(trace, span, sources ?? []).length;
 
   const start = {
     frames: 0,

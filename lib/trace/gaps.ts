@@ -1,6 +1,8 @@
+import { printable } from "../system/printable.ts";
 import type { TracedFunction } from "./definitions.ts";
 import { LONGEST_LINE } from "./file.ts";
-import { plural } from "./text.ts";
+import { asText } from "./line.ts";
+import { clip, plural } from "./text.ts";
 import { isIn, type Span, type Trace } from "./trace.ts";
 
 /** The calls of a function that were past the limit, and so counted and not written. */
@@ -41,12 +43,32 @@ export function hitSizeLimit(trace: Trace, span: Span): boolean {
   return trace.runsIn(span).some((run) => run.sizeLimit !== undefined);
 }
 
+/** The wrapped functions that a runtime could not record within a span, and why. */
+export function unrecordableFunctions(
+  trace: Trace,
+  span: Span,
+): { name: string; file: string; line: number; reason: string }[] {
+  const offsets = new Map(trace.runsIn(span).flatMap((run) => [...run.gaps]));
+  return [...offsets.values()].map((offset) => {
+    const { fn, file, line, why } = trace.lines.at(offset).other;
+    return { name: asText(fn), file: asText(file), line: Number(line) || 0, reason: asText(why) };
+  });
+}
+
 /** What the trace does not hold, a sentence each. Every reader passes these on. */
 export function describeGaps(trace: Trace, span: Span): string[] {
   const { index, malformed } = trace;
   const gaps: string[] = [];
   const stopped = trace.runsIn(span).find((run) => run.sizeLimit !== undefined);
-  if (index.completed.length + index.open.size + index.unending.length === 0 && !stopped) {
+  const unrecordable = unrecordableFunctions(trace, span);
+  const isEmpty = index.completed.length + index.open.size + index.unending.length === 0;
+  if (unrecordable.length > 0) {
+    const { name, reason } = unrecordable[0];
+    gaps.push(
+      `${plural(unrecordable.length, "wrapped function")} could not be recorded, and may have ` +
+        `run (${printable(clip(`${name}: ${reason}`, 120))}). trace_coverage lists them.`,
+    );
+  } else if (isEmpty && !stopped) {
     gaps.push(
       malformed > 0 && index.runs.length === 0
         ? "No line of this file is a call record: no wrapped code ran, or it is not a trace " +

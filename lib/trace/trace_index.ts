@@ -1,7 +1,7 @@
 import { OUTCOMES } from "./call.ts";
 import { CallLog } from "./call_log.ts";
 import { Clock } from "./clock.ts";
-import { Definitions } from "./definitions.ts";
+import { Definitions, identityOf } from "./definitions.ts";
 import { LONGEST_LINE, readAt } from "./file.ts";
 import { asText, Field, Line, NEWLINE, type Parsed } from "./line.ts";
 import { Nesting } from "./nesting.ts";
@@ -25,6 +25,8 @@ export interface Run {
   exec?: number;
   /** The offsets of its `file` records. */
   files: number[];
+  /** The offsets of its `gap` records, one for each function that a runtime could not record. */
+  gaps: Map<string, number>;
   /** The size at which recording stopped, if it did. */
   sizeLimit?: number;
 }
@@ -194,6 +196,9 @@ export class TraceIndex {
       this.#endRun(offset).exec = offset;
     } else if (record.p === "file") {
       (this.#running ?? this.#beginRun()).files.push(offset);
+    } else if (record.p === "gap") {
+      const key = `${record.line} ${identityOf(asText(record.fn), asText(record.file))}`;
+      (this.#running ?? this.#beginRun()).gaps.set(key, offset);
     } else if (record.p === "limit") {
       (this.#running ?? this.#beginRun()).sizeLimit = Number(record.bytes) || 0;
     } else if (record.p === "count" && Number.isSafeInteger(record.n)) {
@@ -215,7 +220,8 @@ export class TraceIndex {
 
   #beginRun(): Run {
     const start = this.runs.at(-1)?.end ?? 0;
-    this.#running = { number: this.runs.length + 1, start, end: Infinity, files: [] };
+    const number = this.runs.length + 1;
+    this.#running = { number, start, end: Infinity, files: [], gaps: new Map() };
     this.runs.push(this.#running);
     return this.#running;
   }

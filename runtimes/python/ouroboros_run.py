@@ -153,7 +153,7 @@ def start(support: str) -> None:
             _trace_module(code, file, rows)
         except (ImportError, OSError) as error:
             for name, line, *_ in rows:
-                report_gap(file, name, int(line), f"not recorded: {error}")
+                report_gap(file, name, int(line), str(error))
 
     def on_event(event: str, arguments: "tuple[Any, ...]") -> None:
         if event == "exec" and type(arguments[0]) is _Code:

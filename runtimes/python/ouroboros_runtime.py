@@ -1413,9 +1413,9 @@ def report_gap(file: str, name: str, line: int, reason: str) -> None:
     """Says in the trace that a function runs unrecorded."""
     if (file, name, line) not in _gaps:
         _gaps.add((file, name, line))
-        gap = f"[{_quote(_cut(name))},{line},{_quote(_cut(reason))}]"
         _announce(
-            f'{{"p":"file","file":{_quote(_cut(file, 400))},"wrapped":[],"unwrapped":[{gap}]}}\n'
+            f'{{"p":"gap","fn":{_quote(_cut(name))},"file":{_quote(_cut(file, 400))},'
+            f'"line":{line},"why":{_quote(_cut(reason))}}}\n'
         )
 
 
@@ -1455,7 +1455,7 @@ def recording_code(
     except Exception as error:
         if not _is_own(error):
             raise
-        report_gap(*place[:3], f"not recorded: {error}")
+        report_gap(*place[:3], str(error))
         return code
 
 
@@ -1466,7 +1466,7 @@ def _mark(
         if _recording is None:
             return function
         if type(function) is not _PlainFunction:
-            report_gap(file, name, line, "not recorded: a decorator stands below the marker")
+            report_gap(file, name, line, "a decorator stands below the marker")
             return function
         code = function.__code__
         # A nested function is defined over and over.

@@ -1,6 +1,7 @@
 // The helper writes bytecode, so each version gets the cases and a check against its own compiler.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { withProject } from "../run/project.ts";
 import { ok } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";
 import { readCalls } from "../support/records.ts";
@@ -103,15 +104,29 @@ testWith(["python3.10"], "a function at the limit of nested blocks runs, and the
   const main = `from contextlib import nullcontext
 def full():\n  ${blocks(20)}: return 20
 def nearly():\n  ${blocks(19)}: pass\n  ${blocks(19)}: return 19
+def idle(): pass
 print(full(), nearly())`;
-  return withFolder({ "main.py": main }, async (folder) => {
+  return withFolder({ "main.py": main, ".git/HEAD": "" }, async (folder) => {
     await ok("wrap_file", { path: folder });
     assert.equal(await succeed("python3.10 main.py", folder), "20 19\n");
     const trace = join(folder, "debug.info");
     assert.deepEqual(readCalls(trace).map((call) => call.fn), ["nearly"]);
-    assert.match(
-      Deno.readTextFileSync(trace),
-      /"unwrapped":\[\["full",2,"not recorded: its blocks/,
-    );
+    const coverage = await ok("trace_coverage", { path: trace });
+    assert.deepEqual(coverage.never_called.map(({ name }) => name), ["idle"]);
+    assert.deepEqual(coverage.not_wrapped, [
+      { name: "full", file: "main.py", line: 2, reason: "its blocks are nested too deeply" },
+    ]);
+  });
+});
+
+testWith(["python3.8"], "run on an unsupported Python says so, and calls nothing unused", () => {
+  return withProject({ "main.py": "def one(): return 1\nprint(one())" }, async ({ run }) => {
+    const { stdout, note, digest, debug_info } = await run(["python3.8", "main.py"]);
+    assert.equal(stdout, "1\n");
+    assert.match(note, /^No call was recorded: cpython 3\.8\.\d+ is not supported\.$/);
+    assert.match(digest, /1 wrapped function could not be recorded, and may have run \(one: /);
+    assert.doesNotMatch(digest, /never called|no wrapped code ran/i);
+    const coverage = await ok("trace_coverage", { path: debug_info });
+    assert.deepEqual([coverage.never_called_count, coverage.not_wrapped_count], [0, 1]);
   });
 });

@@ -33,7 +33,7 @@ export function renderHeading(
         `of ${plural(total((tally) => Math.sign(tally.calls)), "function")}: ` +
         `${total((tally) => tally.raised)} raised, ${total((tally) => tally.inFlight)} in flight.`,
     );
-  } else if (trace.functions.length > 0 && number) {
+  } else if (trace.functions.length > 0 && number && trace.runsIn(span)[0].gaps.size === 0) {
     lines.push("No wrapped code ran in this run. For the others: trace_digest run=all");
   }
   return lines;
