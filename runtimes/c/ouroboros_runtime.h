@@ -188,8 +188,11 @@ static long ouro_kernel(long x86, long arm, long a, long b, long c, long d) {
 #define ouro_sys_folder(path, size) ouro_kernel(79, 17, (long)(path), size, 0, 0)
 #define ouro_sys_pid() ouro_kernel(39, 172, 0, 0, 0, 0)
 #define ouro_sys_signal_stack(stack) ouro_kernel(131, 132, 0, (long)(stack), 0, 0)
-/* rt_sigprocmask reads the set before it refuses the action -1. */
-#define ouro_sys_touch(address) ouro_kernel(14, 135, -1, (long)(address), 0, 8)
+/* rt_sigprocmask reads the set before it refuses the action -1. Valgrind would complain of that,
+ * so there faccessat reads it as a path. */
+#define ouro_sys_touch(address)                                                             \
+  (ouro_valgrind(OURO_VALGRIND_RUNS, 0) ? ouro_kernel(269, 48, -100, (long)(address), 0, 0) \
+                                        : ouro_kernel(14, 135, -1, (long)(address), 0, 8))
 #else
 long ouro_libc_write(int, const void *, ouro_size) OURO_SYMBOL("write" OURO_PLAIN);
 int ouro_libc_open(const char *, int, ...) OURO_SYMBOL("open" OURO_PLAIN);
@@ -228,16 +231,40 @@ static ouro_size ouro_length(const char *string) { return __builtin_strlen(strin
 
 /* ---- Reading the program's memory without a fault ----------------------------------------- */
 
+/* A client request to Valgrind, which reads the rotations as a call. Without it this gives 0. */
+enum { OURO_VALGRIND_RUNS = 0x1001, OURO_VALGRIND_SILENCE = 0x1801 };
+static OURO_APART long ouro_valgrind(long request, long argument) {
+  long answer = 0;
+#if defined(__x86_64__) && defined(__LP64__)
+  long words[6];
+  words[0] = request;
+  words[1] = argument;
+  __asm__ __volatile__("rolq $3, %%rdi; rolq $13, %%rdi; rolq $61, %%rdi; rolq $51, %%rdi;"
+                       "xchgq %%rbx, %%rbx" : "+d"(answer) : "a"(words) : "cc", "memory");
+#else
+  (void)request, (void)argument;
+#endif
+  return answer;
+}
+
+/* Showing a value that is unset or freed is no error of the program's. These nest. */
+#define OURO_HUSH() ouro_valgrind(OURO_VALGRIND_SILENCE, 1)
+#define OURO_UNHUSH() ouro_valgrind(OURO_VALGRIND_SILENCE, -1)
+
 static OURO_APART int ouro_page_readable(ouro_text *text, ouro_address address) {
   ouro_address page = address & ~(ouro_address)(OURO_PAGE - 1);
   ouro_address here = (ouro_address)__builtin_frame_address(0);
   const ouro_link *top = &ouro_thread.ring[ouro_thread.depth % OURO_RING];
+  long outcome;
   if (!page) return 0;
   if (page == text->page) return 1;
   /* The live part of this stack and the program's constants need no system call. */
   if (address >= here && page <= top->stack_top && top->frame - here < 65536) return 1;
   if (address >= ouro_process.constants && address < ouro_process.constants_end) return 1;
-  if (ouro_sys_touch(address & ~(ouro_address)7) == -OURO_EFAULT) return 0;
+  OURO_HUSH();
+  outcome = ouro_sys_touch(address & ~(ouro_address)7);
+  OURO_UNHUSH();
+  if (outcome == -OURO_EFAULT) return 0;
   text->page = page;
   return 1;
 }
@@ -402,7 +429,8 @@ OURO_SHARED int ouro_put_string(ouro_text *text, ouro_address from, ouro_size si
 int ouro_put_string(ouro_text *text, ouro_address from, ouro_size size, int wary) {
   char bytes[OURO_VALUE_BYTES];
   ouro_size got = 0, most = size < sizeof bytes ? size : sizeof bytes;
-  int ended = !size, textual;
+  int ended = !size, textual = 1;
+  OURO_HUSH();
   while (!ended && got < most && ouro_readable(text, from + got, 1, wary)) {
     ouro_size step = OURO_PAGE - (from + got) % OURO_PAGE, taken;
 #ifdef OURO_ASAN
@@ -415,12 +443,13 @@ int ouro_put_string(ouro_text *text, ouro_address from, ouro_size size, int wary
   }
   if (!ended && !got) {
     OURO_PUT(text, "<not captured>");
-    return 1;
+  } else {
+    ouro_put_one(text, "\\\"", 2);
+    textual = ouro_put_bytes(text, bytes, got, '"');
+    if (ended) ouro_put_one(text, "\\\"", 2);
+    else ouro_put_ellipsis(text);
   }
-  ouro_put_one(text, "\\\"", 2);
-  textual = ouro_put_bytes(text, bytes, got, '"');
-  if (ended) ouro_put_one(text, "\\\"", 2);
-  else ouro_put_ellipsis(text);
+  OURO_UNHUSH();
   return textual;
 }
 
@@ -666,7 +695,9 @@ static OURO_APART void ouro_write(const char *record, const char *end) {
     if ((file = ouro_descriptor()) < 0) return;
     outcome = ouro_append(file, record, end);
   }
+  OURO_HUSH(); /* To Valgrind, the size of an unset value is unset too. */
   if (OURO_ADD(ouro_process.bytes, size) % 65536 < size) ouro_check_size(file);
+  OURO_UNHUSH();
 }
 
 /* ---- Records ------------------------------------------------------------------------------ */
@@ -754,9 +785,11 @@ static OURO_APART void ouro_write_entry(ouro_call *call, int late) {
   at = ouro_copy(OURO_COPY(at, "\",\"f\":\""), &call->function->ref, 8);
   ouro_begin_text(&text, OURO_COPY(at, "\",\"a\":\""), record + sizeof record - 32);
   text.wary = late;
+  OURO_HUSH();
   ouro_put_arguments(&text, call);
   at = OURO_COPY(text.at, "\",\"k\":\"\"");
   ouro_write(record, late ? OURO_COPY(at, ",\"late\":true}\n") : OURO_COPY(at, "}\n"));
+  OURO_UNHUSH();
 }
 
 static OURO_APART void ouro_write_exit(const ouro_call *call, ouro_u64 duration) {
@@ -765,10 +798,12 @@ static OURO_APART void ouro_write_exit(const ouro_call *call, ouro_u64 duration)
   at = ouro_id(OURO_COPY(at, "{\"p\":\"out\",\"id\":\""), call->tag, call->serial);
   at = ouro_copy(ouro_name(at, call->function), call->raised ? "\",\"x\":\"" : "\",\"r\":\"", 7);
   ouro_begin_text(&text, at, record + sizeof record - 48);
+  OURO_HUSH();
   if (call->args || call->raised) call->result.show(&text, &call->result);
   at = ouro_number(OURO_COPY(text.at, "\",\"d\":"), duration / 1000000000);
   at = ouro_digits(OURO_COPY(at, "."), duration % 1000000000, 9);
   ouro_write(record, OURO_COPY(at, "}\n"));
+  OURO_UNHUSH();
 }
 
 /* Writes the entries of the call at `link` and its callers, where they were only counted. */

@@ -197,3 +197,31 @@ int main(void) { printf("%ld\\n", depth(150000)); }
     assert.equal(await succeed(command, folder, { OUROBOROS_MAX_CALLS: "10" }), "150000\n");
   });
 });
+
+testWith(["gcc", "valgrind"], "c: Valgrind finds the program's errors, and none of ours", () => {
+  const text = `#include <stdlib.h>
+#include <string.h>
+
+static char *fill(char *buffer, int unused) { (void)unused; return strcpy(buffer, "abc"); }
+static int ignore(const char *stale) { return stale != 0; }
+static int overrun(const char *text) { return text[5]; }
+int main(int count, char **words) {
+  char *buffer = malloc(5);
+  int *unset = malloc(sizeof *unset);
+  fill(buffer, *unset);
+  if (count > 1 && words[1]) overrun(buffer);
+  free(buffer);
+  free(unset);
+  return ignore(buffer) + ignore((char *)0x100000000000) - 2;
+}
+`;
+  return withFolder({ "main.c": text }, async (folder) => {
+    await ok("wrap_file", { path: folder });
+    assert.equal(await succeed("gcc -w main.c -o app && valgrind -q ./app 2>&1", folder), "");
+    assert.match(story(folder)[1], /^main > fill\(.*\) = "abc"$/);
+    assert.match(story(folder)[3], /ignore\(<not captured>\)/);
+    const report = await succeed("valgrind -q ./app overrun 2>&1", folder);
+    assert.match(report, /Invalid read of size 1\n.* overrun /);
+    assert.doesNotMatch(report, /ouro_/);
+  });
+});
