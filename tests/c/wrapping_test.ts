@@ -5,8 +5,10 @@ import { language } from "../../lib/instrument/languages/c/mod.ts";
 import { applyEdits } from "../../lib/instrument/plan.ts";
 import { safeFlags } from "../../lib/system/compile_commands.ts";
 import { findProgram } from "../../lib/system/programs.ts";
+import { withProject } from "../run/project.ts";
 import { ok, refused } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";
+import { readCalls } from "../support/records.ts";
 import { succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 
@@ -70,24 +72,63 @@ Deno.test("c: any run of tokens can be wrapped and given back", async () => {
   );
 });
 
+// The macro erases the name, which leaves no `depth` to record.
+const UNWRAPPABLE = `#define depth
+static int deep(int depth) { return 0; }
+`;
+
 testWith(
   ["gcc"],
   "c: a function that wrapping would break is left out, and the rest builds",
-  () => {
-    const text = `#define CONTEXT int depth,\n\nstatic __auto_type x = 0;\ntypedef int count;
-count deep(CONTEXT int n) { return depth + n + x; }
-int main(void) { return deep(0, 0); }\n`;
-    return withFolder({ "main.c": text }, async (folder) => {
-      const { functions_wrapped, skipped } = await ok("wrap_file", {
-        path: join(folder, "main.c"),
-      });
-      assert.equal(functions_wrapped, 1);
-      assert.equal(skipped[0].name, "deep");
-      assert.match(skipped[0].reason, /does not build when wrapped/);
-      await succeed("gcc main.c -o app && ./app", folder);
-    });
-  },
+  () =>
+    withFolder(
+      { "main.c": `${UNWRAPPABLE}\nint main(void) { return deep(0); }\n` },
+      async (folder) => {
+        const { functions_wrapped, skipped } = await ok("wrap_file", {
+          path: join(folder, "main.c"),
+        });
+        assert.equal(functions_wrapped, 1);
+        assert.equal(skipped[0].name, "deep");
+        assert.match(skipped[0].reason, /does not build when wrapped/);
+        await succeed("gcc main.c -o app && ./app", folder);
+      },
+    ),
 );
+
+testWith(["gcc"], "c: so it is under run, in a file whose header the build will make", () => {
+  const text = `#include "made/config.h"
+${UNWRAPPABLE}
+static count twice(count n) { return 2 * n; }
+int main(void) { return twice(deep(0)); }
+`;
+  return withProject({ "main.c": text }, async ({ run }) => {
+    const configure = "mkdir -p made && echo 'typedef int count;' > made/config.h";
+    const reply = await run(["sh", "-c", `${configure} && gcc main.c -o app && ./app`]);
+    assert.equal(reply.returncode, 0, reply.stderr);
+    assert.deepEqual(readCalls(reply.debug_info).map(({ name }) => name), ["main", "twice"]);
+    assert.match(reply.note, /1 function\(s\) could not be wrapped/);
+  });
+});
+
+testWith(["gcc"], "c: macros beside a parameter may declare more of them", () => {
+  const text = `#define leading_ int depth,
+#define trailing , int depth
+typedef int count;
+
+count before(leading_ count *n) { return depth + *n; }
+count after(int n trailing) { return depth + n; }
+count unused(int n trailing) { return depth; }
+int main(void) { count one = 1; return before(2, &one) + after(3, 4) + unused(5, 6) - 16; }
+`;
+  return withFolder({ "main.c": text }, async (folder) => {
+    assert.deepEqual((await ok("wrap_file", { path: folder })).skipped, []);
+    await succeed("gcc main.c -o app && ./app", folder);
+    assert.deepEqual(
+      readCalls(join(folder, "debug.info")).slice(1).map(({ name, a, r }) => `${name}(${a}) ${r}`),
+      ["before(<leading_ count *>) 3", "after(3) 7", "unused(<not captured>) 6"],
+    );
+  });
+});
 
 testWith(["gcc"], "c: a missing header or macro is not a broken file", async () => {
   const files = {

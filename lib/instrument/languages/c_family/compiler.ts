@@ -23,8 +23,14 @@ export interface Checker {
 export interface CompileError extends Fault {
   /** It lies in the checked text itself, not in something included. */
   own: boolean;
+  /** If it lies in the text of a macro, the line that uses the macro. */
+  usedAt?: number;
 }
 
+/** The cause of an error that stops the compiler at an `#include`. */
+export const MISSING_HEADER = /No such file or directory|file not found/;
+
+const PLAIN_RELATIVE_PATH = /^([\w+-]+\/)*[\w+-]+(\.[\w+-]+)+$/;
 const TIME_LIMIT_MS = 120_000;
 /** A #line that names another file hides where an error is; #pragma once warns in a main file. */
 const MISLEADING = /^[ \t]*#[ \t]*((line)?[ \t]*\d+[ \t]+"[^"\n]*"[ \d]*|pragma[ \t]+once)/gm;
@@ -79,8 +85,23 @@ function readErrors(output: string): CompileError[] {
     } else if (/: warning: /.test(row)) open = undefined;
     else if (!/: note: /.test(row)) leadingLine = line || leadingLine;
     else if (open && !open.line) open.line = line;
+    else if (open && line && row.includes("in expansion of macro")) open.usedAt = line;
   }
   return errors;
+}
+
+function callCompiler(
+  { program, flags, cwd }: Checker,
+  source: Source,
+  text: string,
+  task: string[],
+): ReturnType<typeof callProgram> {
+  return callProgram(program, [...flags, ...task, "-"], {
+    input: Buffer.from(text.replace(MISLEADING, ""), source.encoding),
+    cwd,
+    signal: AbortSignal.timeout(TIME_LIMIT_MS),
+    env: { LC_ALL: "C" },
+  });
 }
 
 /** The errors that a compiler finds in `text`; none if it accepts it. */
@@ -89,24 +110,27 @@ export async function compile(
   source: Source,
   text: string,
 ): Promise<CompileError[]> {
-  const { program, flags, cwd } = checker;
-
-  const input = Buffer.from(
-    text.replace(MISLEADING, ""),
-    source.encoding,
-  );
   // A header's functions are unused where it stands alone.
-  const args = [...flags, "-Wno-unused-function", "-fsyntax-only", "-"];
-  const signal = AbortSignal.timeout(TIME_LIMIT_MS);
-  const { code, stderr } = await callProgram(program, args, {
-    input,
-    cwd,
-    signal,
-    env: { LC_ALL: "C" },
-  });
+  const task = ["-Wno-unused-function", "-fsyntax-only"];
+  const { code, stderr } = await callCompiler(checker, source, text, task);
   if (code === 0) return [];
   const errors = readErrors(stderr);
   return errors.length
     ? errors
     : [{ line: 0, cause: stderr.split("\n")[0] || "the compiler stopped", own: false }];
+}
+
+/** A checker that finds an empty file in `folder` for each header that a source lacks. */
+export async function withEmptyHeaders(
+  checker: Checker,
+  source: Source,
+  folder: string,
+): Promise<Checker> {
+  // -MG lists a missing header as it was named, and goes on.
+  const { stdout } = await callCompiler(checker, source, source.text, ["-M", "-MG"]);
+  for (const name of stdout.split(/\s+/).filter((word) => PLAIN_RELATIVE_PATH.test(word))) {
+    Deno.mkdirSync(dirname(join(folder, name)), { recursive: true });
+    Deno.writeTextFileSync(join(folder, name), "");
+  }
+  return { ...checker, flags: [...checker.flags, "-idirafter", folder] };
 }

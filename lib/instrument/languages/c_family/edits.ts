@@ -69,7 +69,7 @@ function resultDeclaration(site: FunctionSite, result: ResultType): string | und
   const { file: { tokens }, head, dialect } = site, name = head.path.at(-1)!;
   const named = head.parameters.filter((parameter) => parameter.name !== "...");
   const callable = dialect !== "cpp" && !(isMacroLike(name) && result.text) &&
-    named.every((parameter) => parameter.name && !parameter.hidden && parameter.name !== name);
+    named.every((each) => each.name && each.name !== name && !each.hidden && !each.besideMacro);
   if (callable && (result.guessed || !result.text) && result.text !== "void") {
     const call = `${spell(tokens.slice(head.name, head.open))}(${
       named.map((each) => each.name).join(", ")

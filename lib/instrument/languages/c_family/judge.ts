@@ -1,23 +1,24 @@
-import { join } from "node:path";
 import { mapConcurrently } from "../../../system/pacing.ts";
-import type { Fault, Source, Verdict } from "../../language.ts";
-import { type Checker, checkerFor, compile, type CompileError } from "./compiler.ts";
-import { helperTexts } from "./helpers.ts";
-import { dialectOf, locate } from "./locate.ts";
+import type { Source, Verdict } from "../../language.ts";
+import {
+  type Checker,
+  checkerFor,
+  compile,
+  type CompileError,
+  MISSING_HEADER,
+} from "./compiler.ts";
+import { dialectOf } from "./locate.ts";
 import { macrosOf } from "./skips.ts";
 import { lex, type Lexed } from "./tokens.ts";
 import { isMacroLike } from "./words.ts";
 
-const MISSING_HEADER = /No such file or directory|file not found/;
 const SYNTAX =
   /^(expected (?!class-name|template-name|constructor)|missing terminating|unterminated|stray|'else')/;
 const UNKNOWN_NAME =
   /undeclared|not (been )?declared|unknown type|does not name|no (type|template|member) named/;
 
-/** Sources that no compiler accepted as they were, which leaves `verify` nothing to compare. */
-const uncompilable = new WeakSet<Source>();
-
-function checkersFor(source: Source, file: Lexed): Checker[] {
+/** A checker for each language in which a source may be read. */
+export function checkersFor(source: Source, file: Lexed): Checker[] {
   const languages = { c: ["c"], header: ["c", "c++"], cpp: ["c++"] } as const;
   return languages[dialectOf(source, file)].flatMap((language) =>
     checkerFor(source, language) ?? []
@@ -72,7 +73,6 @@ async function judgeOne(source: Source): Promise<Verdict> {
       verdicts.push({ kind: "unjudged", why: `it does not compile${flags}: ${cause}` });
     }
   }
-  uncompilable.add(source);
   return verdicts.find(({ kind }) => kind === "unjudged") ?? verdicts[0] ??
     { kind: "unjudged", why: "no C or C++ compiler is installed" };
 }
@@ -80,44 +80,4 @@ async function judgeOne(source: Source): Promise<Verdict> {
 /** The compiler's verdict on each source. */
 export function judge(sources: Source[]): Promise<Verdict[]> {
   return mapConcurrently(sources, navigator.hardwareConcurrency, judgeOne);
-}
-
-/** Whether the edits rest on a guess at what a macro stands for. */
-function involvesGuesses(source: Source): boolean {
-  return locate(source).some(({ file, dialect, head, skip }) => {
-    // In C the compiler itself works out the result type.
-    const read = file.tokens.slice(
-      dialect === "cpp" ? head.start : head.name,
-      file.tokens[head.open].partner,
-    );
-    const guessed = read.some(({ text }) =>
-      isMacroLike(text) && !/^TEST(_[FP]|_CASE)?$/.test(text)
-    );
-    return !skip && (guessed || !!file.unpaired);
-  });
-}
-
-/** The errors that wrapping brought into a source, in each language that accepted it before. */
-export async function verify(plain: Source, wrapped: string): Promise<Fault[]> {
-  if (uncompilable.has(plain) || (plain.forRun && !involvesGuesses(plain))) return [];
-  const checkers = checkersFor(plain, lex(plain.text));
-  if (!checkers.length) return [];
-  const folder = await Deno.makeTempDir({ prefix: "ouroboros-" });
-  try {
-    for (const [name, text] of helperTexts()) {
-      Deno.writeTextFileSync(join(folder, name), text);
-    }
-    const text = wrapped.replace(
-      /(?<=\/\*<o\*\/#include ")(?=ouroboros_runtime\.h)/,
-      () => `${folder}/`,
-    );
-    for (const checker of checkers) {
-      const errors = await compile(checker, plain, text);
-      if (!errors.length || MISSING_HEADER.test(errors[0].cause)) continue;
-      if (!(await compile(checker, plain, plain.text)).length) return errors;
-    }
-    return [];
-  } finally {
-    await Deno.remove(folder, { recursive: true });
-  }
 }

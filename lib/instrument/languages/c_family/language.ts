@@ -3,9 +3,10 @@ import { dirname, join } from "node:path";
 import type { Language } from "../../language.ts";
 import { edits } from "./edits.ts";
 import { type HelperName, helperTexts } from "./helpers.ts";
-import { judge, verify } from "./judge.ts";
+import { judge } from "./judge.ts";
 import { type FunctionSite, locate } from "./locate.ts";
 import { marks } from "./marks.ts";
+import { verify } from "./verify.ts";
 
 /** C or C++. They differ only in the helper that a wrapped file includes. */
 export function cFamily(helper: HelperName): Language<FunctionSite> {

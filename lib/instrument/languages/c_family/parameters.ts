@@ -19,6 +19,8 @@ export interface Parameter {
   pack?: boolean;
   /** A macro or an `#if` declares it, so the body may know it by another name or not at all. */
   hidden?: boolean;
+  /** A macro stands at one end of it, and may declare further parameters. */
+  besideMacro?: boolean;
   /** It is one word, which could as well be the argument of a macro. */
   bare?: boolean;
 }
@@ -33,7 +35,12 @@ export function enclosesDeclarator(tokens: Token[], open: number): boolean {
   return /^[*&^]/.test(tokens[at]?.text ?? "") && (at === open + 1 || after === "(");
 }
 
-function readParameter(tokens: Token[], from: number, to: number): Parameter {
+function readParameter(
+  tokens: Token[],
+  from: number,
+  to: number,
+  isUsed: (name: string) => boolean,
+): Parameter {
   let names: Token[] = [], hidden: Token | undefined;
   let typed = false, pack = false, end = to;
   for (let at = from, limit = to; at < limit; at++) {
@@ -58,25 +65,44 @@ function readParameter(tokens: Token[], from: number, to: number): Parameter {
     else typed = true;
   }
   const likely = names.filter((name) => !ANNOTATION.test(name.text));
-  const name = likely.findLast((each) => !isMacroLike(each.text)) ?? likely[0];
+  const plain = likely.filter(({ text }) => !isMacroLike(text));
+  // Of `int size context`, one word is a macro, and only the body tells which.
+  const used = plain.length > 1 ? plain.findLast(({ text }) => isUsed(text)) : undefined;
+  const name = used ?? plain.at(-1) ?? likely[0];
   const rest = tokens.slice(from, end).filter((each) =>
     each !== name && !SPECIFIERS.has(each.text)
   );
   const type = spell(rest).replace(/ (?=[)[])/g, "");
   if (type === "...") return { name: "...", type, hidden: true };
   if (!name && hidden) return { name: hidden.text, type, hidden: true };
-  return { name: name?.text, type, pack, bare: end === from + 1 && !BUILT_IN.has(type) };
+  const bare = end === from + 1 && !BUILT_IN.has(type);
+  const besideMacro = name !== likely.at(-1) || opensWithMacro(tokens, from, name);
+  return { name: name?.text, type, pack, bare, besideMacro, hidden: plain.length > 1 && !used };
+}
+
+/** Whether a word stands before the type, as in `CONTEXT int n` or `CONTEXT Item *item`. */
+function opensWithMacro(tokens: Token[], from: number, name?: Token): boolean {
+  const [first, second] = tokens.slice(from, from + 2);
+  const isKeyword = [BUILT_IN, QUALIFIERS, SPECIFIERS, TAGS].some((words) => words.has(first.text));
+  const isQualifier = QUALIFIERS.has(second.text) || second.text === "FAR";
+  return first.word && !isKeyword && second.word && second !== name && !isQualifier &&
+    ![first, second].some(({ text }) => ANNOTATION.test(text) || /^_[_A-Z]|const$/i.test(text));
 }
 
 /** The parameters between the parenthesis at `open` and its partner. */
 export function readParameters(tokens: Token[], open: number): Parameter[] {
   const parameters: Parameter[] = [], close = tokens[open].partner;
+  const isUsed = (name: string): boolean => {
+    let brace = close;
+    while (brace < tokens.length && tokens[brace].text !== "{") brace++;
+    return tokens.slice(close, skipGroup(tokens, brace)).some(({ text }) => text === name);
+  };
   for (let from = open + 1, at = from; at <= close; at++) {
     const { text } = tokens[at];
     if (text === "<" && tokens[at - 1].word) at = skipAngles(tokens, at, close);
     else if (text === "," || at === close || (text === "..." && tokens[at - 1].text === ",")) {
       if (text === "...") continue;
-      const parameter = readParameter(tokens, from, at);
+      const parameter = readParameter(tokens, from, at, isUsed);
       parameter.hidden ||= tokens.slice(from, at).some((each) =>
         each.branch !== tokens[open].branch
       );
