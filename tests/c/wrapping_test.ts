@@ -110,6 +110,22 @@ int main(void) { return twice(deep(0)); }
   });
 });
 
+testWith(["gcc"], "c: a header that the build copies elsewhere still builds", () => {
+  const files = {
+    "CMakeLists.txt": "file (COPY ${CMAKE_CURRENT_SOURCE_DIR}/src/half.h\n  DESTINATION out)\n",
+    "src/half.h": "\nstatic inline int half(int n) { return n / 2; }\n",
+    "app/main.c": "#include <half.h>\n\nint main(void) { return half(1); }\n",
+  };
+  const build = "mkdir -p out && cp src/half.h out && gcc -Iout app/main.c -o out/a && out/a";
+  return withProject(files, async ({ project, run }) => {
+    const { debug_info } = await run(["sh", "-c", build]);
+    assert.deepEqual(readCalls(debug_info).map(({ name }) => name), ["main", "half"]);
+    const { skipped } = await ok("wrap_file", { path: project });
+    assert.match(`${skipped[0].name}: ${skipped[0].reason}`, /^half: .* copies this header/);
+    await succeed(build, project);
+  });
+});
+
 testWith(["gcc"], "c: macros beside a parameter may declare more of them", () => {
   const text = `#define leading_ int depth,
 #define trailing , int depth

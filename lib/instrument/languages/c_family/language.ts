@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 
 import type { Language } from "../../language.ts";
+import { prepareRun } from "./copied_headers.ts";
 import { edits } from "./edits.ts";
 import { type HelperName, helperTexts } from "./helpers.ts";
 import { judge } from "./judge.ts";
@@ -20,6 +21,7 @@ export function cFamily(helper: HelperName): Language<FunctionSite> {
     marks,
     judge,
     verify,
+    prepareRun,
     helpers: ({ path }) =>
       helperTexts().toSorted(([name]) => name === helper ? -1 : 1)
         .map(([name, text]) => ({

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { Fault, Source } from "../../language.ts";
 import { type Checker, compile, MISSING_HEADER, withEmptyHeaders } from "./compiler.ts";
+import { copyingFault } from "./copied_headers.ts";
 import { helperTexts } from "./helpers.ts";
 import { checkersFor } from "./judge.ts";
 import { type FunctionSite, locate } from "./locate.ts";
@@ -46,6 +47,8 @@ async function newErrors(
 
 /** The errors that wrapping brought into a source, in any language in which it may be read. */
 export async function verify(plain: Source, wrapped: string): Promise<Fault[]> {
+  const copying = copyingFault(plain);
+  if (copying) return [copying];
   const sites = locate(plain);
   if (plain.forRun && !sites.some(isWorthCheckingForRun)) return [];
   const checkers = checkersFor(plain, sites[0].file);
