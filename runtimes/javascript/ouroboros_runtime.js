@@ -81,6 +81,21 @@
   }
 
   /**
+   * The native object beneath Node's `fs`, or an empty one.
+   * @param {any} process
+   * @returns {{ _mockedBinding?: unknown }}
+   */
+  function fileBinding(process) {
+    try {
+      // With `--pending-deprecation` it has a wrapper of another name, which would print a warning.
+      if (!host.Deno && process.binding.name === "binding") return process.binding("fs");
+    } catch {
+      // Node's permission model forbids it, to mock-fs as well.
+    }
+    return {};
+  }
+
+  /**
    * `method` as a function of its receiver, out of the program's reach.
    * @param {any} method
    * @returns {(receiver: unknown, ...rest: any[]) => any}
@@ -596,37 +611,49 @@
       stopped = true;
     }
 
+    const binding = fileBinding(process);
+
+    /**
+     * Runs `work` on the real disk. mock-fs diverts even the functions that were taken at load.
+     * @param {() => void} work
+     */
+    function onDisk(work) {
+      const mock = binding._mockedBinding;
+      try {
+        if (mock) binding._mockedBinding = undefined;
+        work();
+      } catch (error) {
+        giveUp(error);
+      } finally {
+        if (mock) binding._mockedBinding = mock;
+      }
+    }
+
+    const writeLine = () => writeSync(descriptor, line, 0, end);
+
     function flush() {
       line[end++] = 10;
       unchecked += end;
-      try {
-        writeSync(descriptor, line, 0, end);
-      } catch (error) {
-        giveUp(error);
-      }
+      onDisk(writeLine);
     }
 
     /** Opens the file if need be, and stops recording if it has reached its limit. */
     function checkFile() {
-      try {
-        const { O_WRONLY, O_APPEND, O_CREAT, O_NONBLOCK } = constants;
-        if (descriptor < 0) {
-          descriptor = openSync(settings.path, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK, 0o666);
-        }
-        unchecked = 0;
-        if (fstatSync(descriptor).size < settings.maxBytes) return;
-        stopped = true;
-        end = 0;
-        raw(`{"p":"limit","pr":"${tag}","bytes":${settings.maxBytes}}`);
-        flush();
-      } catch (error) {
-        giveUp(error);
+      const { O_WRONLY, O_APPEND, O_CREAT, O_NONBLOCK } = constants;
+      if (descriptor < 0) {
+        descriptor = openSync(settings.path, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK, 0o666);
       }
+      unchecked = 0;
+      if (fstatSync(descriptor).size < settings.maxBytes) return;
+      stopped = true;
+      end = 0;
+      raw(`{"p":"limit","pr":"${tag}","bytes":${settings.maxBytes}}`);
+      flush();
     }
 
     /** Whether a record other than an `out` may be written. */
     function writable() {
-      if (unchecked >= SIZE_CHECK_BYTES && !stopped) checkFile();
+      if (unchecked >= SIZE_CHECK_BYTES && !stopped) onDisk(checkFile);
       return !stopped;
     }
 

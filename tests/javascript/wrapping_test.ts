@@ -53,7 +53,6 @@ Deno.test("javascript: no dialect is refused", () =>
 
 Deno.test("javascript: what cannot be wrapped safely is named with its reason", () =>
   withWrapped({
-    "mock.test.js": 'jest.mock("./db", () => ({ query: () => [] }));\nfunction kept() {}',
     "lock.ts": "export async function locked() { await using held = lock(); }",
     "eval.js": "function runs(code) { function inner() {} eval(code); }",
     "typed.js": "function exact(shape: {| size: number |}) {}",
@@ -61,11 +60,10 @@ Deno.test("javascript: what cannot be wrapped safely is named with its reason", 
     const reasons = Object.fromEntries(
       skipped.map(({ name, reason }: Record<string, string>) => [name, reason]),
     );
-    assert.match(reasons.query, /jest\.mock/);
     assert.match(reasons.locked, /await using/);
     assert.match(reasons.exact, /grammar/);
     assert.match(reasons.runs, /eval/);
-    assert.equal(functions_wrapped, 2);
+    assert.equal(functions_wrapped, 1);
   }));
 
 Deno.test("javascript: JSX with a bare ampersand unwraps", () => {

@@ -1,8 +1,9 @@
 import type { Chosen, Detail } from "../../language.ts";
 import { type FileContext, FunctionEditor } from "./editor.ts";
-import { rebindFunctions } from "./hoisting.ts";
+import { excuseDeclarations, rebindFunctions } from "./hoisting.ts";
 import type { Bracket } from "./insertions.ts";
 import type { FunctionSite } from "./locate.ts";
+import { openTry } from "./narrowing.ts";
 import { copiedType, forgetCancelledResults, markResult } from "./results.ts";
 import { markSuspension } from "./suspensions.ts";
 import { after, directives, operandOf } from "./syntax.ts";
@@ -37,10 +38,10 @@ function frame(editor: FunctionEditor, entry: Detail, row: number): Bracket[] {
   const begin = entryStatement(editor, entry, row);
   const close = `}catch(__error){throw ${record}.error=__error}finally{${record}.done=true}`;
   if (body.type !== "statement_block") {
-    const open = `{${begin}try{return `;
+    const open = `{${begin}${openTry(editor)}return `;
     return [{ start: body.startIndex, end: body.endIndex, open, close: `${close}}`, entry }];
   }
-  const end = body.endIndex - 1, guard = `try{${rebindFunctions(editor)}`;
+  const end = body.endIndex - 1, guard = openTry(editor) + rebindFunctions(editor);
   const directive = directives(body).at(-1);
   const { at: start, separator } = directive
     ? after(directive)
@@ -69,5 +70,6 @@ export function wrapBody(
     else if (site.async || site.generator) markSuspension(editor, node);
   }
   if (needsResult) forgetCancelledResults(editor);
+  if (file.es5) excuseDeclarations(editor);
   return [...frame(editor, detail, row), ...editor.brackets];
 }

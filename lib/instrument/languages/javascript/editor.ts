@@ -6,6 +6,8 @@ import type { FunctionSite } from "./locate.ts";
 export interface FileContext {
   text: string;
   typed: boolean;
+  /** TypeScript may be compiling it to ES5. */
+  es5: boolean;
   /** The file's function that begins a call. Like `record`, it is a name that the source lacks. */
   enter: string;
   /** The variable that holds a call's record. */

@@ -3,9 +3,10 @@ import { asciiLiteral } from "../../text.ts";
 import type { FunctionEditor } from "./editor.ts";
 import { type FunctionSite, isDeclaration } from "./locate.ts";
 import { boundNames } from "./parameters.ts";
-import { parts } from "./syntax.ts";
+import { endOfCode, parts } from "./syntax.ts";
 
-function namesDeclaredBy(node: Node): string[] {
+/** The names that a node adds to the scope of the whole function. */
+export function namesDeclaredBy(node: Node): string[] {
   if (isDeclaration(node)) return [node.childForFieldName("name")!.text];
   if (node.type === "variable_declaration") {
     return parts(node).flatMap((declarator) => boundNames(declarator.childForFieldName("name")!));
@@ -41,4 +42,20 @@ export function rebindFunctions({ file, site, brackets }: FunctionEditor): strin
       asciiLiteral(name)
     }});`;
   }).join("");
+}
+
+/** Where a comment can end the last line of code above a statement, if the statement starts a line. */
+function endOfLineAbove(statement: Node): number | undefined {
+  let above = statement.previousSibling!;
+  while (above.type === "comment" && above.text.startsWith("//")) above = above.previousSibling!;
+  if (above.endPosition.row === statement.startPosition.row) return undefined;
+  return above.type === "comment" ? above.endIndex : endOfCode(above);
+}
+
+/** For ES5, TypeScript objects to a function declared in a block, though what it emits is sound. */
+export function excuseDeclarations({ site, brackets }: FunctionEditor): void {
+  for (const declaration of parts(site.body).filter(isDeclaration)) {
+    const at = endOfLineAbove(declaration);
+    if (at) brackets.push({ start: at, end: at, open: "/* @ts-ignore */", close: "" });
+  }
 }

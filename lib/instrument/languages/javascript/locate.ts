@@ -3,6 +3,8 @@ import type { ParsedSource, Site } from "../../language.ts";
 import { isTypeScript } from "./dialect.ts";
 import { nameOfExpression, type Naming, objectPath, spell } from "./names.ts";
 import { type Parameter, parametersOf } from "./parameters.ts";
+import { isolatesDeclarations } from "./project.ts";
+import { hasExpectedType } from "./results.ts";
 import { parts, startsIn } from "./syntax.ts";
 
 /** A named function, with the nodes that wrapping it needs. */
@@ -132,20 +134,10 @@ function readersOfArguments({ text, tree }: ParsedSource): Set<number> {
   return readers;
 }
 
-/** The calls whose callbacks Jest moves above the imports, allowing no outer name in them. */
-function mockFactories({ text, tree }: ParsedSource): Node[] {
-  return [...text.matchAll(/\bjest\s*\.\s*mock\s*\(/g)]
-    .map((call) => tree.descendantForIndex(call.index + call[0].length - 1)?.parent)
-    .filter((node): node is Node => node?.type === "arguments");
-}
-
-function obstacle(site: FunctionSite, factories: Node[], errors: Node[]): string | undefined {
+function obstacle(site: FunctionSite, errors: Node[]): string | undefined {
   const misread = errors.length > 0 && site.kind === "method" && STATEMENT_HEAD.test(site.name);
   if (misread || errors.some((error) => startsIn(site.definition, error))) {
     return "the grammar cannot read the code round it";
-  }
-  if (factories.some((factory) => startsIn(site.definition, factory))) {
-    return "Jest allows no outside name in a jest.mock factory";
   }
   if (site.async && /\bawait\s+using\s+[\w$]/.test(site.body.text)) {
     return "`await using` suspends the call at a point that cannot be marked";
@@ -157,6 +149,18 @@ function obstacle(site: FunctionSite, factories: Node[], errors: Node[]): string
     if (site.inside.some(isDeclaration)) return "code before super() may need its inner functions";
   }
   return undefined;
+}
+
+/** Whether the function's type is in the file's declarations, and comes from what it returns. */
+function exportsInferredType(site: FunctionSite): boolean {
+  const returns = site.body.type !== "statement_block" ||
+    site.inside.some(({ type }) => type === "return_statement");
+  if (!returns || hasExpectedType(site)) return false;
+  let holder = site.definition.parent;
+  while (holder && !/^(export_statement|statement_block)$/.test(holder.type)) {
+    holder = holder.parent;
+  }
+  return holder?.type === "export_statement";
 }
 
 /** Every function that has a name or is bound to one. Anonymous callbacks are not among them. */
@@ -188,8 +192,12 @@ export function locate(source: ParsedSource): FunctionSite[] {
       body: isFunction ? { start: body.startIndex, inside: site?.inside ?? [] } : undefined,
     });
   }
-  const factories = mockFactories(source);
   const errors = source.tree.hasError ? source.tree.descendantsOfType("ERROR") : [];
-  for (const site of sites) site.skip ??= obstacle(site, factories, errors);
+  for (const site of sites) site.skip ??= obstacle(site, errors);
+  if (isTypeScript(source) && isolatesDeclarations(source)) {
+    for (const site of sites.filter(exportsInferredType)) {
+      site.skip ??= "with `isolatedDeclarations` it needs a written return type to be wrapped";
+    }
+  }
   return sites;
 }

@@ -8,17 +8,25 @@ import { judge, verify } from "./judge.ts";
 import { isModule, loadingEdits } from "./loading.ts";
 import { type FunctionSite, locate } from "./locate.ts";
 import { marks } from "./marks.ts";
+import { mayTargetEs5 } from "./project.ts";
 import { textToParse } from "./text_to_parse.ts";
 
 function unusedName(wanted: string, text: string): string {
   return text.includes(wanted) ? unusedName(`${wanted}_`, text) : wanted;
 }
 
-function edits(source: ParsedSource, chosen: Chosen<FunctionSite>[]): Edit[] {
-  const { text, label } = source, module = isModule(source);
+/** The name of a file's function that begins a call. */
+function enterName({ text, label }: ParsedSource, module: boolean): string {
+  // A `jest.mock` factory may use no outside name but one that starts with `mock`.
+  const prefix = /\.\s*mock\s*[(<]/.test(text) ? "mock" : "";
   // Scripts share one scope, so each needs a name of its own.
-  const enter = unusedName(module ? "__ouro" : `__ouro_${shortHash(label, 4)}`, text);
-  const file = { text, typed: isTypeScript(source), enter, record: unusedName("__call", text) };
+  return unusedName(`${prefix}__ouro${module ? "" : `_${shortHash(label, 4)}`}`, text);
+}
+
+function edits(source: ParsedSource, chosen: Chosen<FunctionSite>[]): Edit[] {
+  const { text } = source, module = isModule(source), typed = isTypeScript(source);
+  const enter = enterName(source, module), record = unusedName("__call", text);
+  const file = { text, typed, enter, record, es5: typed && mayTargetEs5(source) };
   const { first, last } = loadingEdits(source, chosen, enter, module);
   return [first, ...editsOf(chosen.flatMap((one, index) => wrapBody(file, one, index))), ...last];
 }

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { written } from "./syntax.ts";
+import { firstPart, written } from "./syntax.ts";
 
 /** A name, and the node whose line it is reported at. */
 export interface Naming {
@@ -10,6 +10,8 @@ export interface Naming {
 const MAX_NAME = 80;
 /** Expressions that hand on the value inside them. */
 const TRANSPARENT = /^(parenthesized|as|satisfies|non_null|ternary)_expression$|^type_assertion$/;
+/** React's calls that give back a stand-in for the function that they are handed. */
+const STANDS_IN = /^(React\.)?(memo|forwardRef|useCallback)$/;
 const NAME_FIELDS: Record<string, string> = {
   variable_declarator: "name",
   assignment_expression: "left",
@@ -44,6 +46,16 @@ function receiver(expression: Node): Node | null {
   return parent;
 }
 
+/** The receiver of a function, or of what `memo(…)` and the like make of it. */
+function finalReceiver(expression: Node): Node | null {
+  const holder = receiver(expression);
+  if (holder?.type !== "arguments" || firstPart(holder)!.id !== expression.id) return holder;
+  const call = holder.parent!;
+  return STANDS_IN.test(call.childForFieldName("function")?.text ?? "")
+    ? finalReceiver(call)
+    : holder;
+}
+
 /** The names of the object literals round a member: `shop.cart` in `shop = { cart: { … } }`. */
 export function objectPath(member: Node, text: string): string[] {
   const path: string[] = [];
@@ -65,9 +77,9 @@ function nameIn(holder: Node, text: string): Naming | undefined {
 
 /** The name that a function or class expression is bound to, else its own, if it has one. */
 export function nameOfExpression(expression: Node, text: string): Naming | undefined {
-  const holder = receiver(expression);
-  const bound = holder ? nameIn(holder, text) : undefined;
   const own = expression.childForFieldName("name");
+  const holder = own ? receiver(expression) : finalReceiver(expression);
+  const bound = holder ? nameIn(holder, text) : undefined;
   if (own && (!bound || bound.name === "module.exports" || bound.name === "default")) {
     return { name: own.text, at: own };
   }

@@ -1,0 +1,71 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Source } from "../../language.ts";
+
+// What the files round a source say about how it will be built.
+
+export const MANIFESTS = ["package.json", "deno.json", "deno.jsonc"];
+
+/** The folders from a source's own up to its package's; only the first if it is in no package. */
+export function foldersUp(source: Source, manifests: string[]): string[] {
+  if (!source.path) return [];
+  const folders: string[] = [];
+  for (let folder = dirname(source.path);; folder = dirname(folder)) {
+    folders.push(folder);
+    if (folder === source.root || manifests.some((name) => existsSync(join(folder, name)))) {
+      return folders;
+    }
+    if (folder === dirname(folder)) return folders.slice(0, 1);
+  }
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+function textOf(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+/** The folder that holds a project's TypeScript. A `lib` may be the compiler's output instead. */
+export function sourceFolder(project: string): string | undefined {
+  const isSource = (name: string): boolean => /^(?!ouroboros_).*(?<!\.d)\.[cm]?tsx?$/.test(name);
+  return ["src", "source", "lib"].map((name) => join(project, name))
+    .find((folder) => namesIn(folder).some(isSource));
+}
+
+/** Whether the source's package lets a bundler drop an import whose names nothing uses. */
+export function dropsBareImports(source: Source): boolean {
+  const folder = foldersUp(source, ["package.json"]).at(-1);
+  return !!folder && /"sideEffects"\s*:\s*(false|\[)/.test(textOf(join(folder, "package.json")));
+}
+
+/** The text of each `tsconfig*.json` above a source; any of them may be the one that compiles it. */
+function compilerSettings(source: Source): string[] {
+  return foldersUp(source, source.root ? [] : MANIFESTS).flatMap((folder) =>
+    namesIn(folder).filter((name) => /^tsconfig.*\.json$/.test(name))
+      .map((name) => textOf(join(folder, name)))
+  );
+}
+
+/** Whether a source may be compiled to ES5, which is TypeScript 5's default. */
+export function mayTargetEs5(source: Source): boolean {
+  return compilerSettings(source).some((text) =>
+    /"target"\s*:\s*"es[35]"/i.test(text) || !/"(target|extends|references)"/.test(text)
+  );
+}
+
+/** Whether a source may be compiled with `isolatedDeclarations`. */
+export function isolatesDeclarations(source: Source): boolean {
+  return compilerSettings(source).some((text) =>
+    /^[^/\n]*"isolatedDeclarations"\s*:\s*true/m.test(text)
+  );
+}
