@@ -50,7 +50,7 @@ type Call struct {
 //go:norace
 func In(site string, args ...interface{}) Call {
 	p := current()
-	if p.stopped.Load() {
+	if p == nil || p.stopped.Load() {
 		return Call{}
 	}
 	s := p.thisGoroutine()
@@ -151,8 +151,9 @@ type locator struct{}
 // The interface hides shared from the analysis that orders a package's variable initialisers.
 func current() *process { return interface{ find() *process }(locator{}).find() }
 
+// find gives nil before os is initialised: go:linkname lets a call come that early.
 func (locator) find() *process {
-	if atomic.LoadPointer(&shared) == nil {
+	if atomic.LoadPointer(&shared) == nil && os.ErrNotExist != nil {
 		atomic.StorePointer(&shared, unsafe.Pointer(meet()))
 	}
 	return (*process)(atomic.LoadPointer(&shared))
@@ -350,7 +351,7 @@ func (p *process) writeCount(b []byte, fn *function, n uint64, end string) []byt
 }
 
 func (p *process) flush() (records int64) {
-	if p.maxCalls == 0 {
+	if p == nil || p.maxCalls == 0 {
 		return 0
 	}
 	p.lock.Lock()

@@ -142,3 +142,17 @@ testWith(["go"], "go: run traces the tests of a module's subfolder", () =>
     assert.equal(returncode, 0, stderr);
     assert.deepEqual(tree(join(project, "..")), [">TestNew", "TestNew>new", "new>Double"]);
   }));
+
+testWith(["go"], "go: a call from before os is initialised runs unrecorded", () =>
+  traces(
+    {
+      "go.mod": "module a\ngo 1.21\n",
+      "lib/lib.go": LIBRARY,
+      "first/first.go": 'package first\nimport _ "unsafe"\n' +
+        "//go:linkname double a/lib.Double\nfunc double(int) int\nvar Two = double(1)\n",
+      "main.go": program('import ("a/first"; "a/lib")', "lib.Double(first.Two)"),
+    },
+    ["."],
+    'test "$(go run . 2>&1)" = 4',
+    [">main", "main>Double"],
+  ));

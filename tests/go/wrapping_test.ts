@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { language } from "../../lib/instrument/languages/go/mod.ts";
+import { planEdits } from "../../lib/instrument/plan.ts";
 import { ok, refused } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";
 import { succeed } from "../support/shell.ts";
@@ -76,13 +78,63 @@ Deno.test("go: code typed inside a mark is not thrown away", () =>
     await refused("unwrap", { path }, /edited/);
   }));
 
-Deno.test("go: new takes a value or a type", () =>
-  withFolder({
+async function sitesOf(declarations: string) {
+  const text = `package a\n\n${declarations}\n\nfunc last() {}\n`;
+  const source = { text, label: "a.go", encoding: "utf8" as const, extension: ".go", entries: [] };
+  const { functions } = await planEdits(language, source, () => undefined);
+  return functions.map(({ name, params, skip }) => `${name}(${params})${skip ? `: ${skip}` : ""}`);
+}
+
+Deno.test("go: new takes a value or a type", async () => {
+  const values = ["42", "g()", "x*2", "x == 1", "x.(int)", "<-c", "(x + 1)", '")"', "new(*p)"];
+  const literals = ["[]int{1}", "map[int]int{}", "func() {}", "struct{}{}", "[]byte(s),\n"];
+  const types = ["T", "*p.T", "T[[]int]", "[]int", "*[4]T", "<-chan int", "func(int)", "struct{}"];
+  for (const argument of [...values, ...literals, ...types]) {
+    assert.deepEqual(
+      await sitesOf(`func f() { _ = new(${argument}) }`),
+      ["f()", "last()"],
+      argument,
+    );
+  }
+  assert.deepEqual(await sitesOf("func new([]int) {}\nfunc (T) new(a int) {}"), [
+    "new(_)",
+    "T.new(a)",
+    "last()",
+  ]);
+});
+
+Deno.test("go: a method may have type parameters", async () => {
+  const method = "func (b *Box[T]) Map[U ~[]E,\n\tE any](f func(T) U) Box[U] { return Box[U]{} }";
+  assert.deepEqual(await sitesOf(method), ["Box.Map(f)", "last()"]);
+});
+
+Deno.test("go: a function that the grammar loses is named", async () => {
+  const found = await sitesOf("func (b Box) odd() { _ = [[[ {{{ }\n\nfunc next() {}");
+  assert.equal(found[0], "Box.odd(): the grammar could not parse it");
+  assert.deepEqual(found.map((site) => site.split("(")[0]), ["Box.odd", "next", "last"]);
+});
+
+Deno.test("go: a source that is embedded as data stays plain", () => {
+  const source = (name: string) => `package a\n\nfunc ${name}() {}\n`;
+  return withFolder({
     ...MANIFEST,
-    "a.go": "package a\n\nfunc f() { _, _, _ = new(42), new(g()), new(struct{ n int }) }\n",
-  }, async (folder) => {
-    assert.equal((await ok("wrap_file", { path: folder })).functions_wrapped, 1);
-  }));
+    "a.go": 'package a\n\nimport "embed"\n\n//go:embed forms "two words/*.g?"\n' +
+      "//go:embed all:every\nvar files embed.FS\n\nfunc user() {}\n",
+    "forms/deep/a.go": source("inFolder"),
+    "forms/_left/a.go": source("leftOut"),
+    "formsmith/a.go": source("other"),
+    "two words/a.go": source("matched"),
+    "every/_kept/a.go": source("kept"),
+  }, async (path) => {
+    const reply = await ok("wrap_file", { path });
+    const why = "go:embed in a.go makes its file data of the program";
+    assert.deepEqual(
+      reasons(reply).sort(),
+      ["inFolder", "kept", "matched"].map((name) => `${name}: ${why}`),
+    );
+    assert.equal(reply.functions_wrapped, 3);
+  });
+});
 
 Deno.test("go: what is skipped says why", () =>
   withFolder({

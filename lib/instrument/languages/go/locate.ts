@@ -1,5 +1,8 @@
 import type { Node } from "web-tree-sitter";
 import type { ParsedSource, Site } from "../../language.ts";
+import { lineAt } from "../../text.ts";
+import { embedderOf } from "./embedding.ts";
+import { codeOf } from "./text_to_parse.ts";
 
 /** A parameter or a result. */
 export interface Slot {
@@ -27,6 +30,9 @@ const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"]
 /** Under these the compiler forbids what recording needs, or the arguments must not be moved. */
 const DIRECTIVE =
   /^\/\/go:(nosplit|systemstack|nowritebarrier\w*|uintptrescapes|uintptrkeepalive|cgo_unsafe_args)\b/m;
+
+const UNPARSED = "the grammar could not parse it";
+const DECLARATION = /^func\s*(?:\((?:\s*\w+\s)?[\s*]*(\w+)[^()]*\)\s*)?([\p{L}\d_]+)\s*[[(]/gmu;
 
 function slotsOf(list: Node | null, text: string): Slot[] {
   if (!list) return [];
@@ -80,17 +86,47 @@ function commentsAbove(text: string, start: number): string {
   return text.slice(from, start);
 }
 
-function reasonToSkip(node: Node, name: string, { text, label }: ParsedSource): string | undefined {
-  if (/(^|\/)testdata\//.test(label)) return "it is under testdata, which Go treats as data";
-  if (node.hasError) return "the grammar could not parse it";
+function whyData(source: ParsedSource): string | undefined {
+  if (/(^|\/)testdata\//.test(source.label)) return "it is under testdata, which Go treats as data";
+  const embedder = embedderOf(source);
+  return embedder && `go:embed in ${embedder} makes its file data of the program`;
+}
+
+function reasonToSkip(node: Node, name: string, text: string): string | undefined {
+  if (node.hasError) return UNPARSED;
   if (/(^|\.)_$/.test(name)) return "a function named _ cannot be called";
   const directive = DIRECTIVE.exec(commentsAbove(text, node.startIndex));
   return directive ? `it is marked go:${directive[1]}` : undefined;
 }
 
+/** The declarations that the grammar lost in an error, so that they are skipped by name. */
+function lostSites({ text, tree }: ParsedSource, found: GoSite[]): GoSite[] {
+  if (!tree.hasError) return [];
+  const names = new Map(found.map(({ scope, name }) => [scope[0], name]));
+  return [...codeOf(text).matchAll(DECLARATION)].flatMap(({ index, 1: receiver, 2: own }) => {
+    const name = receiver ? `${receiver}.${own}` : own;
+    const node = tree.descendantForIndex(index, index + "func".length)?.parent;
+    const wasRead = node?.type.endsWith("_declaration") && !node.hasError &&
+      !node.nextSibling?.isError;
+    if (wasRead || names.get(index) === name) return [];
+    return {
+      name,
+      kind: receiver ? "method" : "function",
+      line: lineAt(text, index),
+      params: [],
+      scope: [index, index],
+      skip: UNPARSED,
+      inputs: [],
+      results: [],
+      bodyAt: index,
+      isPlainFunction: !receiver,
+    };
+  });
+}
+
 /** Functions, methods, and literals that are bound to a name. */
 export function locate(source: ParsedSource): GoSite[] {
-  const sites: GoSite[] = [], enclosing: GoSite[] = [];
+  const sites: GoSite[] = [], enclosing: GoSite[] = [], fileSkip = whyData(source);
   for (const node of source.tree.descendantsOfType(FUNCTIONS) as Node[]) {
     const type = node.type, body = node.childForFieldName("body");
     const named = type === "func_literal" ? bindingOf(node) : node.childForFieldName("name");
@@ -108,7 +144,7 @@ export function locate(source: ParsedSource): GoSite[] {
       line: named.startPosition.row + 1,
       params: inputs.map((input) => input.name ?? "_"),
       scope,
-      skip: reasonToSkip(node, name, source),
+      skip: fileSkip ?? reasonToSkip(node, name, source.text),
       inputs,
       results: slotsOf(result, source.text),
       bareResultEnd: result && result.type !== "parameter_list" ? result.endIndex : undefined,
@@ -117,5 +153,8 @@ export function locate(source: ParsedSource): GoSite[] {
     });
     enclosing.push(sites.at(-1)!);
   }
-  return sites;
+  const byStart = new Map(
+    [...sites, ...lostSites(source, sites)].map((one) => [one.scope[0], one]),
+  );
+  return [...byStart.values()].sort((a, b) => a.scope[0] - b.scope[0]);
 }
