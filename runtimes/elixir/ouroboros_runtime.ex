@@ -1,7 +1,11 @@
 # Ouroboros runtime helper. Wrapped code needs it; `ouroboros unwrap` removes it.
 defmodule OuroborosRuntime do
   @moduledoc false
-  @compile {:autoload, true}
+
+  # Coverage leaves out modules that have no debug info. Dialyzer needs it, so only tests go without.
+  testing? = Process.whereis(Mix.State) != nil and Mix.env() == :test
+  options = if testing?, do: [autoload: true, debug_info: false], else: [autoload: true]
+  @compile options
 
   # Every Mix project has its own copy under its own name. The copies share one writer, one table
   # and one process dictionary key, all called this, so that a call tree spans applications.
@@ -9,7 +13,7 @@ defmodule OuroborosRuntime do
 
   defmodule Text do
     @moduledoc false
-    @compile {:autoload, true}
+    @compile options
     # Cutting and escaping.
 
     @doc "At most `limit` characters of `text`; a cut ends in an ellipsis."
@@ -82,7 +86,7 @@ defmodule OuroborosRuntime do
 
   defmodule Secrets do
     @moduledoc false
-    @compile {:autoload, true}
+    @compile options
     # Which names hide their values.
 
     @type t :: nil | {shortest :: pos_integer, :binary.cp()}
@@ -129,7 +133,7 @@ defmodule OuroborosRuntime do
 
   defmodule Values do
     @moduledoc false
-    @compile {:autoload, true}
+    @compile options
     # Terms as text, without the Inspect protocol, which is the program's code.
 
     @characters 200
@@ -380,7 +384,7 @@ defmodule OuroborosRuntime do
 
   defmodule Writer do
     @moduledoc false
-    @compile {:autoload, true}
+    @compile options
     # A raw file belongs to one process, so one unlinked process writes for all of them. Callers
     # wait for its answer: a record is in the file before the program goes on.
 
@@ -625,7 +629,7 @@ defmodule OuroborosRuntime do
 
   defmodule Rewrite do
     @moduledoc false
-    @compile {:autoload, true}
+    @compile options
     # Compile time. A clause keeps its head, so dispatch is as it was:
     #
     #     def first([head | _]), do: head
@@ -801,7 +805,7 @@ defmodule OuroborosRuntime do
 
   defmodule Next do
     @moduledoc false
-    @compile {:autoload, true}
+    @compile options
     import Kernel, except: [def: 2, defp: 2]
 
     defmacro def(head, body), do: Rewrite.define(:def, head, body, __MODULE__, __CALLER__)

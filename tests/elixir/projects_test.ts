@@ -85,3 +85,19 @@ testWith(["elixirc"], "elixir: folders without a manifest compile together", asy
     assert.deepEqual(readCalls(join(path, "debug.info")).map((call) => call.parent), ["", "main"]);
   });
 });
+
+testWith(["mix"], "elixir: the helper does not count against test coverage", async () => {
+  const files = {
+    "mix.exs": manifest("App", "app: :app"),
+    "lib/app.ex": module("App", "def double(n), do: n * 2"),
+    "test/test_helper.exs": "ExUnit.start()\n",
+    "test/app_test.exs": module("AppTest", 'use ExUnit.Case\n  test "it", do: App.double(2)'),
+  };
+  await withFolder(files, async (path) => {
+    await ok("wrap_file", { path });
+    const output = await succeed("mix test --cover 2>&1", path);
+    assert.match(output, /100\.00% \| Total/);
+    assert.doesNotMatch(output, /Ouroboros/);
+    assert.deepEqual(readCalls(join(path, "debug.info")).map((call) => call.r), ["4"]);
+  });
+});

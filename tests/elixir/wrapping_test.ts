@@ -42,6 +42,8 @@ Deno.test("elixir: clauses make one function, named with its module and arity", 
   end
   @def 1
   defmacro no(x), do: x.def
+  defmacro def(head, do: body), do: {head, body}
+  defmacro defp(head, body) when is_list(body), do: {head, body}
 end`);
   assert.deepEqual(functions.map(({ name, line, params }) => [name, line, params.join()]), [
     ["Shop.Cart.total/2", 2, "cart,tax"],
@@ -59,6 +61,8 @@ Deno.test("elixir: what cannot be wrapped is left alone, with its reason", async
     "defmodule A do\n quote do\n defmodule B do\n def f, do: 1\n end\n end\nend": /`quote`/,
     "defmodule A do\n rules :x do\n def f, do: 1\n end\nend": /inside `rules`/,
     "defmodule A do\n def f(1), do: 1\n if true, do: def(f(2), do: 2)\nend": /expression/,
+    "defmodule A do\n def f(1), do: 1\n Kernel.def f(2), do: 2\nend": /`Kernel.def`/,
+    "defmodule A do\n Kernel.defp(f(2), do: 2)\nend": /`Kernel.def`/,
     "def f, do: 1": /not inside `defmodule`/,
     "defmodule A do\n import Kernel, only: [def: 2]\n def f, do: 1\nend": /hides/,
   };

@@ -31,7 +31,7 @@ interface Clause {
 }
 
 // Words are found in the text and then looked up in the tree, which is far cheaper than a walk.
-const DEFINITION = /(?<![\w.:@])defp?(?=[\s(])/g;
+const DEFINITION = /(?<![\w.:@])(?:Kernel\.)?defp?(?=[\s(])/g;
 const STATEMENT_LISTS = new Set(["do_block", "else_block", "body", "block", "source"]);
 const PLAIN_BLOCKS = new Set(["if", "unless", "for", "case", "cond", "with", "try", "describe"]);
 const HIDES_USE = /import[\s(]+Kernel\s*,\s*(?:only:|except:\s*\[[^\]]*\buse:)/;
@@ -63,17 +63,28 @@ function contextOf(node: Node, known: Map<number, Context>): Context {
   return context;
 }
 
+/** Whether `call` is only the head in `defmacro def(head, body)` or the like. */
+function isHead(call: Node): boolean {
+  const head = call.parent!.childForFieldName("operator")?.type === "when" ? call.parent! : call;
+  const list = head.parent!;
+  return list.type === "arguments" && list.namedChild(0)!.id === head.id &&
+    /^def(macro)?p?$/.test(list.parent!.child(0)!.text);
+}
+
 function clauseAt(tree: Node, start: number, end: number, known: Map<number, Context>): Clause[] {
   const word = tree.descendantForIndex(start, end);
-  if (word?.type !== "identifier" || word.startIndex !== start) return [];
+  if (!word || !["identifier", "dot"].includes(word.type) || word.startIndex !== start) return [];
   const call = word.parent!;
   if (call.type !== "call") return [];
   const [head, body] = argumentsOf(call);
   const parent = call.parent!;
   // `@def value` sets an attribute.
   if (!head || parent.type === "unary_operator") return [];
+  if (isHead(call)) return [];
   const context = contextOf(parent, known);
-  const misplaced = STATEMENT_LISTS.has(parent.type)
+  const misplaced = word.type === "dot"
+    ? "a clause is written `Kernel.def`, which a mark cannot stand in for"
+    : STATEMENT_LISTS.has(parent.type)
     ? undefined
     : "a clause is part of an expression, not a statement of its own";
   return [{
