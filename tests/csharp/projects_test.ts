@@ -139,16 +139,19 @@ static class Program {
   static Pool<T> Find<T>(ref T cell) { for (int n = 0; ; n++) if (n == 2) return new() { Size = n }; }
   static Box<T> Same<T>(Box<T> box) { int Peek(Pool<T> pool) => 0; Peek(default); return box; }
   static unsafe int Lex(Lexer lexer, StringBuilder text, Address at, out Lexer rest) { rest = lexer; return *at; }
-  static unsafe void Main() { int n = 7; Pool.Size(Find(ref n)); Same(new Box<int>(1)); Lex(default, default, &n, out _); }
+  static Guid Pass(List<int> items, Guid id) => id;
+  static unsafe void Main() { Pass(default, default); int n = 7; Pool.Size(Find(ref n)); Same(new Box<int>(1)); Lex(default, default, &n, out _); }
 }`,
     "src/types/Types.cs": `global using unsafe Address = int*;
 ref struct Pool<T> { public int Size; } ref struct Lexer { } ref struct StringBuilder { }
+ref struct List<T> { } ref struct Guid { }
 record Box<T>(T Item) { public T Open() => Item; }`,
     "app.csproj": project("<OutputType>Exe</OutputType>"),
   };
   await withDraft(files, async ({ base, draft, clean }) => {
     assert.deepEqual(await callsOfDraft(draft, `${CSC} ../out/app.dll -nullable -unsafe`), [
       "Main() void",
+      "Pass(<not captured>, <not captured>) <not captured>",
       "Find(7) <not captured>",
       "Size(<not captured>) 2",
       "Same(Box(Item=1)) Box(Item=1)",
@@ -177,6 +180,49 @@ static class Program {
       "Main() void",
       `Use(Early(At=1), ${unread}, ${unread}, ${unread}, DayOfWeek.Monday) ${unread}`,
     ]);
+  });
+});
+
+Deno.test("csharp: C# 12 on .NET 9 gives no lambda a ref struct, wherever that is set", async () => {
+  const files = {
+    ".git/HEAD": "",
+    "eng/Common.props":
+      '<Project ToolsVersion="15.0"><PropertyGroup><LangVersion>12</LangVersion></PropertyGroup></Project>',
+    "Directory.Build.props":
+      '<Project><Import Project="$(MSBuildThisFileDirectory)eng\\Common.props" /></Project>',
+    "Lib.csproj": project("").replace("net8.0", "net9.0"),
+    "A.cs": "class A { void Read(Utf8JsonReader reader, Order order) { } }",
+    "Order.cs": "class Order { }",
+  };
+  await withFolder(files, async (folder) => {
+    const path = join(folder, "A.cs");
+    await ok("wrap_file", { path });
+    assert.match(Deno.readTextFileSync(path), /\.Skip\(\)\.Keep\(order\)\.Enter/);
+  });
+});
+
+testWith(["dotnet"], "csharp: wrapped code builds where style rules are errors", async () => {
+  const rules = ["IDE0008", "IDE0011", "IDE0055", "IDE0058", "IDE2001", "CA2000"];
+  const files = {
+    "nuget.config": "<configuration><packageSources><clear/></packageSources></configuration>",
+    ".editorconfig": ["root = true", "[*.cs]"]
+      .concat(rules.map((rule) => `dotnet_diagnostic.${rule}.severity = error`)).join("\n"),
+    "Lib.csproj": project("<EnforceCodeStyleInBuild>true</EnforceCodeStyleInBuild>"),
+    "A.cs": `static class A
+{
+    internal static System.Collections.Generic.IEnumerable<int> Ones(System.Version version)
+    {
+        yield return version.Major;
+    }
+}
+`,
+  };
+  await withFolder(files, async (folder) => {
+    assert.equal((await ok("wrap_file", { path: join(folder, "A.cs") })).functions_wrapped, 1);
+    await succeed("dotnet build --disable-build-servers", folder, {
+      DOTNET_CLI_TELEMETRY_OPTOUT: "1",
+      DOTNET_GENERATE_ASPNET_CERTIFICATE: "false",
+    });
   });
 });
 

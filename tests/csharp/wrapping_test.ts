@@ -57,6 +57,13 @@ class P {
   List<
 #nullable disable
     object> Oblivious() => [null];
+#if A
+  int First() { return Pick(
+#else
+  int Second<T>(T item) where T : new() { if (item is Point(1, 2) { }) new Box(1) { }; return 2; }
+  int First() { return Pick(0,
+#endif
+    1); }
 }`;
   await withFolder({ "P.cs": source }, async (folder) => {
     const { functions_wrapped, skipped } = await ok("wrap_file", { path: join(folder, "P.cs") });
@@ -70,8 +77,39 @@ class P {
       { name: "P.Cut", line: 4, reason: "an #if cuts through it" },
       { name: "P.Sometimes", line: 13, reason: "an #if cuts through it" },
       { name: "P.Oblivious", line: 22, reason: "#nullable changes within its signature" },
+      { name: "P.First", line: 24, reason: "an #if cuts through it" },
+      ...[["P.Second", 26], ["P.First", 27]].map(([name, line]) => (
+        { name, line, reason: "it is in a later branch of an #if that cuts through a declaration" }
+      )),
     ]);
   });
+});
+
+// No compiler that the tests install knows C# 13 or 14.
+Deno.test("csharp: a type parameter that may allow ref structs is not boxed", async () => {
+  const code = `class P : Base {
+  void Own<T, U>(T a, T? b, U c) where T : allows ref struct where U : new() { }
+  public override void Inherited<T>(T d) { }
+}
+partial class Part<T> { void Elsewhere(T e) { } }`;
+  const wrapped = (await ok("wrap_code_snippet", { code, language: "csharp" })).code;
+  assert.deepEqual(
+    wrapped.match(/(Keep|Invoke)\([a-e]\)/g),
+    ["Invoke(a)", "Invoke(b)", "Keep(c)", "Invoke(d)", "Invoke(e)"],
+  );
+});
+
+Deno.test("csharp: the receiver of an extension block is its members' first parameter", async () => {
+  const code = `static class Words { extension(string text) {
+  public int Size => text.Length;
+  public string Cut(int at) => text[at..];
+  public static string Dash() => "-";
+} }`;
+  const wrapped = (await ok("wrap_code_snippet", { code, language: "csharp" })).code;
+  assert.deepEqual(
+    wrapped.match(/Words\.\w+;\d;[\w,]*/g),
+    ["Words.get_Size;2;text", "Words.Cut;3;text,at", "Words.Dash;4;"],
+  );
 });
 
 testWith(["dotnet"], "csharp: only syntax errors refuse a file", async () => {

@@ -64,11 +64,21 @@ static class Program
     => 90;
 #endif
 
+    static T Marked<
+#if NET
+        [System.Diagnostics.CodeAnalysis.DynamicallyAccessedMembers(0)]
+#endif
+        T>(
+#if NET
+        [System.Diagnostics.CodeAnalysis.DisallowNull]
+#endif
+        T item) => item;
+
 #if false
     Prose, which isn't C#. {
 #endif
     #region Last
-    static void Main() => Console.WriteLine($"{Pick()} {Branches(1)} {Modifiers()} {Operand()} {Split()} {Header(1)} {Bodies()}");
+    static void Main() => Console.WriteLine($"{Pick()} {Branches(1)} {Modifiers()} {Operand()} {Split()} {Header(1)} {Bodies()} {Marked(5)}");
 }
 #endregion
 // expect {"fn": "Pick", "result": "2", "count": 1}
@@ -77,4 +87,5 @@ static class Program
 // expect {"fn": "Operand", "result": "60"}
 // expect {"fn": "Split", "result": "<not captured>"}
 // expect {"fn": "Header", "count": 0}
+// expect {"fn": "Marked", "args": "5", "result": "5"}
 // expect {"fn": "Main", "result": "void"}

@@ -17,6 +17,8 @@ export interface Conditionals {
   directives: Directive[];
   /** Branches that the grammar does not see. */
   hidden: Range[];
+  /** Those of them that no build sees either. */
+  dead: Range[];
   /** Some branch holds less than whole statements or members. */
   fragmentary: boolean;
 }
@@ -40,7 +42,7 @@ function blanked(text: string, ranges: Range[]): string {
 }
 
 /** The text with spaces for comments and directives, and zeros for literals. */
-function codeOf(text: string): string {
+export function codeOf(text: string): string {
   return text.replace(
     NOT_CODE,
     (found) => /^["'@]/.test(found) ? "0".repeat(found.length) : " ".repeat(found.length),
@@ -73,7 +75,7 @@ function followsWhole(code: string, offset: number): boolean {
 /** Finds the conditionals of a text, and chooses which branches to hide. */
 export function conditionalsOf(text: string): Conditionals {
   const directives = directivesOf(text);
-  const hidden: Range[] = [], open: Directive[][] = [];
+  const hidden: Range[] = [], dead: Range[] = [], open: Directive[][] = [];
   let code = directives.length ? codeOf(text) : "";
   let fragmentary = false;
   for (const directive of directives) {
@@ -83,8 +85,9 @@ export function conditionalsOf(text: string): Conditionals {
     if (!group) continue;
     const branches = group.slice(1).map((next, at): Range => [group[at].end, next.start]);
     // What stands under `#if false` need not be C# at all.
-    const dead = /if\s+false\s*(\/\/.*)?$/.test(text.slice(group[0].start, group[0].end));
-    const unseen = dead ? branches.splice(0, 1) : [];
+    const isDead = /if\s+false\s*(\/\/.*)?$/.test(text.slice(group[0].start, group[0].end));
+    const unseen = isDead ? branches.splice(0, 1) : [];
+    dead.push(...unseen);
     const whole = followsWhole(code, group[0].start) &&
       branches.every((branch) => isWhole(code.slice(...branch)));
     if (!whole) unseen.push(...branches.slice(1));
@@ -92,7 +95,7 @@ export function conditionalsOf(text: string): Conditionals {
     hidden.push(...unseen);
     code = blanked(code, unseen);
   }
-  return { directives, hidden, fragmentary };
+  return { directives, hidden, dead, fragmentary };
 }
 
 /** What the grammar sees of a text. Offsets and lines stay the same. */
@@ -120,6 +123,21 @@ export function endsAlike(conditionals: Conditionals, range: Range): boolean {
     depth += word === "if" ? 1 : word === "endif" ? -1 : 0;
   }
   return depth === 0;
+}
+
+/** Whether a range reads the same in every build, but for attributes. */
+export function variesInAttributes(
+  conditionals: Conditionals,
+  text: string,
+  range: Range,
+): boolean {
+  const within = directivesIn(conditionals, range);
+  let depth = 0;
+  return endsAlike(conditionals, range) && within.every(({ word, end }, at) => {
+    depth += word === "if" ? 1 : word === "endif" ? -1 : 0;
+    return depth === 0 ||
+      /^\s*(\[\s*\w[^[\]]*\]\s*)*$/.test(codeOf(text.slice(end, within[at + 1].start)));
+  });
 }
 
 /** The code within a range that the grammar did not see. */

@@ -49,7 +49,7 @@ function keep({ name, type, byReference }: Parameter, site: CSharpSite, call: st
   if (access === "unreadable") return ".Skip()";
   if (access === "dynamic") return `.Keep(${name} as object)`;
   if (access === "ordinary") return byReference ? `.KeepRef(in ${name})` : `.Keep(${name})`;
-  const method = byReference && access === "unknown" ? "Via" : "Of";
+  const method = byReference && access !== "span" ? "Via" : "Of";
   return `.${method}(${identity(type, site, call)}).Invoke(${name});`;
 }
 
@@ -86,7 +86,7 @@ function functionFrame({ site, detail }: Chosen<CSharpSite>, names: Names): Fram
   if (!type || detail === "minimal") return frame("");
 
   const gives = site.body.type === "block" ? site.returns.length > 0 : !isThrow(site.body);
-  const mayBeRefStruct = type.access === "span" || type.access === "unknown";
+  const mayBeRefStruct = /^(span|unknown|parameter)$/.test(type.access);
   if (!gives || returnsReference || type.access === "unreadable" || site.hiddenReturn) {
     return frame("", ".Skip()");
   }

@@ -18,13 +18,15 @@ function globPattern(glob: string): string {
     .replace(/\*\*\/?|\*/g, (stars) => stars === "*" ? "[^/]*" : ".*");
 }
 
+/** The path that a build file means by an item. */
+export function pathOfItem(item: string, file: string): string {
+  return resolve(dirname(file), item.trim().replace(OWN_FOLDER, "./").replaceAll("\\", "/"));
+}
+
 function linksOf([project, xml]: [string, string]): Link[] {
   const text = xml.replace(/<!--[^]*?-->/g, "");
   return [...text.matchAll(ITEM)].flatMap(([, items]) => items.split(";")).map((item) => {
-    const path = resolve(
-      dirname(project),
-      item.trim().replace(OWN_FOLDER, "./").replaceAll("\\", "/"),
-    );
+    const path = pathOfItem(item, project);
     // A shared project names each of its files, so never the helper.
     const pattern = path.endsWith(".projitems")
       ? `${globPattern(dirname(path))}/(?!.*OuroborosRuntime).*`

@@ -1,15 +1,20 @@
 import type { Node } from "web-tree-sitter";
 import type { ParsedSource, Site } from "../../language.ts";
+import { lineAt } from "../../text.ts";
 import {
+  codeOf,
   type Conditionals,
   conditionalsOf,
   endsAlike,
   hiddenCode,
   isUnconditional,
+  type Range,
+  variesInAttributes,
 } from "./conditionals.ts";
 import { functionName } from "./names.ts";
 import { type Signature, signatureOf } from "./signature.ts";
-import { declare, type DeclaredTypes } from "./types.ts";
+import { type Access, declare, type DeclaredTypes } from "./types.ts";
+import { functionsIn } from "./unseen.ts";
 
 /** A C# function, with the statements of its own that wrapping touches. */
 export interface CSharpSite extends Site {
@@ -56,6 +61,8 @@ const WANTED = [
   "type_parameter",
 ];
 
+const UNPARSED = "the grammar could not parse it";
+const HIDDEN = "it is in a later branch of an #if that cuts through a declaration";
 const CUT = "an #if cuts through it";
 
 /** A construct that the walk is inside. */
@@ -77,9 +84,22 @@ interface File {
   conditionals: Conditionals;
 }
 
+/** An override, or one part of a type, need not repeat its constraints. */
+function parameterAccess(list: Node, name: string, text: string): Access {
+  const owner = list.parent!;
+  const end = owner.childForFieldName("body")?.startIndex ?? owner.endIndex;
+  const constraint = codeOf(text.slice(list.endIndex, end)).split(/\bwhere\s+/).slice(1)
+    .filter((clause) => clause.split(":")[0].trim() === name.replace("@", "")).join();
+  const inherits = owner.children.some((child) =>
+    child?.type === "explicit_interface_specifier" ||
+    (child?.type === "modifier" &&
+      (child.text === "override" || (child.text === "partial" && !constraint)))
+  );
+  return inherits || /\ballows\s+ref\b/.test(constraint) ? "parameter" : "ordinary";
+}
+
 function declaredTypes(nodes: { node: Node; type: string }[], text: string): DeclaredTypes {
   const declared: DeclaredTypes = new Map();
-  const parameter = /\ballows\s+ref\b/.test(text) ? "unknown" : "ordinary";
   for (const { node, type } of nodes) {
     if (type !== "type_parameter" && !TYPES.includes(type)) continue;
     const name = node.childForFieldName("name");
@@ -87,7 +107,9 @@ function declaredTypes(nodes: { node: Node; type: string }[], text: string): Dec
     const head = text.slice(node.startIndex, name.startIndex);
     // Another part of a partial struct may be the one that says `ref`.
     const struct = /\bref\b/.test(head) ? "unreadable" : /\bpartial\b/.test(head) && "unknown";
-    const access = type === "type_parameter" ? parameter : type === "struct_declaration" && struct;
+    const access = type === "type_parameter"
+      ? parameterAccess(node.parent!, name.text, text)
+      : type === "struct_declaration" && struct;
     const list = name.nextNamedSibling?.type === "type_parameter_list" && name.nextNamedSibling;
     const spelled = text.slice(name.startIndex, (list || name).endIndex).replace(/\s/g, "");
     const owner = type === "type_parameter" ? node.parent!.parent! : node.parent!;
@@ -99,7 +121,7 @@ function declaredTypes(nodes: { node: Node; type: string }[], text: string): Dec
 function whyNot(node: Node, owner: Node, site: CSharpSite, file: File): string | undefined {
   const { conditionals, text } = file;
   const { body, signature: { header } } = site;
-  if (node.hasError || (owner !== node && owner.hasError)) return "the grammar could not parse it";
+  if (node.hasError || (owner !== node && owner.hasError)) return UNPARSED;
   if (site.signature.unclear) return "it is async, and its result's type is hidden by an alias";
   // Its types would mean something else, or draw warnings, if spelled again in the body.
   if (/^\s*#\s*nullable/m.test(text.slice(...header))) {
@@ -110,7 +132,7 @@ function whyNot(node: Node, owner: Node, site: CSharpSite, file: File): string |
   const modifiers = isUnconditional(conditionals, [owner.startIndex, header[0]])
     ? ""
     : text.slice(owner.startIndex, header[0]);
-  const whole = isUnconditional(conditionals, header) && !/\basync\b/.test(modifiers) &&
+  const whole = variesInAttributes(conditionals, text, header) && !/\basync\b/.test(modifiers) &&
     endsAlike(conditionals, [header[1], owner.endIndex]) &&
     endsAlike(conditionals, [body.startIndex, node.endIndex]) &&
     (owner !== node || endsAlike(conditionals, [header[1], body.startIndex]));
@@ -157,11 +179,48 @@ function bodyOf(node: Node, type: string): Node | undefined {
   return value?.type === "arrow_expression_clause" ? value : undefined;
 }
 
+/** The functions that the walk could not meet. `named` holds the prefix of each type. */
+function unseenSites(
+  tree: Node,
+  file: File,
+  sites: Site[],
+  named: [Range, string][],
+): CSharpSite[] {
+  const { text, conditionals: { hidden, dead } } = file;
+  const errors = tree.hasError ? tree.descendantsOfType("ERROR") : [];
+  const places: [Range, string][] = [
+    ...hidden.filter((branch) => !dead.includes(branch)).map((
+      branch,
+    ): [Range, string] => [branch, HIDDEN]),
+    ...errors.map((node): [Range, string] => [[node!.startIndex, node!.endIndex], UNPARSED]),
+  ];
+  const lines = new Set(sites.map(({ line }) => line));
+  return places.flatMap(([range, skip]) =>
+    functionsIn(text, range).flatMap(({ name, at }) => {
+      const line = lineAt(text, at);
+      if (lines.has(line)) return [];
+      lines.add(line);
+      const prefix = named.findLast(([[start, end]]) => start <= at && at < end)?.[1] ?? "";
+      const site: Site = {
+        name: prefix + name,
+        kind: "method",
+        line,
+        params: [],
+        scope: [at, at],
+        skip,
+      };
+      // Nothing more is read of a site that is skipped.
+      return site as CSharpSite;
+    })
+  );
+}
+
 /** Every method, constructor, accessor, operator and local function that has a body. */
 export function locate({ tree, text }: ParsedSource): CSharpSite[] {
   const nodes = tree.descendantsOfType(WANTED).map((node) => ({ node: node!, type: node!.type }));
   const file = { text, declared: declaredTypes(nodes, text), conditionals: conditionalsOf(text) };
   const sites: CSharpSite[] = [];
+  const named: [Range, string][] = [];
   const scopes: Scope[] = [{ end: Infinity, prefix: "", depth: 0 }];
   for (const { node, type } of nodes) {
     while (scopes.at(-1)!.end <= node.startIndex) scopes.pop();
@@ -178,6 +237,7 @@ export function locate({ tree, text }: ParsedSource): CSharpSite[] {
       const name = node.childForFieldName("name")?.text.replace(/[\s@]/g, "");
       const end = type === "file_scoped_namespace_declaration" ? Infinity : node.endIndex;
       scopes.push({ end, prefix: `${prefix}${name}.`, depth });
+      named.push([[node.startIndex, end], `${prefix}${name}.`]);
     } else if (type !== "type_parameter") {
       const body = bodyOf(node, type);
       const site = body && siteOf(node, type, body, scope, file);
@@ -195,5 +255,5 @@ export function locate({ tree, text }: ParsedSource): CSharpSite[] {
       endsAlike(file.conditionals, [site.scope[0], node.startIndex]);
     if (!site.yields.some(always)) site.skip ??= CUT;
   }
-  return sites;
+  return [...sites, ...unseenSites(tree, file, sites, named)].sort((a, b) => a.line - b.line);
 }

@@ -1,16 +1,16 @@
 import { commentMarks } from "../../comment_marks.ts";
 import type { Language } from "../../language.ts";
-import { withoutConditionals } from "./conditionals.ts";
 import { edits } from "./edits.ts";
 import { judge } from "./judge.ts";
 import { type CSharpSite, locate } from "./locate.ts";
 import { helpers, verify } from "./projects.ts";
 import { prepareRun } from "./run.ts";
+import { textToParse } from "./text_to_parse.ts";
 
 /** C#, as .NET 8 compiles it. */
 export const language: Language<CSharpSite> = {
   grammar: () => "csharp",
-  textToParse: ({ text }) => withoutConditionals(text),
+  textToParse,
   locate,
   edits,
   marks: commentMarks,

@@ -1,5 +1,6 @@
 // From C# 10 on, wrapped code lets the compiler tell a ref struct from other types. Before it no
-// expression accepts both, so a value is read only if its type is known to be no ref struct.
+// expression accepts both, so a value is read only if its type is known to be no ref struct. The
+// same goes for C# 10 to 12 on .NET 9 or later, whose `Func` takes a ref struct only from C# 13.
 
 import type { Source } from "../../language.ts";
 import { projectOf } from "./projects.ts";
@@ -12,6 +13,8 @@ const DECLARATION =
 // Interfaces, and those standard types whose values show as more than their name.
 const STANDARD = new RegExp(
   "^(I[A-Z][a-z]\\w*|Boolean|Char|S?Byte|U?Int(16|32|64|Ptr)|nu?int|Single|Double|Decimal|Half|" +
+    "List|HashSet|KeyValuePair|(Value)?Task|Func|Action|Object|String|Date(Time|TimeOffset)|" +
+    "TimeSpan|Guid|CultureInfo|CancellationToken|\\w*Exception|" +
     "BigInteger|Complex|Version|Uri|Type|Enum|Array|Index|Range|Rune|StringBuilder|Tuple|" +
     "Nullable|(ReadOnly)?(Memory|Collection|Dictionary)|ArraySegment|ArrayList|Hashtable|" +
     "Queue|Stack|LinkedList|(Sorted|Concurrent|Immutable)(Array|List|(Hash)?Set|Dictionary|Stack)|" +
@@ -37,14 +40,19 @@ function targetsOf(settings: string): string {
   return />[^<,]*\$\((?!Bundled)/.test(targets) ? settings : targets;
 }
 
-/** Settles, for a project held to C# 9 or less, which of a source's types can be read. */
+function isOld(settings: string, targets: string): boolean {
+  if (!settings.includes("<LangVersion")) {
+    return /[>;\s](net(standard|coreapp|[45])|v4)/.test(targets);
+  }
+  return /<LangVersion[^>]*>\s*[789]\b/.test(settings) ||
+    (/<LangVersion[^>]*>\s*1[012]\b/.test(settings) && /[>;\s]net(9|[1-3]\d)\.0/.test(targets));
+}
+
+/** Settles, for a project held to an older C#, which of a source's types can be read. */
 export function settleForOldVersions({ path, root }: Source, types: ValueType[]): void {
   if (!path) return;
   const { folder, settings } = projectOf(path, root), targets = targetsOf(settings);
-  const isOld = settings.includes("<LangVersion")
-    ? /<LangVersion[^>]*>\s*[789]\b/.test(settings)
-    : /[>;\s](net(standard|coreapp|[45])|v4)/.test(targets);
-  if (!isOld) return;
+  if (!isOld(settings, targets)) return;
   // The helper knows no spans where they come from a package.
   const knowsSpans = !/[>;\s](net(standard2\.0|4)|v4)/.test(targets);
   const declared = declaredBelow(root ?? folder, Infinity);

@@ -13,7 +13,8 @@ import {
 } from "../../../system/files.ts";
 import type { Fault, Helper, Source } from "../../language.ts";
 import { shortHash } from "../../text.ts";
-import { foldersLinking } from "./links.ts";
+import { SUPPRESSIONS } from "./analyzers.ts";
+import { foldersLinking, pathOfItem } from "./links.ts";
 import { brieflyKept, entriesOf, textsBelow } from "./search.ts";
 
 /** The helper's namespace, and its file's name, where nothing can clash with them. */
@@ -44,16 +45,25 @@ function homeOf(path: string, root?: string): Home {
   return { folder: dirname(path), projects: [] };
 }
 
-/** The project files and the properties that they inherit, without comments. */
+/** Adds a build file to `read`, without comments, and those that it imports. */
+function readSettings(path: string, read: Map<string, string>, root?: string): void {
+  if (read.has(path) || (root && !isWithin(path, root)) || !entryAt(path)?.isFile) return;
+  const text = Deno.readTextFileSync(path).replace(/<!--[^]*?-->/g, "");
+  read.set(path, text);
+  for (const [, item] of text.matchAll(/<Import\s[^>]*?Project="([^"]+\.props)"/g)) {
+    readSettings(pathOfItem(item, path), read, root);
+  }
+}
+
+/** The project files and the properties that they inherit. */
 function settingsOf({ folder, projects }: Home, root?: string): string {
   const own = projects.map((name) => join(folder, name));
   const inherited = own.slice(0, 1)
     .flatMap((path) => foldersAbove(path, root))
     .map((above) => join(above, "Directory.Build.props"));
-  return [...own, ...inherited]
-    .filter((path) => entryAt(path)?.isFile)
-    .map((path) => Deno.readTextFileSync(path).replace(/<!--[^]*?-->/g, ""))
-    .join("\n");
+  const read = new Map<string, string>();
+  for (const path of [...own, ...inherited]) readSettings(path, read, root);
+  return [...read.values()].join("\n");
 }
 
 const hasProjects = brieflyKept((folder, levels) =>
@@ -87,7 +97,8 @@ export function projectOf(path: string, root?: string): { folder: string; settin
 
 /** The helper for a namespace. `settings` may hold the project to a C# without module initializers. */
 export function helperText(namespace: string, settings: string): string {
-  const text = runtime.replace(`namespace ${RUNTIME}`, `namespace ${namespace}`);
+  const excuses = settings.includes("<Project") ? `${SUPPRESSIONS}\n` : "";
+  const text = runtime.replace(`namespace ${RUNTIME}`, `${excuses}namespace ${namespace}`);
   return /<LangVersion[^>]*>\s*[78]\b/i.test(settings)
     ? text.replace("[ModuleInitializer]", "")
     : text;
@@ -128,9 +139,8 @@ export function helpers(source: Source): Helper[] {
 export function verify({ path, root, forRun }: Source): Promise<Fault[]> {
   const home = path && !forRun ? homeOf(path, root) : undefined;
   const settings = home ? settingsOf(home, root) : "";
-  const listsFiles = /<EnableDefault(Compile)?Items>\s*false|<Project\s+ToolsVersion/i.test(
-    settings,
-  );
+  const listsFiles = /<EnableDefault(Compile)?Items>\s*false/i.test(settings) ||
+    (/<Project\s+ToolsVersion/i.test(settings) && !/\sSdk\s*=|<Sdk\s/.test(settings));
   if (
     !listsFiles || /<Compile\s+Include="([^"]*;)?(\*\*[\\/])?(\*|OuroborosRuntime)/.test(settings)
   ) {

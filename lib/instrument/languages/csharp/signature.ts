@@ -31,10 +31,26 @@ export interface Signature {
 
 type Typed = (node: Node, attributes: string) => ValueType;
 
-function parametersOf(list: Node | null, text: string, typed: Typed): Parameter[] {
-  if (!list) return [];
+/** The parameter of the `extension` block round a member, if the member can use it. */
+function receiverOf(member: Node): Node | undefined {
+  const block = member.parent?.type === "extension_body" ? member.parent.parent : null;
+  if (
+    !block || member.children.some((child) => child?.type === "modifier" && child.text === "static")
+  ) {
+    return undefined;
+  }
+  return block.children.find((child) => child?.type === "receiver_parameter") ?? undefined;
+}
+
+function parametersOf(
+  receiver: Node | undefined,
+  list: Node | null,
+  text: string,
+  typed: Typed,
+): Parameter[] {
+  const own = list?.namedChildren.filter((child) => child?.type === "parameter") ?? [];
   // The type and name of a `params` parameter hang on the list itself.
-  const holders = [...list.namedChildren.filter((child) => child?.type === "parameter"), list];
+  const holders = [receiver, ...own, list].filter((holder) => holder);
   return holders.flatMap((holder) => {
     const type = holder!.childForFieldName("type"), name = holder!.childForFieldName("name");
     if (!type || !name) return [];
@@ -69,13 +85,15 @@ export function signatureOf(
   const header: Range = [(type ?? name ?? owner).startIndex, (list ?? name ?? owner).endIndex];
   const before = text.slice(owner.startIndex, header[0]);
   const typed: Typed = (node, attributes) => valueType(node, text, declared, attributes);
+  const receiver = text.includes("extension") ? receiverOf(owner) : undefined;
   const signature: Signature = {
-    parameters: parametersOf(list, text, typed),
+    parameters: parametersOf(receiver, list, text, typed),
     isGeneric: !!name && !!list && text.slice(name.endIndex, list.startIndex).includes("<"),
     returnsReference: false,
     neverReturns: /\bDoesNotReturn(Attribute)?\b/.test(before),
     lendsReferences:
       /\b(ref|in|out)\b/.test(text.slice(list?.startIndex ?? header[1], header[1])) ||
+      /\b(ref|in)\b/.test(receiver?.text ?? "") ||
       (text.includes("UnscopedRef") && owner.text.includes("UnscopedRef")),
     unclear: false,
     header,
@@ -94,7 +112,9 @@ export function signatureOf(
     owner.children.some((child) => child?.type === "modifier" && child.text === "async");
   if (isAsync) {
     // No ref struct can be awaited.
-    signature.result = inner?.access === "unknown" ? { ...inner, access: "ordinary" } : inner;
+    signature.result = inner && /^(unknown|parameter)$/.test(inner.access)
+      ? { ...inner, access: "ordinary" }
+      : inner;
     signature.unclear = !inner && !/^void$|Task|Void|Awaitable/.test(simpleName(declaredType.text));
   } else if (declaredType.text !== "void") {
     signature.result = declaredType;

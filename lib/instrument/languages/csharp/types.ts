@@ -7,9 +7,10 @@ import type { Range } from "./conditionals.ts";
  * - `ordinary`: it converts to `object`.
  * - `dynamic`: the same, but passing it as it is would bind the call at run time.
  * - `span`, `unknown`: it is, or may be, a ref struct. The compiler is left to choose an overload.
+ * - `parameter`: a type parameter that may allow ref structs, which only C# 13 and later can.
  * - `unreadable`: a pointer or a ref struct.
  */
-export type Access = "ordinary" | "dynamic" | "span" | "unknown" | "unreadable";
+export type Access = "ordinary" | "dynamic" | "span" | "unknown" | "parameter" | "unreadable";
 
 /** A declared type, without `ref` or `scoped`. */
 export interface ValueType {
@@ -22,12 +23,9 @@ export interface ValueType {
 export type DeclaredTypes = Map<string, { access: Access; scope: Range }[]>;
 
 const RESTRICTED = /^(TypedReference|ArgIterator|RuntimeArgumentHandle)$/;
-// To keep wrapped code short. Names that a program might give to a ref struct are left out.
-const FAMILIAR = new RegExp(
-  "^(I(Enumerable|Enumerator|AsyncEnumerable|(ReadOnly)?(List|Collection|Dictionary|Set))|" +
-    "List|Dictionary|HashSet|KeyValuePair|Task|ValueTask|Func|Action|Object|String|" +
-    "Date(Time|TimeOffset)|TimeSpan|Guid|CultureInfo|CancellationToken|\\w*Exception)$",
-);
+// To keep wrapped code short. Any other name, even `List` or `Guid`, may be a program's ref struct.
+const INTERFACE =
+  /^I(Enumerable|Enumerator|AsyncEnumerable|(ReadOnly)?(List|Collection|Dictionary|Set))$/;
 
 /** The name of a type without its qualifiers and type arguments. */
 export function simpleName(type: string): string {
@@ -57,7 +55,11 @@ function keyOf(type: string): string {
 
 function accessOf(type: string, offset: number, declared: DeclaredTypes): Access {
   if (/^dynamic ?\??$/.test(type)) return "dynamic";
-  if (/[\]?)]$/.test(type)) return "ordinary";
+  if (type.endsWith("?")) {
+    const mayBeRefStruct = accessOf(type.slice(0, -1).trim(), offset, declared) === "parameter";
+    return mayBeRefStruct ? "parameter" : "ordinary";
+  }
+  if (/[\])]$/.test(type)) return "ordinary";
   if (type.endsWith("*") || /^delegate ?\*/.test(type)) return "unreadable";
   const name = simpleName(type);
   if (RESTRICTED.test(name)) return "unreadable";
@@ -66,7 +68,7 @@ function accessOf(type: string, offset: number, declared: DeclaredTypes): Access
     .sort((a, b) => b.scope[0] - a.scope[0])[0];
   if (innermost) return innermost.access;
   if (/^(ReadOnly)?Span$/.test(name) && type.endsWith(">")) return "span";
-  return FAMILIAR.test(name) ? "ordinary" : "unknown";
+  return INTERFACE.test(name) ? "ordinary" : "unknown";
 }
 
 /** What a type node says of its values. `attributes` are those of the parameter or member. */
@@ -80,8 +82,11 @@ export function valueType(
   if (node.type === "predefined_type") return { text: type, access: "ordinary" };
   const access = accessOf(type, node.startIndex, declared);
   // It may be null though its type says not, so spelling that type again would draw a warning.
-  const nullable = access === "unknown" && /\b(AllowNull|MaybeNull)/.test(attributes);
-  return { text: type, access: nullable ? "ordinary" : access };
+  const nullable = /^(unknown|parameter)$/.test(access) &&
+    /\b(AllowNull|MaybeNull)/.test(attributes);
+  if (!nullable) return { text: type, access };
+  const isRisky = access === "parameter" && /\ballows\s+ref\b/.test(text);
+  return { text: type, access: isRisky ? "unreadable" : "ordinary" };
 }
 
 /** Notes the declaration of a type, such as `Pool<T>`, or of a type parameter. */
