@@ -105,3 +105,27 @@ Deno.test("javascript: isolatedDeclarations keeps an exported inferred type plai
     assert.deepEqual([skipped.length, skipped[0].name, functions_wrapped], [1, "one", 2]);
     assert.match(skipped[0].reason, /isolatedDeclarations/);
   }));
+
+Deno.test("javascript: a result whose type TypeScript 7 would change is not assigned", () =>
+  withWrapped({
+    "main.ts": `export const key = <K extends string | number>(row: { key: K }) => row.key;
+      export const keys = <K extends string | number>(one: K) => one ? [one] : [];
+      export const made = () => make();
+      export const guard = (value: unknown) => isText(value);
+      export const shaped = (good: boolean) => good ? { value: 1 } : make();\n`,
+  }, (folder) => {
+    const kept = read(folder, "main.ts").split("\n", 5).map((line) => line.includes(".keep("));
+    assert.deepEqual(kept, [true, true, true, false, false]);
+  }));
+
+Deno.test("javascript: a test's fixtures keep their text", () =>
+  withWrapped({
+    "package.json": "{}",
+    ".git/HEAD": "",
+    "test/rules/fixtures/input.ts": ADD,
+    "src/__fixtures__/output.ts": ADD,
+    "src/fixtures/league.ts": ADD,
+  }, (folder, { skipped, functions_wrapped }) => {
+    assert.deepEqual([skipped.length, functions_wrapped], [2, 1]);
+    assert.equal(read(folder, "test/rules/fixtures/input.ts"), ADD);
+  }));

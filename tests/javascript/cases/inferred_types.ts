@@ -31,6 +31,9 @@ function listed<T>(none: boolean): (from: T) => T[] {
   return none ? (): never[] => [] : lift((from, to) => to.push(from));
 }
 console.log(new Holder({ items: [] }).same(), listed(false)(1));
+const keyOf = <Key extends string | number>(row: { key: Key }) => row.key;
+const fresh = () => load();
+console.log(keyOf({ key: "k" }).length, (await fresh()).size.toFixed());
 const mixed = ["a", 1];
 console.log(mixed.filter(isText)[0].length, mixed.filter(alsoText)[0].length, outcome(true).error);
 console.log(await sizes(), counter().next(5), handlers.pick(1)(2));

@@ -56,6 +56,10 @@ const WATCHED = [
 /** After an error, the grammar may take `if (a) { … }` for a method. */
 const STATEMENT_HEAD = /(^|\.)(if|for|while|switch|catch|with)$/;
 
+/** Folders whose sources a test is likely to parse, transform or compare. */
+const FIXTURES =
+  /(^|\/)(__(test)?fixtures__|testdata|(__)?(tests?|specs?)(__)?\/(.*\/)?fixtures?)\//;
+
 /** Whether a node is a `function` declaration. */
 export function isDeclaration(node: Node): boolean {
   return DECLARATIONS.includes(node.type);
@@ -193,7 +197,8 @@ export function locate(source: ParsedSource): FunctionSite[] {
     });
   }
   const errors = source.tree.hasError ? source.tree.descendantsOfType("ERROR") : [];
-  for (const site of sites) site.skip ??= obstacle(site, errors);
+  const data = FIXTURES.test(source.label) ? "a test may read this fixture's text" : undefined;
+  for (const site of sites) site.skip ??= data ?? obstacle(site, errors);
   if (isTypeScript(source) && isolatesDeclarations(source)) {
     for (const site of sites.filter(exportsInferredType)) {
       site.skip ??= "with `isolatedDeclarations` it needs a written return type to be wrapped";

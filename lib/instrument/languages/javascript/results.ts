@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { FunctionEditor } from "./editor.ts";
+import { prefersKeep } from "./inference.ts";
 import type { FunctionSite } from "./locate.ts";
 import { endOfCode, firstPart, operandOf, startsIn, written } from "./syntax.ts";
 
@@ -61,7 +62,8 @@ export function markResult(editor: FunctionEditor, value: Node): void {
   else if (isSelfCall(site, value)) {
     // The checker looks into `void` only later, so the function's type does not depend on itself.
     editor.add(start, end, `(void(${result}=`, `),${result} as never)${stop()}`);
-  } else editor.add(start, end, `${result}=`, "");
+  } else if (prefersKeep(site, value)) editor.add(start, end, editor.call("keep"), `)${stop()}`);
+  else editor.add(start, end, `${result}=`, "");
   // An async generator awaits what it returns.
   if (site.async && site.generator) editor.add(start, end, editor.call("pause"), ")");
   if (value.type === "sequence_expression") editor.add(start, end, "(", ")");

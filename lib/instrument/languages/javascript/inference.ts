@@ -1,0 +1,48 @@
+import type { Node } from "web-tree-sitter";
+import type { FunctionSite } from "./locate.ts";
+import { firstPart, parts } from "./syntax.ts";
+
+// TypeScript 7 expects `any` of the `x` in `return call.result = x`. That turns a `T extends Key`
+// into `Key`, and a call's uninferred type argument into `any`. `call.keep(x)` does neither, but it
+// hides a type guard, and keeps the object literals of several returns from being made alike.
+
+const PASSES_ON = /^(parenthesized|non_null|await)_expression$/;
+const REFERENCE = /^(identifier|member_expression|subscript_expression)$/;
+const NEEDS_ASSIGNMENT = /^(object|arrow_function|function_expression|class)$/;
+
+/** The expressions within a value that the value's expected type reaches. */
+function outcomes(value: Node): Node[] {
+  const { type } = value;
+  if (PASSES_ON.test(type)) return outcomes(firstPart(value)!);
+  if (type === "ternary_expression") return parts(value).slice(1).flatMap(outcomes);
+  const logical = type === "binary_expression" &&
+    /^(&&|\|\||\?\?)$/.test(value.childForFieldName("operator")!.type);
+  return logical || type === "array" ? parts(value).flatMap(outcomes) : [value];
+}
+
+function seesTypeParameters({ definition }: FunctionSite): boolean {
+  for (let node: Node | null = definition; node; node = node.parent) {
+    if (node.childForFieldName("type_parameters")) return true;
+  }
+  return false;
+}
+
+/** Whether a call may be a type guard on a parameter, which the function would then be too. */
+function mayGuard({ async, generator, inside, params }: FunctionSite, call: Node): boolean {
+  const returns = inside.filter(({ type }) => type === "return_statement");
+  if (async || generator || returns.length > 1) return false;
+  const receiver = call.childForFieldName("function")?.childForFieldName("object");
+  return [receiver, ...parts(call.childForFieldName("arguments")!)]
+    .some((node) => node?.type === "identifier" && params.includes(node.text));
+}
+
+/** Whether a returned value keeps its type better through `keep` than through an assignment. */
+export function prefersKeep(site: FunctionSite, value: Node): boolean {
+  const found = outcomes(value);
+  if (found.some(({ type }) => NEEDS_ASSIGNMENT.test(type))) return false;
+  return found.some((node) =>
+    node.type === "call_expression"
+      ? !mayGuard(site, node)
+      : node.type === "new_expression" || REFERENCE.test(node.type) && seesTypeParameters(site)
+  );
+}
