@@ -44,7 +44,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -187,9 +186,12 @@ final class OuroborosRuntime {
 
     Recorder open() {
       try {
-        Instant now = Instant.now();
-        long monotonic = System.nanoTime() / 1000;
-        clockOffset = now.getEpochSecond() * 1000000 + now.getNano() / 1000 - monotonic;
+        // A test may have mocked Instant.now, so the start of a millisecond gives the precision.
+        long before = System.currentTimeMillis();
+        long millis = before;
+        long end = System.nanoTime() + 1000000;
+        while (millis == before && System.nanoTime() < end) millis = System.currentTimeMillis();
+        clockOffset = millis * 1000 - System.nanoTime() / 1000;
         // A JDK class whose first use overflows the stack stays broken, so they are used here.
         Line rehearsal = new Line(shapes);
         rehearsal.value(new Object[] {0.1, 0.1f, new Call(null, null), Arrays.asList(tag)}, false);
@@ -588,6 +590,7 @@ final class OuroborosRuntime {
 
     final List<Predicate<Field>> openers = new CopyOnWriteArrayList<>();
     final List<String> secrets = new ArrayList<>();
+    final Mocks mocks = new Mocks();
     final ClassLoader platform = ClassLoader.getSystemClassLoader().getParent();
 
     Shapes() {
@@ -631,6 +634,11 @@ final class OuroborosRuntime {
       String name = type.getName();
       boolean lambda = type.isSynthetic() && name.contains("$$Lambda");
       shape.name = lambda ? "<lambda>" : name.replaceFirst("^.*(\\.|\\$\\d*(?=[^\\d$]))", "");
+      int mocked = name.indexOf("$MockitoMock$");
+      if (mocked > 0) {
+        shape.name = Mocks.label(name.substring(0, mocked).replaceFirst("^.*[.$]", ""));
+        return shape;
+      }
       try {
         if (type.isArray()) shape.kind = Shape.ARRAY;
         else if (Enum.class.isAssignableFrom(type)) shape.kind = Shape.OTHER;
@@ -700,6 +708,53 @@ final class OuroborosRuntime {
     boolean opens(Field field) {
       for (Predicate<Field> opener : openers) {
         if (opener.test(field)) return true;
+      }
+      return false;
+    }
+  }
+
+  /**
+   * Mockito can make a mock of a JDK class itself, and would take our look at it for a call by the
+   * program. Only its dispatchers are asked, since its public API would start it.
+   */
+  private static final class Mocks {
+    static final String DISPATCHER =
+        "org.mockito.internal.creation.bytebuddy.inject.MockMethodDispatcher";
+
+    final boolean possible = isOnClassPath();
+    volatile Map<?, ?> dispatchers;
+    Method isMock;
+
+    static boolean isOnClassPath() {
+      ClassLoader loader = ClassLoader.getSystemClassLoader();
+      return loader.getClass().getClassLoader() == null
+          && loader.getResource("org/mockito/Mockito.class") != null;
+    }
+
+    static String label(String type) {
+      return "<mock ".concat(type).concat(">");
+    }
+
+    /** Mockito hands the class to the boot loader when it starts. */
+    void look() {
+      if (!possible || dispatchers != null) return;
+      try {
+        Class<?> type = Class.forName(DISPATCHER, false, null);
+        isMock = type.getMethod("isMock", Object.class);
+        for (Field field : type.getDeclaredFields()) {
+          if (!Map.class.isAssignableFrom(field.getType())) continue;
+          field.setAccessible(true);
+          dispatchers = (Map<?, ?>) field.get(null);
+        }
+      } catch (ReflectiveOperationException | RuntimeException notStarted) {
+        // Then there is no such mock yet.
+      }
+    }
+
+    boolean has(Object value) throws ReflectiveOperationException {
+      if (dispatchers == null) return false;
+      for (Object dispatcher : dispatchers.values()) {
+        if ((Boolean) isMock.invoke(dispatcher, value)) return true;
       }
       return false;
     }
@@ -905,7 +960,8 @@ final class OuroborosRuntime {
       if (typeOnly) return;
       String message;
       try {
-        message = thrown.getMessage();
+        shapes.mocks.look();
+        message = shapes.mocks.has(thrown) ? null : thrown.getMessage();
       } catch (Throwable failed) {
         message = NOT_CAPTURED;
       }
@@ -979,6 +1035,7 @@ final class OuroborosRuntime {
       int lengthBefore = length;
       int roomBefore = room;
       path[depth] = value;
+      if (depth == 0) shapes.mocks.look();
       try {
         content(value, shapes.of(value.getClass()), depth + 1);
       } catch (Exception | LinkageError changedMeanwhile) {
@@ -992,6 +1049,11 @@ final class OuroborosRuntime {
     }
 
     void content(Object value, Shape shape, int depth) throws ReflectiveOperationException {
+      boolean isAsked = shape.kind > Shape.ARRAY || shape.inherits || shape.hasMessage;
+      if (isAsked && shapes.mocks.has(value)) {
+        put(Mocks.label(shape.name));
+        return;
+      }
       switch (shape.kind) {
         case Shape.FIELDS: fields(value, shape, depth); break;
         case Shape.ARRAY: array(value, Array.getLength(value), depth); break;

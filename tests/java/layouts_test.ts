@@ -111,3 +111,13 @@ testWith(
       assert.deepEqual(chain(join(project, "..")), [">main", "main>half"]);
     }),
 );
+
+Deno.test("java: run turns Maven's style checks off, unless the user turns one on", () =>
+  withProject({ "A.java": "class A { void f() {} }" }, async ({ env, run }) => {
+    env.MAVEN_OPTS = "-Dcheckstyle.skip=false";
+    const { stdout } = await run(["printenv", "MAVEN_OPTS"]);
+    assert.match(
+      stdout,
+      /-Dcheckstyle\.skip=true .*-Dlicense\.skip=true .*checkstyle\.skip=false$/m,
+    );
+  }));

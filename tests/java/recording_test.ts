@@ -81,3 +81,22 @@ testWith(JDK, "java: an overflow past the call limit leaves no call open", () =>
       Array(3).fill("0 StackOverflowError"),
     );
   }));
+
+testWith(JDK, "java: a mock is named, and none of its methods is called", () =>
+  withFolder({
+    // What the helper needs of Mockito. Here, every list of one item is a mock.
+    "org/mockito/Mockito.class": "",
+    "MockMethodDispatcher.java": `package org.mockito.internal.creation.bytebuddy.inject;
+      public class MockMethodDispatcher {
+        private static final java.util.Map<String, Object> ALL = java.util.Map.of("", new MockMethodDispatcher());
+        public boolean isMock(Object any) { return any.equals(java.util.List.of(1)); } }`,
+    "Main.java": `import java.util.*;
+      class Main { static class Shop$MockitoMock$x { int inner; }
+        static void take(Object... all) {}
+        public static void main(String[] args) {
+          take(new ArrayList<>(List.of(1)), new ArrayList<>(List.of(1, 2)), new Shop$MockitoMock$x()); } }`,
+  }, async (folder) => {
+    await ok("wrap_file", { path: join(folder, "Main.java") });
+    await succeed(`${JAVAC} -d boot Mock*.java && java -Xbootclasspath/a:boot Main.java`, folder);
+    assert.equal(callsIn(folder)[1].a, "[<mock ArrayList>, [1, 2], <mock Shop>]");
+  }));

@@ -4,6 +4,7 @@ import { edits } from "./edits.ts";
 import { helpers } from "./helper.ts";
 import { judge } from "./judge.ts";
 import { type JavaSite, locate } from "./locate.ts";
+import { prepareRun } from "./run.ts";
 import { textToParse } from "./text_to_parse.ts";
 
 /** Java: methods and constructors, in any kind of class. */
@@ -16,4 +17,5 @@ export const language: Language<JavaSite> = {
   judge,
   grammarIsReliable: true,
   helpers,
+  prepareRun,
 };
