@@ -77,6 +77,22 @@ Deno.test("javascript: tests and settings share the helper inside the compiler's
     assert.equal((await ok("unwrap", { path: folder })).helpers_removed.length, 2);
   }));
 
+Deno.test("javascript: a tsconfig.json among tests does not put a helper where they are run", () =>
+  withWrapped({
+    "package.json": "{}",
+    "src/add.ts": ADD,
+    "__tests__/base/tsconfig.json": '{ "compilerOptions": { "outDir": "out" } }',
+    "__tests__/base/add.ts": ADD,
+    "test/tsconfig.json": "{}",
+    "test/add.ts": ADD,
+    "spec/tsconfig.json": '{ "compilerOptions": { "rootDir": "." } }',
+    "spec/add.ts": ADD,
+  }, (folder) => {
+    const helped = [".", "src", "__tests__", "__tests__/base", "test", "spec"]
+      .filter((place) => existsSync(join(folder, place, "ouroboros_runtime.js")));
+    assert.deepEqual(helped, ["src", "spec"]);
+  }));
+
 Deno.test("javascript: only for ES5 is an inner declaration excused, from the line above", () => {
   const source = `export function outer() {
     const one = 1 // why

@@ -2,7 +2,7 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import runtime from "../../../../runtimes/javascript/ouroboros_runtime.js" with { type: "text" };
 import type { Helper, Source } from "../../language.ts";
 import { isTypeScript } from "./dialect.ts";
-import { foldersUp, MANIFESTS, sourceFolder } from "./project.ts";
+import { foldersOfProject, foldersUp, MANIFESTS, sourceFolder } from "./project.ts";
 
 const STEM = "ouroboros_runtime";
 /** The project's own checks have no business with the helper. */
@@ -24,7 +24,7 @@ function placeOfHelper(source: Source): { folder: string; serves: string } {
     const folder = folders.find((folder) => SHIPPED.test(basename(folder))) ?? folders.at(-1)!;
     return { folder, serves: folder };
   }
-  const folders = foldersUp(source, [...MANIFESTS, "tsconfig.json"]), project = folders.at(-1)!;
+  const folders = foldersOfProject(source), project = folders.at(-1)!;
   const nearest = folders[
     folders.slice(0, -1).findLastIndex((folder) => SCANNED.test(basename(folder))) + 1
   ];

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Source } from "../../language.ts";
 
 // What the files round a source say about how it will be built.
@@ -33,6 +33,24 @@ function textOf(path: string): string {
   } catch {
     return "";
   }
+}
+
+/**
+ * The folders from a source's own up to its TypeScript project's. A `tsconfig.json` among tests
+ * makes no project of them, unless it lays out output of its own and Jest does not scan the place.
+ */
+export function foldersOfProject(source: Source): string[] {
+  const own = foldersUp(source, [...MANIFESTS, "tsconfig.json"]),
+    all = foldersUp(source, MANIFESTS);
+  const outermost = (name: RegExp): number =>
+    all.slice(0, -1).findLastIndex((folder) => name.test(basename(folder)));
+  const jest = outermost(/^__\w+__$/), tests = outermost(/^(tests?|specs?)$/);
+  if (own.length - 1 > Math.max(jest, tests)) return own;
+  const top = all.findIndex((folder, index) => {
+    const settings = index > jest ? textOf(join(folder, "tsconfig.json")) : "";
+    return index > tests ? settings !== "" : /"(rootDir|outDir|composite)"/.test(settings);
+  });
+  return top < 0 ? all : all.slice(0, top + 1);
 }
 
 /** The folder that holds a project's TypeScript. A `lib` may be the compiler's output instead. */
