@@ -79,3 +79,15 @@ Deno.test("java: a formatted file unwraps to the same program", () =>
       fixture("Till.java").replace(/\s/g, ""),
     );
   }));
+
+Deno.test("java: marker comments that a formatter padded are still found", () =>
+  withFolder({ "Till.java": fixture("Till.java") }, async (folder) => {
+    const path = join(folder, "Till.java");
+    await ok("wrap_file", { path });
+    const padded = Deno.readTextFileSync(path)
+      .replace(/\/\*(<o|\w{3}>)\*\//g, "/* $1 */")
+      .replaceAll("/*<ouro*/", "/*\n * <ouro\n */");
+    Deno.writeTextFileSync(path, padded);
+    await ok("unwrap", { path });
+    assert.equal(Deno.readTextFileSync(path), fixture("Till.java"));
+  }));

@@ -1,9 +1,9 @@
-import { commentMarks } from "../../comment_marks.ts";
 import type { Language } from "../../language.ts";
 import { edits } from "./edits.ts";
 import { helpers } from "./helper.ts";
 import { judge } from "./judge.ts";
 import { type JavaSite, locate } from "./locate.ts";
+import { marks } from "./marks.ts";
 import { prepareRun } from "./run.ts";
 import { textToParse } from "./text_to_parse.ts";
 
@@ -13,7 +13,7 @@ export const language: Language<JavaSite> = {
   textToParse,
   locate,
   edits,
-  marks: commentMarks,
+  marks,
   judge,
   grammarIsReliable: true,
   helpers,
