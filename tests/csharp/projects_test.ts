@@ -165,10 +165,11 @@ record Box<T>(T Item) { public T Open() => Item; }`,
 
 testWith(["dotnet"], "csharp: before C# 10, only types known to be safe are read", async () => {
   const files = {
-    "Early.cs": "struct Early { public int At; } ref struct Cursor { }",
+    "Early.cs": "struct Early { public int At; } ref struct Cursor { } struct Enumerator { }",
     "Program.cs": `using System;
 static class Program {
   static Late Use(Early early, Cursor cursor, Late late, System.Text.SpanRuneEnumerator runes, DayOfWeek day) => late;
+  static bool Step(Span<int>.Enumerator items) => items.MoveNext();
   static void Main() => Use(new Early { At = 1 }, default, default, default, DayOfWeek.Monday);
 }`,
     "app.csproj": project("<LangVersion>7.3</LangVersion>"),

@@ -5,7 +5,7 @@
 import type { Source } from "../../language.ts";
 import { projectOf } from "./projects.ts";
 import { brieflyKept, textsBelow } from "./search.ts";
-import { simpleName, type ValueType } from "./types.ts";
+import { partsOf, simpleName, type ValueType } from "./types.ts";
 
 const DECLARATION =
   /\b(ref\s+(?:partial\s+)?)?(?:record\s+)?(?:class|struct|record|interface|enum)\s+@?(\w+)|\bdelegate\s[^;{=]*?(\w+)(?:<[^<>()]*>)?\s*\(/g;
@@ -22,13 +22,19 @@ const STANDARD = new RegExp(
     "BindingFlags|RegexOptions|SeekOrigin|File(Mode|Access|Share)|HttpStatusCode)$",
 );
 
-/** For each type's name in the sources below a folder, whether any such type is a ref struct. */
+/**
+ * For each type's name in the sources below a folder, whether any such type is a ref struct. The
+ * last part of each namespace is there too, with a dot after it.
+ */
 const declaredBelow = brieflyKept((folder, levels) => {
   const isRef = new Map<string, boolean>();
   for (const [, text] of textsBelow(folder, ".cs", levels)) {
     if (text.slice(0, 300).includes("Ouroboros runtime helper")) continue;
     for (const [, ref, type, delegate] of text.replace(/\/\/.*/g, "").matchAll(DECLARATION)) {
       isRef.set(type ?? delegate, !!ref || !!isRef.get(type ?? delegate));
+    }
+    for (const [, last] of text.matchAll(/\bnamespace\s+(?:\w+\.)*(\w+)/g)) {
+      isRef.set(`${last}.`, false);
     }
   }
   return isRef;
@@ -60,6 +66,10 @@ export function settleForOldVersions({ path, root }: Source, types: ValueType[])
     if (type.access === "span" && !knowsSpans) type.access = "unreadable";
     if (type.access !== "unknown") continue;
     const name = simpleName(type.text);
-    type.access = declared.get(name) ?? !STANDARD.test(name) ? "unreadable" : "ordinary";
+    // `Span<T>.Enumerator` is not the project's `Enumerator`.
+    const owner = partsOf(type.text).at(-2);
+    const isOwn = !owner || declared.has(owner) || declared.has(`${owner}.`);
+    const isRef = isOwn ? declared.get(name) : declared.get(name) || undefined;
+    type.access = isRef ?? !STANDARD.test(name) ? "unreadable" : "ordinary";
   }
 }

@@ -27,11 +27,16 @@ const RESTRICTED = /^(TypedReference|ArgIterator|RuntimeArgumentHandle)$/;
 const INTERFACE =
   /^I(Enumerable|Enumerator|AsyncEnumerable|(ReadOnly)?(List|Collection|Dictionary|Set))$/;
 
-/** The name of a type without its qualifiers and type arguments. */
-export function simpleName(type: string): string {
+/** A type's qualifiers and then its name, without type arguments. */
+export function partsOf(type: string): string[] {
   let bare = type;
   for (let shorter; (shorter = bare.replace(/<[^<>]*>/, "")) !== bare;) bare = shorter;
-  return bare.split(/[.:]/).at(-1)!.trim();
+  return bare.replace(/^\w+ ?::/, "").split(".").map((part) => part.trim());
+}
+
+/** The name of a type without its qualifiers and type arguments. */
+export function simpleName(type: string): string {
+  return partsOf(type).at(-1)!;
 }
 
 /** A node's text on one line, without comments. */
