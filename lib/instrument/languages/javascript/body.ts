@@ -6,7 +6,7 @@ import type { FunctionSite } from "./locate.ts";
 import { openTry } from "./narrowing.ts";
 import { copiedType, forgetCancelledResults, markResult } from "./results.ts";
 import { markSuspension } from "./suspensions.ts";
-import { after, directives, operandOf } from "./syntax.ts";
+import { after, directives, endOfCode, operandOf } from "./syntax.ts";
 
 // The body stays where it is, so a call has no extra frame and no line moves:
 //
@@ -39,9 +39,9 @@ function frame(editor: FunctionEditor, entry: Detail, row: number): Bracket[] {
   const close = `}catch(__error){throw ${record}.error=__error}finally{${record}.done=true}`;
   if (body.type !== "statement_block") {
     const open = `{${begin}${openTry(editor)}return `;
-    return [{ start: body.startIndex, end: body.endIndex, open, close: `${close}}`, entry }];
+    return [{ start: body.startIndex, end: endOfCode(body), open, close: `${close}}`, entry }];
   }
-  const end = body.endIndex - 1, guard = openTry(editor) + rebindFunctions(editor);
+  const end = endOfCode(body) - 1, guard = openTry(editor) + rebindFunctions(editor);
   const directive = directives(body).at(-1);
   const { at: start, separator } = directive
     ? after(directive)

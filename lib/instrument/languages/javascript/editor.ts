@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Bracket } from "./insertions.ts";
 import type { FunctionSite } from "./locate.ts";
+import { endOfCode } from "./syntax.ts";
 
 /** What the edits of one file have in common. */
 export interface FileContext {
@@ -32,7 +33,7 @@ export class FunctionEditor {
   /** Puts a statement first in a `catch` or `finally` clause. */
   prepend(clause: Node, statement: string): void {
     const block = clause.childForFieldName("body")!;
-    this.add(block.startIndex + 1, block.endIndex - 1, statement, "");
+    this.add(block.startIndex + 1, endOfCode(block) - 1, statement, "");
   }
 
   /** A call of one of the record's methods, up to its opening parenthesis. */

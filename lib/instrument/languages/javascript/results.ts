@@ -54,7 +54,7 @@ function isSelfCall({ definition, body }: FunctionSite, value: Node): boolean {
 
 /** Takes the value of a `return`, or of an arrow without braces. */
 export function markResult(editor: FunctionEditor, value: Node): void {
-  const { file, site } = editor, { startIndex: start, endIndex: end } = value;
+  const { file, site } = editor, start = value.startIndex, end = endOfCode(value);
   const result = `${file.record}${file.typed ? "!" : ""}.result`;
   const stop = (): string => value.id === site.body.id ? "" : editor.stop(end, "([`+-/");
   if (!file.typed || copiedType(site, file.text)) editor.add(start, end, `${result}=`, "");

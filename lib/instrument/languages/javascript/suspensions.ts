@@ -14,7 +14,7 @@ function markAwait(editor: FunctionEditor, expression: Node): void {
   let operand = firstPart(expression)!;
   const start = operand.startIndex;
   while (LOOSER_THAN_AWAIT.test(operand.type)) operand = operand.firstChild!;
-  let end = operand.endIndex;
+  let end = endOfCode(operand);
   if (editor.file.typed && end === expression.endIndex) {
     // The grammar reads `await f<T>(x)` as `(await f)<T>(x)`.
     for (let node = expression.parent!; POSTFIX.test(node.type); node = node.parent!) {
@@ -29,7 +29,7 @@ function markAwait(editor: FunctionEditor, expression: Node): void {
 function markYield(editor: FunctionEditor, expression: Node): void {
   const delegates = expression.child(1)?.type === "*";
   const operand = delegates ? firstPart(expression) : operandOf(expression);
-  const from = expression.startIndex, end = operand?.endIndex ?? from + "yield".length;
+  const from = expression.startIndex, end = operand ? endOfCode(operand) : from + "yield".length;
   const stop = editor.stop(end, "([`+-/"), resume = editor.call("resume");
   // Unless the generator's type is known, TypeScript wants a yield's value unused or given a type.
   if (!editor.file.typed || delegates || hasExpectedType(editor.site)) {

@@ -47,7 +47,7 @@ export function after(statement: Node): { at: number; separator: string } {
     : { at: endOfCode(statement), separator: ";" };
 }
 
-/** The end of a node's last token. */
+/** The end of a node's last token. Without a semicolon, a block's range takes in the next comment. */
 export function endOfCode(node: Node): number {
   let last = node;
   for (let child = last.lastChild; child; child = last.lastChild) {
