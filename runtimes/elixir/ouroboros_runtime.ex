@@ -748,13 +748,22 @@ defmodule OuroborosRuntime do
     defp capture({pattern, position}) do
       case whole(pattern) do
         nil ->
-          value = {:"arg#{position}", [generated: true], __MODULE__}
-          {{:=, [], [pattern, value]}, value}
+          # An `@on_definition` hook would take a bare variable for the parameter's name.
+          name = {:"arg#{position}", [generated: true], __MODULE__}
+          value = {{:., [], [Kernel, :var!]}, [], [name, __MODULE__]}
+          {bind(pattern, value), value}
 
         variable ->
           {pattern, variable}
       end
     end
+
+    # The user's own name for the parameter stays outermost, where such a hook looks for it.
+    defp bind({:=, meta, [{_, _, context} = name, pattern]}, value) when is_atom(context),
+      do: {:=, meta, [name, bind(pattern, value)]}
+
+    defp bind({:=, meta, [pattern, other]}, value), do: {:=, meta, [bind(pattern, value), other]}
+    defp bind(pattern, value), do: {:=, [], [pattern, value]}
 
     defp whole({:=, _, [left, right]}), do: whole(left) || whole(right)
 
