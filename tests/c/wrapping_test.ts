@@ -33,6 +33,7 @@ Deno.test("c: what cannot be wrapped is named with its reason", () => {
     constexpr int square(int n) { return n * n; }
     Task later() { co_return 1; }
     TEST(Suite, Name) { check(); }
+    namespace sign { enum type UNDERLYING(unsigned char) { none, minus }; }
     struct API Shape { int sides() const { return 3; } friend void swap(Shape&, Shape&) {} };
   `;
   assert.deepEqual(language.locate(source(text, ".h")).map(({ name, skip }) => [name, skip]), [
@@ -123,6 +124,28 @@ testWith(["gcc"], "c: a header that the build copies elsewhere still builds", ()
     const { skipped } = await ok("wrap_file", { path: project });
     assert.match(`${skipped[0].name}: ${skipped[0].reason}`, /^half: .* copies this header/);
     await succeed(build, project);
+  });
+});
+
+testWith(["gcc"], "c: a function that a macro declares is recorded without values", () => {
+  const text = `#define COMMAND(name) static int name(int size)
+#define GIVE(value) return value
+#define RECORD(name) typedef struct name
+
+RECORD(pair) { int low, high; } pair;
+COMMAND(grow) { GIVE(size + 1); }
+COMMAND(clamp) { return size > 2 ? 2 : size; }
+pair both;
+int main(void) { return clamp(grow(5)) - 2; }
+`;
+  return withFolder({ "main.c": text }, async (folder) => {
+    const { skipped } = await ok("wrap_file", { path: folder });
+    assert.deepEqual(skipped.map(({ reason }) => reason), ["a macro declares it"]);
+    await succeed("gcc -Wall -Wextra -Werror main.c -o app && ./app", folder);
+    assert.deepEqual(
+      readCalls(join(folder, "debug.info")).slice(1).map(({ name, a, r }) => [name, a, r]),
+      ["COMMAND(grow)", "COMMAND(clamp)"].map((name) => [name, "<not captured>", "<not captured>"]),
+    );
   });
 });
 

@@ -68,7 +68,8 @@ function argument(site: FunctionSite, parameter: Parameter, last: boolean): stri
 function resultDeclaration(site: FunctionSite, result: ResultType): string | undefined {
   const { file: { tokens }, head, dialect } = site, name = head.path.at(-1)!;
   const named = head.parameters.filter((parameter) => parameter.name !== "...");
-  const callable = dialect !== "cpp" && !(isMacroLike(name) && result.text) &&
+  const callable = dialect !== "cpp" && head.role !== "macro" &&
+    !(isMacroLike(name) && result.text) &&
     named.every((each) => each.name && each.name !== name && !each.hidden && !each.besideMacro);
   if (callable && (result.guessed || !result.text) && result.text !== "void") {
     const call = `${spell(tokens.slice(head.name, head.open))}(${

@@ -235,8 +235,10 @@ export function readHead(tokens: Token[], from: number, to: number, setting: Set
   const declared = heads.filter((head) => isDeclared(tokens, head, cpp, oldStyle));
   const head =
     declared.findLast(({ name, role }) => role !== "ordinary" || !isMacroLike(tokens[name].text)) ??
-      declared.findLast(({ open }) =>
-        found.keyword === undefined || tokens[open].partner === to - 1
+      declared.findLast(({ open, parameters }) =>
+        found.keyword === undefined ||
+        // In `enum Sign UNDERLYING(unsigned char) {`, no parameter has a name.
+        (tokens[open].partner === to - 1 && parameters.every(({ name }) => name))
       );
   if (head?.colon !== undefined && (last.word || last.text === ">")) return { kind: "expression" };
   if (head) return head;

@@ -1,7 +1,8 @@
 import type { Site, Source } from "../../language.ts";
 import { type Body, readBody } from "./bodies.ts";
 import { type FunctionHead, type Head, readHead } from "./heads.ts";
-import { readOldStyleParameters } from "./parameters.ts";
+import { declaresTest } from "./macro_heads.ts";
+import { readOldStyleParameters, UNSEEN_PARAMETERS } from "./parameters.ts";
 import { reasonToSkip } from "./skips.ts";
 import { endOf, lex, type Lexed, skipGroup, type Token } from "./tokens.ts";
 
@@ -82,10 +83,6 @@ function siteOf(
   const befriended = tokens.slice(head.start, head.name).some(({ text }) => text === "friend");
   const owner = befriended ? undefined : scope.owner;
   const name = [...(befriended && scope.owner?.outside) || scope.path, ...head.path].join("::");
-  const named = head.parameters.filter((parameter) => parameter.name);
-  const params = named.map(({ name, pack }, at) =>
-    (name === "..." || pack) && at === named.length - 1 ? `*${name}` : name!
-  );
   const cpp = !!scope.owner || tokens[brace].branch.cplusplus ||
     tokens.slice(head.start, brace).some(({ text }) => text === "&");
   const definition: Definition = {
@@ -96,6 +93,11 @@ function siteOf(
     close,
     body: readBody(tokens, open + 1, close),
   };
+  if (head.role === "macro" && !declaresTest(definition)) head.parameters = [UNSEEN_PARAMETERS];
+  const named = head.parameters.filter((parameter) => parameter.name);
+  const params = named.map(({ name, pack }, at) =>
+    (name === "..." || pack) && at === named.length - 1 ? `*${name}` : name!
+  );
   return {
     ...definition,
     name,

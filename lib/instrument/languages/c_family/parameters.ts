@@ -25,6 +25,9 @@ export interface Parameter {
   bare?: boolean;
 }
 
+/** Stands for arguments that have no names in the source. */
+export const UNSEEN_PARAMETERS: Parameter = { name: "...", type: "...", hidden: true };
+
 const ANNOTATION = /^_*[a-z_]*_(unused|restrict)_*$|UNUSED|RESTRICT|ATTR/;
 
 /** Whether the parentheses at `open` enclose a declarator, as in `int (*callback)(int)`. */
@@ -73,7 +76,7 @@ function readParameter(
     each !== name && !SPECIFIERS.has(each.text)
   );
   const type = spell(rest).replace(/ (?=[)[])/g, "");
-  if (type === "...") return { name: "...", type, hidden: true };
+  if (type === "...") return { ...UNSEEN_PARAMETERS };
   if (!name && hidden) return { name: hidden.text, type, hidden: true };
   const bare = end === from + 1 && !BUILT_IN.has(type);
   const besideMacro = name !== likely.at(-1) || opensWithMacro(tokens, from, name);

@@ -73,6 +73,7 @@ function rangeOf(tokens: Token[], head: FunctionHead, body: number): [number, nu
 
 /** The result type of a function whose body opens at `body`. */
 export function readResultType(tokens: Token[], head: FunctionHead, body: number): ResultType {
+  if (head.role === "macro" && head.parameters.length) return { guessed: true, label: "" };
   if (head.role !== "ordinary" && head.role !== "conversion") {
     return { text: "void", guessed: false, label: "void" };
   }

@@ -1,8 +1,7 @@
 import type { Definition } from "./locate.ts";
+import { declaresFunction, declaresTest } from "./macro_heads.ts";
 import type { Lexed, Token } from "./tokens.ts";
 
-/** Macros such as `TEST_F` and `BOOST_AUTO_TEST_CASE`, each of which declares a `void` function. */
-const TEST_MACRO = /^(?!.*(SUITE|NAMESPACE|CLASS|MODULE|GROUP$))[A-Z_]*TEST(_[A-Z_]+)?$/;
 const RECORDER_NEEDS =
   /^(mem(cpy|move|set)|strlen|getenv|clock_gettime|pthread_atfork|__errno_location|__\w+san_\w+)$/;
 
@@ -40,9 +39,8 @@ export function reasonToSkip(definition: Definition, name: string): string | und
   if (file.strayQuotes.some((line) => firstLine <= line && line <= lastLine)) {
     return "a quote in it is never closed";
   }
-  const macros = macrosOf(file), lead = tokens[head.name].text;
-  const isTest = TEST_MACRO.test(lead) && !body.returns.length;
-  if (head.role === "macro" && !isTest) {
+  const macros = macrosOf(file);
+  if (head.role === "macro" && !declaresTest(definition) && !declaresFunction(definition)) {
     return "a macro declares it";
   }
   const frame = [head.name, tokens[head.open].partner, close];
