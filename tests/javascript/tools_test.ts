@@ -145,3 +145,23 @@ Deno.test("javascript: a test's fixtures keep their text", () =>
     assert.deepEqual([skipped.length, functions_wrapped], [2, 1]);
     assert.equal(read(folder, "test/rules/fixtures/input.ts"), ADD);
   }));
+
+Deno.test("javascript: what TypeScript would reject once wrapped is skipped", () =>
+  withWrapped({
+    "main.ts": `declare function base<V>(): { new (): object; again(): { value: V } };
+      export function make<V>(value: V) {
+        return class Made extends base<V>() {
+          static override again() { return make(this.value); }
+          static size(): number { return 1; }
+          static value = value;
+        };
+      }
+      export const dual: {
+        <F extends () => unknown>(by: number, body: F): F;
+        <F extends () => unknown>(by: string, body: F): F;
+      } = (_: unknown, body: () => unknown) => function () { return body(); };\n`,
+  }, async (folder, { skipped }) => {
+    const names = skipped.map(({ name }: { name: string }) => name);
+    assert.deepEqual(names, ["make", "make.Made.again", "dual"]);
+    await succeed(`${DENO} check -q main.ts`, folder);
+  }));

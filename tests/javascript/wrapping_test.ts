@@ -46,9 +46,11 @@ Deno.test("javascript: no dialect is refused", () =>
       <U>(a: U): U
     }
     function make() {}`,
+    "quoted.ts": "type Hint = `use \\`${string}\\``;\nconst slash = () => `\\\\`;",
+    "variance.ts": "export class Box<\n  out A,\n  out B\n> { open() {} }",
     "types.d.ts": "export const n: number;\nexport default function f(): void;",
   }, (_, { refused, skipped, functions_wrapped }) => {
-    assert.deepEqual([refused, skipped, functions_wrapped], [[], [], 12]);
+    assert.deepEqual([refused, skipped, functions_wrapped], [[], [], 14]);
   }));
 
 Deno.test("javascript: what cannot be wrapped safely is named with its reason", () =>

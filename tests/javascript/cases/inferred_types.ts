@@ -34,6 +34,11 @@ console.log(new Holder({ items: [] }).same(), listed(false)(1));
 const keyOf = <Key extends string | number>(row: { key: Key }) => row.key;
 const fresh = () => load();
 console.log(keyOf({ key: "k" }).length, (await fresh()).size.toFixed());
+function next(n: number) {
+  if (n > 2) { const next = n * 2; return next; }
+  return next(n + 1);
+}
+console.log(next(0).toFixed());
 const mixed = ["a", 1];
 console.log(mixed.filter(isText)[0].length, mixed.filter(alsoText)[0].length, outcome(true).error);
 console.log(await sizes(), counter().next(5), handlers.pick(1)(2));

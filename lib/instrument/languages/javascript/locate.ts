@@ -3,9 +3,8 @@ import type { ParsedSource, Site } from "../../language.ts";
 import { isTypeScript } from "./dialect.ts";
 import { nameOfExpression, type Naming, objectPath, spell } from "./names.ts";
 import { type Parameter, parametersOf } from "./parameters.ts";
-import { isolatesDeclarations } from "./project.ts";
-import { hasExpectedType } from "./results.ts";
 import { parts, startsIn } from "./syntax.ts";
+import { skipUncheckable } from "./uncheckable.ts";
 
 /** A named function, with the nodes that wrapping it needs. */
 export interface FunctionSite extends Site {
@@ -155,18 +154,6 @@ function obstacle(site: FunctionSite, errors: Node[]): string | undefined {
   return undefined;
 }
 
-/** Whether the function's type is in the file's declarations, and comes from what it returns. */
-function exportsInferredType(site: FunctionSite): boolean {
-  const returns = site.body.type !== "statement_block" ||
-    site.inside.some(({ type }) => type === "return_statement");
-  if (!returns || hasExpectedType(site)) return false;
-  let holder = site.definition.parent;
-  while (holder && !/^(export_statement|statement_block)$/.test(holder.type)) {
-    holder = holder.parent;
-  }
-  return holder?.type === "export_statement";
-}
-
 /** Every function that has a name or is bound to one. Anonymous callbacks are not among them. */
 export function locate(source: ParsedSource): FunctionSite[] {
   const sites: FunctionSite[] = [];
@@ -199,10 +186,6 @@ export function locate(source: ParsedSource): FunctionSite[] {
   const errors = source.tree.hasError ? source.tree.descendantsOfType("ERROR") : [];
   const data = FIXTURES.test(source.label) ? "a test may read this fixture's text" : undefined;
   for (const site of sites) site.skip ??= data ?? obstacle(site, errors);
-  if (isTypeScript(source) && isolatesDeclarations(source)) {
-    for (const site of sites.filter(exportsInferredType)) {
-      site.skip ??= "with `isolatedDeclarations` it needs a written return type to be wrapped";
-    }
-  }
+  if (isTypeScript(source)) skipUncheckable(source, sites);
   return sites;
 }

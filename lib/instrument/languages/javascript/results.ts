@@ -35,6 +35,12 @@ export function copiedType(
   return type.length > MAX_COPIED_TYPE || /[\n\r]|\/[/*]|\bthis\b/.test(type) ? undefined : type;
 }
 
+/** Whether a declared name may be in scope at a node. Only `let` and `const` are held to a block. */
+function reaches(declared: Node, node: Node): boolean {
+  const statement = declared.parent!.parent!;
+  return statement.type !== "lexical_declaration" || startsIn(node, statement.parent!);
+}
+
 /** Whether a returned value is a call of the function itself, which TypeScript infers nothing from. */
 function isSelfCall({ definition, body }: FunctionSite, value: Node): boolean {
   let call = value;
@@ -49,7 +55,8 @@ function isSelfCall({ definition, body }: FunctionSite, value: Node): boolean {
     .filter((use) =>
       use.text === callee.text && use.id !== definition.childForFieldName("name")?.id
     );
-  return value.id !== body.id && !uses.some((use) => BINDS.test(use.parent!.type));
+  return value.id !== body.id &&
+    !uses.some((use) => BINDS.test(use.parent!.type) && reaches(use, call));
 }
 
 /** Takes the value of a `return`, or of an arrow without braces. */

@@ -7,7 +7,9 @@ const CLOSING_TAG = /<\/\w*>|\/>/;
 /** `import("a").B` and `typeof import("a")`, which the grammar cannot read in most types. */
 const IMPORTED_TYPE = /\bimport\(["'][\w@./:~#$-]+["']\)(?:(?=\.)|(?<=typeof import\([^(]*))/g;
 /** `in` and `out` before a type parameter. */
-const VARIANCE = /\b(?:in out|out|in(?<=[<,]\s*in))(?= [A-Z]\w*(?: extends| =|[,>]))/g;
+const VARIANCE = /\b(?:in out|out|in(?<=[<,]\s*in))(?= [A-Z]\w*(?: extends| =|,|\s*>))/g;
+/** The grammar takes no escape in a template literal type. These are the usual ones. */
+const ESCAPE = /\\./g, USUAL_ESCAPE = /[`\\nt]$/;
 const TYPE_STAR = /\bexport type \*/g;
 /** The blank before a line's first token, if that opens type parameters. */
 const GENERIC_SIGNATURE = /[ \t](?=<(?:[A-Z\r\n]|const ))(?<=\n[ \t]+)/g;
@@ -44,5 +46,6 @@ export function textToParse(source: Source): string {
   if (syntax === "javascript") return text;
   return text.replace(IMPORTED_TYPE, (found) => "i".repeat(found.length))
     .replace(VARIANCE, (found) => " ".repeat(found.length))
+    .replace(ESCAPE, (found) => USUAL_ESCAPE.test(found) ? "__" : found)
     .replace(TYPE_STAR, "export      *");
 }
