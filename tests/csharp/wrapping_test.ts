@@ -99,6 +99,12 @@ partial class Part<T> { void Elsewhere(T e) { } }`;
   );
 });
 
+Deno.test("csharp: a Lock is never converted to object", async () => {
+  const code = "class P { Lock? Pick(Lock gate) => gate; }";
+  const wrapped = (await ok("wrap_code_snippet", { code, language: "csharp" })).code;
+  assert.match(wrapped, /\.Via\(\(Lock __\) => __\)\.Invoke\(gate\).*\.KeepRef\(in __r\)/);
+});
+
 Deno.test("csharp: the receiver of an extension block is its members' first parameter", async () => {
   const code = `static class Words { extension(string text) {
   public int Size => text.Length;

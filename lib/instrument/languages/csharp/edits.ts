@@ -43,9 +43,15 @@ function identity({ text }: ValueType, site: CSharpSite, call: string): string {
   return `(${text} __) => ${captures ? `${call}.On ? __ : __` : "__"}`;
 }
 
+/** The compiler warns where a `System.Threading.Lock` converts to `object`. */
+function isLock({ text }: ValueType): boolean {
+  return /\bLock ?\??$/.test(text);
+}
+
 /** Hands a value to the call: `.Keep(a)`. One that ends in a semicolon ends the chain. */
-function keep({ name, type, byReference }: Parameter, site: CSharpSite, call: string): string {
-  const { access } = type;
+function keep(parameter: Parameter, site: CSharpSite, call: string): string {
+  const { name, type } = parameter, { access } = type;
+  const byReference = parameter.byReference || isLock(type);
   if (access === "unreadable") return ".Skip()";
   if (access === "dynamic") return `.Keep(${name} as object)`;
   if (access === "ordinary") return byReference ? `.KeepRef(in ${name})` : `.Keep(${name})`;
@@ -90,7 +96,9 @@ function functionFrame({ site, detail }: Chosen<CSharpSite>, names: Names): Fram
   if (!gives || returnsReference || type.access === "unreadable" || site.hiddenReturn) {
     return frame("", ".Skip()");
   }
-  if (mayBeRefStruct && lendsReferences) {
+  // A variable would start as null, and these are handed on as a type that may not be null.
+  const isStrict = type.access === "parameter" || (type.access === "unknown" && isLock(type));
+  if ((mayBeRefStruct && lendsReferences) || (isStrict && !site.conditional)) {
     if (site.conditional || type.access === "span") return frame("", ".Skip()");
     const passing = ` var ${name} = ${call}.Back(${identity(type, site, call)});`;
     return { ...frame(passing), beforeValue: ` ${name}.Invoke(`, afterValue: ")" };

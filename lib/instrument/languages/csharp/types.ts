@@ -86,9 +86,10 @@ export function valueType(
   const type = spelling(node, text).replace(/^(scoped )?(ref (readonly )?)?/, "");
   if (node.type === "predefined_type") return { text: type, access: "ordinary" };
   const access = accessOf(type, node.startIndex, declared);
-  // It may be null though its type says not, so spelling that type again would draw a warning.
-  const nullable = /^(unknown|parameter)$/.test(access) &&
-    /\b(AllowNull|MaybeNull)/.test(attributes);
+  // Whether it may be null is not as its type says, so spelling that type again would draw a warning.
+  const nullable = access === "parameter"
+    ? /\b(Allow|Maybe|Not)Null/.test(attributes)
+    : access === "unknown" && /\b(Allow|Maybe)Null/.test(attributes);
   if (!nullable) return { text: type, access };
   const isRisky = access === "parameter" && /\ballows\s+ref\b/.test(text);
   return { text: type, access: isRisky ? "unreadable" : "ordinary" };
