@@ -273,6 +273,10 @@ export type UnwrapReply = {
   path: string;
   restored: Array<string>;
   helpers_removed: Array<string>;
+  helpers_kept: Array<{
+    path: string;
+    used_by: string;
+  }>;
   refused: Array<{
     path: string;
     error: string;

@@ -34,6 +34,6 @@ export async function rewrapFor(project: Project, path: string): Promise<void> {
   await saveFiles(project, saves, `wrap again for ${inDraft(path)}`);
   const helpers = helpersBelow(draft).filter((helper) => entry.extensions.includes(extname(helper)))
     .map((path) => ({ path, serves: draft }));
-  const removed = await removeUnusedHelpers(helpers, draft);
+  const { removed } = await removeUnusedHelpers(helpers, draft);
   if (removed.length) await commitFiles(project, removed.map(inDraft), "remove unused helpers");
 }

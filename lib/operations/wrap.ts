@@ -118,6 +118,7 @@ const unwrap = defineOperation({
     path: z.string(),
     restored: z.array(z.string()),
     helpers_removed: z.array(z.string()),
+    helpers_kept: z.array(z.object({ path: z.string(), used_by: z.string() })),
     refused: refusedFiles,
   }),
   cli: { command: "unwrap", positionals: ["path"], example: "src/" },

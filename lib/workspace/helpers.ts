@@ -61,18 +61,27 @@ function removeHelper(path: string): void {
   if (isHelperPath(join(folder, "any"))) removeEmptyFolders(folder, dirname(folder));
 }
 
-/** Removes each candidate that no wrapped source uses, and says which. */
+/** A helper that stays, and the first wrapped file found to need it. */
+export interface KeptHelper {
+  path: string;
+  used_by: string;
+}
+
+/** Removes each candidate that no wrapped source uses, and says what became of each. */
 export async function removeUnusedHelpers(
   candidates: Pick<Helper, "path" | "serves">[],
   root?: string,
-): Promise<string[]> {
+): Promise<{ removed: string[]; kept: KeptHelper[] }> {
+  const kept: KeptHelper[] = [];
   const unused = new Set([...new Set(candidates.map(({ path }) => path))].filter(isOurHelper));
   const folders = new Set(candidates.map(({ serves }) => serves));
   for (const path of new Set([...folders].flatMap(filesBelow))) {
     if (!unused.size) break;
     if (!languageOfPath(path)) continue;
-    for (const used of await helpersUsedBy(path, root)) unused.delete(used);
+    for (const used of await helpersUsedBy(path, root)) {
+      if (unused.delete(used)) kept.push({ path: used, used_by: path });
+    }
   }
   unused.forEach(removeHelper);
-  return [...unused].sort();
+  return { removed: [...unused].sort(), kept };
 }

@@ -7,7 +7,7 @@ import { orRefusal } from "../instrument/wrap.ts";
 import { Refusal } from "../refusal.ts";
 import { writeAtomically } from "../system/files.ts";
 import { inTurn } from "../system/pacing.ts";
-import { helpersBelow, installHelpers, removeUnusedHelpers } from "./helpers.ts";
+import { helpersBelow, installHelpers, type KeptHelper, removeUnusedHelpers } from "./helpers.ts";
 import { languageOfPath, readSourceFile, type SourceFile, type Target } from "./source_files.ts";
 import { refusalOf, wrapFiles, type WrapJob } from "./wrap_files.ts";
 import { type RefusedFile, WrapTally } from "./wrap_tally.ts";
@@ -16,6 +16,7 @@ import { type RefusedFile, WrapTally } from "./wrap_tally.ts";
 export interface Unwrapped {
   restored: string[];
   helpers_removed: string[];
+  helpers_kept: KeptHelper[];
   refused: RefusedFile[];
 }
 
@@ -85,10 +86,7 @@ export function unwrapInPlace(target: Target): Promise<Unwrapped> {
       });
       if (refusal) noteRefusal(target, path, refusal, refused);
     }
-    return {
-      restored,
-      helpers_removed: await removeUnusedHelpers(candidates, target.root),
-      refused,
-    };
+    const { removed, kept } = await removeUnusedHelpers(candidates, target.root);
+    return { restored, helpers_removed: removed, helpers_kept: kept, refused };
   });
 }

@@ -62,7 +62,9 @@ Deno.test("a folder is wrapped under its .gitignore, and a broken file stays as 
 Deno.test("a helper stays until its last user is unwrapped", () =>
   withFolder({ "a.js": CART, "b.js": CART }, async (folder) => {
     const { runtime_header } = await ok("wrap_file", { path: folder });
-    assert.deepEqual((await ok("unwrap", { path: join(folder, "a.js") })).helpers_removed, []);
+    const { helpers_removed, helpers_kept } = await ok("unwrap", { path: join(folder, "a.js") });
+    assert.deepEqual(helpers_removed, []);
+    assert.deepEqual(helpers_kept, [{ path: runtime_header, used_by: join(folder, "b.js") }]);
     assert.ok(
       (await ok("unwrap", { path: join(folder, "b.js") })).helpers_removed.includes(runtime_header),
     );
