@@ -28,6 +28,7 @@ async function faultsOf(checker: Checker, source: Source, text: string): Promise
 async function newErrors(
   checker: Checker,
   plain: Source,
+  sites: FunctionSite[],
   wrapped: string,
   folder: string,
 ): Promise<Fault[]> {
@@ -40,8 +41,7 @@ async function newErrors(
   const before = await faultsOf(checker, plain, plain.text);
   if (!before.length) return errors;
   // The file lacks its flags or a generated header, so only its sound functions can be compared.
-  const sound = locate(plain)
-    .filter((site) => !site.skip && !before.some((error) => holds(site, error)));
+  const sound = sites.filter((site) => !site.skip && !before.some((error) => holds(site, error)));
   return errors.filter((error) => sound.some((site) => holds(site, error)));
 }
 
@@ -63,7 +63,7 @@ export async function verify(plain: Source, wrapped: string): Promise<Fault[]> {
       () => `${folder}/`,
     );
     for (const checker of checkers) {
-      const errors = await newErrors(checker, plain, text, folder);
+      const errors = await newErrors(checker, plain, sites, text, folder);
       if (errors.length) return errors;
     }
     return [];
