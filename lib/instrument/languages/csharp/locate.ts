@@ -12,7 +12,7 @@ import {
   variesInAttributes,
 } from "./conditionals.ts";
 import { functionName } from "./names.ts";
-import { type Signature, signatureOf } from "./signature.ts";
+import { hasModifier, type Signature, signatureOf } from "./signature.ts";
 import { type Access, declare, type DeclaredTypes } from "./types.ts";
 import { functionsIn } from "./unseen.ts";
 
@@ -90,11 +90,9 @@ function parameterAccess(list: Node, name: string, text: string): Access {
   const end = owner.childForFieldName("body")?.startIndex ?? owner.endIndex;
   const constraint = codeOf(text.slice(list.endIndex, end)).split(/\bwhere\s+/).slice(1)
     .filter((clause) => clause.split(":")[0].trim() === name.replace("@", "")).join();
-  const inherits = owner.children.some((child) =>
-    child?.type === "explicit_interface_specifier" ||
-    (child?.type === "modifier" &&
-      (child.text === "override" || (child.text === "partial" && !constraint)))
-  );
+  const inherits = hasModifier(owner, "override") ||
+    (hasModifier(owner, "partial") && !constraint) ||
+    owner.children.some((child) => child?.type === "explicit_interface_specifier");
   return inherits || /\ballows\s+ref\b/.test(constraint) ? "parameter" : "ordinary";
 }
 

@@ -31,14 +31,15 @@ export interface Signature {
 
 type Typed = (node: Node, attributes: string) => ValueType;
 
+/** Whether a declaration has a modifier such as `static`. */
+export function hasModifier(declaration: Node, word: string): boolean {
+  return declaration.children.some((child) => child?.type === "modifier" && child.text === word);
+}
+
 /** The parameter of the `extension` block round a member, if the member can use it. */
 function receiverOf(member: Node): Node | undefined {
   const block = member.parent?.type === "extension_body" ? member.parent.parent : null;
-  if (
-    !block || member.children.some((child) => child?.type === "modifier" && child.text === "static")
-  ) {
-    return undefined;
-  }
+  if (!block || hasModifier(member, "static")) return undefined;
   return block.children.find((child) => child?.type === "receiver_parameter") ?? undefined;
 }
 
@@ -109,7 +110,7 @@ export function signatureOf(
   const inner = argument && typed(argument, before);
   signature.item = inner?.text;
   const isAsync = before.includes("async") &&
-    owner.children.some((child) => child?.type === "modifier" && child.text === "async");
+    hasModifier(owner, "async");
   if (isAsync) {
     // No ref struct can be awaited.
     signature.result = inner && /^(unknown|parameter)$/.test(inner.access)
