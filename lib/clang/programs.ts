@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { Refusal } from "../refusal.ts";
 import { callProgram, findProgram, searchFolders } from "../system/programs.ts";
+import { entriesOf } from "../system/surroundings.ts";
 
 /** An installed LLVM program. */
 export interface ClangProgram {
@@ -11,16 +12,9 @@ export interface ClangProgram {
 type ProgramName = "clangd" | "clang-tidy";
 
 function versionedIn(folder: string, name: ProgramName): ClangProgram[] {
-  try {
-    return [...Deno.readDirSync(folder)]
-      .filter((entry) => new RegExp(`^${name}-\\d+$`).test(entry.name))
-      .map((entry) => ({
-        path: join(folder, entry.name),
-        version: Number(/\d+$/.exec(entry.name)),
-      }));
-  } catch {
-    return []; // PATH often names folders that are not there.
-  }
+  return entriesOf(folder)
+    .filter((entry) => new RegExp(`^${name}-\\d+$`).test(entry.name))
+    .map((entry) => ({ path: join(folder, entry.name), version: Number(/\d+$/.exec(entry.name)) }));
 }
 
 /** The newest of `name` and its versioned spellings, such as `clangd-22`, on PATH. */

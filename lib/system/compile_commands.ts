@@ -2,6 +2,7 @@
 // trust, so nothing in it is run and only flags that shape the reading of a source are passed on.
 import { basename, dirname, join, resolve } from "node:path";
 import { ancestry, isWithin } from "./files.ts";
+import { entriesOf } from "./surroundings.ts";
 
 /** How the project compiles one source. */
 export interface CompileCommand {
@@ -70,12 +71,8 @@ function fileAt(path: string): Deno.FileInfo | undefined {
 }
 
 function buildFolders(folder: string): string[] {
-  try {
-    const names = [...Deno.readDirSync(folder)].map((entry) => entry.name);
-    return names.filter((name) => BUILD_FOLDER.test(name)).sort().map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
+  const names = entriesOf(folder).map((entry) => entry.name);
+  return names.filter((name) => BUILD_FOLDER.test(name)).sort().map((name) => join(folder, name));
 }
 
 /** The nearest compile_commands.json in or above `folder`, or in a build folder of one of those. */

@@ -1,7 +1,8 @@
 // A project may compile files from outside its folder: <Compile Include="..\Shared\Guard.cs" />.
 
 import { dirname, resolve, sep } from "node:path";
-import { brieflyKept, textsBelow } from "./search.ts";
+import { brieflyKept } from "../../../system/surroundings.ts";
+import { textsBelow } from "./search.ts";
 
 /** A project's claim on files that may lie elsewhere. */
 interface Link {
@@ -35,7 +36,7 @@ function linksOf([project, xml]: [string, string]): Link[] {
   });
 }
 
-const linksBelow = brieflyKept((top, levels) =>
+const linksBelow = brieflyKept((top: string, levels: number) =>
   textsBelow(top, ".csproj", levels).flatMap(linksOf)
 );
 

@@ -2,9 +2,10 @@
 // expression accepts both, so a value is read only if its type is known to be no ref struct. The
 // same goes for C# 10 to 12 on .NET 9 or later, whose `Func` takes a ref struct only from C# 13.
 
+import { brieflyKept } from "../../../system/surroundings.ts";
 import type { Source } from "../../language.ts";
 import { projectOf } from "./projects.ts";
-import { brieflyKept, textsBelow } from "./search.ts";
+import { textsBelow } from "./search.ts";
 import { partsOf, simpleName, type ValueType } from "./types.ts";
 
 const DECLARATION =
@@ -26,7 +27,7 @@ const STANDARD = new RegExp(
  * For each type's name in the sources below a folder, whether any such type is a ref struct. The
  * last part of each namespace is there too, with a dot after it.
  */
-const declaredBelow = brieflyKept((folder, levels) => {
+const declaredBelow = brieflyKept((folder: string, levels: number) => {
   const isRef = new Map<string, boolean>();
   for (const [, text] of textsBelow(folder, ".cs", levels)) {
     if (text.slice(0, 300).includes("Ouroboros runtime helper")) continue;

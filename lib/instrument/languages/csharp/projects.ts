@@ -11,11 +11,12 @@ import {
   isWithin,
   slashedRelative,
 } from "../../../system/files.ts";
+import { brieflyKept, entriesOf } from "../../../system/surroundings.ts";
 import type { Fault, Helper, Source } from "../../language.ts";
 import { shortHash } from "../../text.ts";
 import { SUPPRESSIONS } from "./analyzers.ts";
 import { foldersLinking, pathOfItem } from "./links.ts";
-import { brieflyKept, entriesOf, textsBelow } from "./search.ts";
+import { textsBelow } from "./search.ts";
 
 /** The helper's namespace, and its file's name, where nothing can clash with them. */
 export const RUNTIME = "OuroborosRuntime";
@@ -66,7 +67,7 @@ function settingsOf({ folder, projects }: Home, root?: string): string {
   return [...read.values()].join("\n");
 }
 
-const hasProjects = brieflyKept((folder, levels) =>
+const hasProjects = brieflyKept((folder: string, levels: number) =>
   textsBelow(folder, ".csproj", levels).length > 0
 );
 

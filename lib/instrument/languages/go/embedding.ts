@@ -1,5 +1,6 @@
-import { basename, join, relative, sep } from "node:path";
-import { entryAt, foldersAbove } from "../../../system/files.ts";
+import { basename, join } from "node:path";
+import { entryAt, foldersAbove, slashedRelative } from "../../../system/files.ts";
+import { brieflyKept, entriesOf, textOf } from "../../../system/surroundings.ts";
 import type { Source } from "../../language.ts";
 
 /** One pattern of a `go:embed` line. */
@@ -12,10 +13,6 @@ interface Embedding {
   all: boolean;
 }
 
-/** Every file of a folder asks about the same folders, so an answer is kept for a moment. */
-const KEPT_MS = 2000;
-const kept = new Map<string, { until: number; found: Embedding[] }>();
-
 function expression(glob: string): RegExp {
   const pattern = glob.replace(/\[[^\]]+\]|\\?[^\w/]/gu, (part) => {
     if (part === "*") return "[^/]*";
@@ -27,7 +24,7 @@ function expression(glob: string): RegExp {
 }
 
 function embeddingsOf(file: string): Embedding[] {
-  const text = Deno.readTextFileSync(file);
+  const text = textOf(file);
   if (!text.includes('"embed"')) return [];
   return [...text.matchAll(/^[ \t]*\/\/go:embed[ \t](.*)/gm)]
     .flatMap(([, list]) => [...list.matchAll(/["`]([^"`]+)["`]|\S+/g)])
@@ -38,25 +35,10 @@ function embeddingsOf(file: string): Embedding[] {
     }));
 }
 
-/** What we cannot read, the compiler cannot either. */
-function orNone<T>(read: () => T[]): T[] {
-  try {
-    return read();
-  } catch {
-    return [];
-  }
-}
-
-function embeddingsIn(folder: string): Embedding[] {
-  for (const [key, { until }] of kept) if (until < performance.now()) kept.delete(key);
-  if (!kept.has(folder)) {
-    const found = orNone(() => [...Deno.readDirSync(folder)])
-      .filter(({ name }) => name.endsWith(".go"))
-      .flatMap(({ name }) => orNone(() => embeddingsOf(join(folder, name))));
-    kept.set(folder, { until: performance.now() + KEPT_MS, found });
-  }
-  return kept.get(folder)!.found;
-}
+const embeddingsIn = brieflyKept((folder: string) =>
+  entriesOf(folder).filter(({ name }) => name.endsWith(".go"))
+    .flatMap(({ name }) => embeddingsOf(join(folder, name)))
+);
 
 /** The name of a file whose `go:embed` line makes this source data of the program. */
 export function embedderOf({ path, root }: Source): string | undefined {
@@ -64,7 +46,7 @@ export function embedderOf({ path, root }: Source): string | undefined {
   const folders = foldersAbove(path, root);
   const module = folders.findIndex((folder) => entryAt(join(folder, "go.mod")));
   for (const folder of module < 0 ? folders : folders.slice(0, module + 1)) {
-    const way = relative(folder, path).replaceAll(sep, "/");
+    const way = slashedRelative(folder, path);
     for (const { by, paths, all } of embeddingsIn(folder)) {
       const match = paths.exec(way);
       if (match && (all || !/\/[._]/.test(match[1] ?? ""))) return by;

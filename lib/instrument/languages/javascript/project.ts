@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { entriesOf, textOf } from "../../../system/surroundings.ts";
 import type { Source } from "../../language.ts";
 
 // What the files round a source say about how it will be built.
@@ -16,22 +17,6 @@ export function foldersUp(source: Source, manifests: string[]): string[] {
       return folders;
     }
     if (folder === dirname(folder)) return folders.slice(0, 1);
-  }
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
-function textOf(path: string): string {
-  try {
-    return readFileSync(path, "utf8");
-  } catch {
-    return "";
   }
 }
 
@@ -57,7 +42,7 @@ export function foldersOfProject(source: Source): string[] {
 export function sourceFolder(project: string): string | undefined {
   const isSource = (name: string): boolean => /^(?!ouroboros_).*(?<!\.d)\.[cm]?tsx?$/.test(name);
   return ["src", "source", "lib"].map((name) => join(project, name))
-    .find((folder) => namesIn(folder).some(isSource));
+    .find((folder) => entriesOf(folder).some(({ name }) => isSource(name)));
 }
 
 /** Whether the source's package lets a bundler drop an import whose names nothing uses. */
@@ -69,8 +54,8 @@ export function dropsBareImports(source: Source): boolean {
 /** The text of each `tsconfig*.json` above a source; any of them may be the one that compiles it. */
 function compilerSettings(source: Source): string[] {
   return foldersUp(source, source.root ? [] : MANIFESTS).flatMap((folder) =>
-    namesIn(folder).filter((name) => /^tsconfig.*\.json$/.test(name))
-      .map((name) => textOf(join(folder, name)))
+    entriesOf(folder).filter(({ name }) => /^tsconfig.*\.json$/.test(name))
+      .map(({ name }) => textOf(join(folder, name)))
   );
 }
 
