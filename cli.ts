@@ -3,6 +3,6 @@
  *
  * @module
  */
-import { main } from "./lib/doors/command_line.ts";
+import { main } from "./lib/adapters/command_line.ts";
 
 if (import.meta.main) Deno.exit(await main(Deno.args));

@@ -14,10 +14,12 @@
  *
  * @module
  */
-export * from "./lib/doors/library.ts";
-export type { Options, Result } from "./lib/doors/library_call.ts";
+export * from "./lib/adapters/library.ts";
+export type { Options, Result } from "./lib/adapters/library_call.ts";
 export type { Policy } from "./lib/process/policy.ts";
 
 if (import.meta.main) {
-  import("./lib/doors/command_line.ts").then(async ({ main }) => Deno.exit(await main(Deno.args)));
+  import("./lib/adapters/command_line.ts").then(async ({ main }) =>
+    Deno.exit(await main(Deno.args))
+  );
 }

@@ -1,7 +1,7 @@
 // The entry point of the binary and of the npm package.
 import { basename } from "node:path";
 import process from "node:process";
-import { main } from "../lib/doors/command_line.ts";
+import { main } from "../lib/adapters/command_line.ts";
 
 // argv0 is the name that was typed, which for a symbolic link is not the executable's.
 const isServer = /^ouroboros-mcp(\.exe)?$/i.test(basename(process.argv0));

@@ -1,4 +1,4 @@
-// Writes lib/doors/library.ts from the operation table. JSR wants a public API's types spelled out,
+// Writes lib/adapters/library.ts from the operation table. JSR wants a public API's types spelled out,
 // so they cannot be inferred from the schemas. With --check it fails if the file is stale.
 import { type JsonSchema, jsonSchemaOf } from "../lib/operations/json_schema.ts";
 import type { Operation } from "../lib/operations/operation.ts";
@@ -58,7 +58,7 @@ ${docComment(`${operation.title}. ${operation.description}`)}export function ${n
 }
 
 await writeGenerated(
-  new URL("../lib/doors/library.ts", import.meta.url),
+  new URL("../lib/adapters/library.ts", import.meta.url),
   `// Generated from the operation table by \`deno task generate\`.
 import { callOperation, type Options, type Result } from "./library_call.ts";
 ${OPERATIONS.map(declarations).join("")}`,

@@ -1,8 +1,8 @@
 /** One process of the reading benchmark. Usage: probe.ts stats|digest|session FILE */
 import process from "node:process";
-import { digestTrace } from "../../lib/trace/digest.ts";
-import { readTrace } from "../../lib/trace/read.ts";
-import { traceStats } from "../../lib/trace/stats.ts";
+import { digestTrace } from "../../lib/present/digest/digest.ts";
+import { readTrace } from "../../lib/trace/query/read.ts";
+import { traceStats } from "../../lib/trace/query/stats.ts";
 import { generateTrace } from "./generate.ts";
 
 const [task, path] = Deno.args;

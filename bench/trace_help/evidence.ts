@@ -2,7 +2,7 @@
  * What a text states about a run. Each form of text is read into the same facts, without sight of
  * any question, and one rule answers from the facts. A value that merely occurs is thus no answer.
  */
-import { splitValues } from "../../lib/trace/arguments.ts";
+import { splitValues } from "../../lib/trace/index/arguments.ts";
 import { CUT, type Query } from "./arms.ts";
 import { isWhole, type Question } from "./questions.ts";
 import { argumentsOf } from "./truth.ts";

@@ -1,4 +1,4 @@
-import { splitValues } from "../../lib/trace/arguments.ts";
+import { splitValues } from "../../lib/trace/index/arguments.ts";
 import type { Item } from "./questions.ts";
 
 /** `wrong` is an answer given as if known; `unknown` is "I don't know", or no answer. */

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { basename, join, resolve } from "node:path";
-import { orRefusal } from "../instrument/wrap.ts";
+import { orRefusal } from "../workspace/wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { callProgram } from "../system/programs.ts";
 import { unwrapSource } from "../workspace/in_place.ts";

@@ -1,7 +1,7 @@
 // Turns clangd's positions into the user's files and lines.
 import { fileURLToPath } from "node:url";
 import type { Marks } from "../instrument/language.ts";
-import { languageOfExtension } from "../instrument/languages/list.ts";
+import { languageOfExtension } from "../languages/list.ts";
 import { lineAt } from "../instrument/text.ts";
 import { ifPresent } from "../system/files.ts";
 import { isHelperPath } from "../workspace/helper_names.ts";

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { languageOfExtension } from "../instrument/languages/list.ts";
+import { languageOfExtension } from "../languages/list.ts";
 import { type Found, walk } from "../system/walk.ts";
 import { holdsDependencies, holdsGeneratedCode } from "../workspace/source_files.ts";
 

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { orRefusal } from "../instrument/wrap.ts";
+import { orRefusal } from "../workspace/wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { entryAt } from "../system/files.ts";
 import { unwrapSource } from "../workspace/in_place.ts";

@@ -1,6 +1,6 @@
 // Decides what `finish` takes from the draft.
 import { dirname, isAbsolute, resolve } from "node:path";
-import { orRefusal } from "../instrument/wrap.ts";
+import { orRefusal } from "../workspace/wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { ifPresent, isWithin } from "../system/files.ts";
 import type { Found } from "../system/walk.ts";

@@ -1,6 +1,6 @@
 import { basename, extname } from "node:path";
-import { LANGUAGES } from "../instrument/languages/list.ts";
-import { orRefusal } from "../instrument/wrap.ts";
+import { LANGUAGES } from "../languages/list.ts";
+import { orRefusal } from "../workspace/wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { slashedRelative } from "../system/files.ts";
 import { helpersBelow, needsWriting, removeUnusedHelpers } from "../workspace/helpers.ts";

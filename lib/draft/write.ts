@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { relative } from "node:path";
 import { checkSourceSize } from "../instrument/source_bytes.ts";
-import { orRefusal } from "../instrument/wrap.ts";
+import { orRefusal } from "../workspace/wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { entryAt, slashedRelative } from "../system/files.ts";
 import { needsWriting } from "../workspace/helpers.ts";

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { CommandOutcome, CommandRequest } from "../process/run_command.ts";
 import type { CommandReply } from "../process/traced_command.ts";
 import { printable } from "../system/printable.ts";
-import type { InFlight } from "../trace/in_flight.ts";
+import type { InFlight } from "../trace/query/in_flight.ts";
 import { type Context, defineOperation, type Operation } from "./operation.ts";
 import { base, confinement } from "./shared_fields.ts";
 import { inFlightFields, textBudget } from "./trace_schemas.ts";
@@ -43,7 +43,7 @@ async function endingOf(
   const { commandReply } = await import("../process/traced_command.ts");
   const open = outcome.returncode === 0
     ? undefined
-    : await (await import("../trace/in_flight.ts")).callsInFlight(trace, { run: "last" });
+    : await (await import("../trace/query/in_flight.ts")).callsInFlight(trace, { run: "last" });
   const forOutput = Math.max(room / 2, room - JSON.stringify(open ?? {}).length);
   return { ...commandReply(outcome, forOutput), debug_info: trace, ...open };
 }
@@ -122,8 +122,8 @@ const traceRun = defineOperation({
   async run(input, context) {
     const [{ traceRun }, { digestTrace }, { whyNoCall }] = await Promise.all([
       import("../run/trace_run.ts"),
-      import("../trace/digest.ts"),
-      import("../trace/no_call.ts"),
+      import("../present/digest/digest.ts"),
+      import("../trace/query/no_call.ts"),
     ]);
     const run = await traceRun({
       ...input,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { LANGUAGES } from "../instrument/languages/list.ts";
+import { LANGUAGES } from "../languages/list.ts";
 import { findProgram } from "../system/programs.ts";
 import { VERSION } from "../version.ts";
 import { defineOperation, type Operation } from "./operation.ts";

@@ -35,14 +35,14 @@ const readTrace = defineOperation({
       flag: "follow",
       description: "Keep printing calls as the program makes them, one a line.",
       async *lines({ path, run, ...query }, format, { signal }) {
-        const { followedLines } = await import("../follow/lines.ts");
+        const { followedLines } = await import("../present/follow/lines.ts");
         yield* followedLines(format, path, { ...query, run: chosenRun(run) }, signal);
       },
     },
   },
   whenCut: "Ask for a smaller limit, and follow next_cursor.",
   async run({ path, run, ...query }, context) {
-    const { readTrace } = await import("../trace/read.ts");
+    const { readTrace } = await import("../trace/query/read.ts");
     return readTrace(path, { ...query, run: chosenRun(run) }, context);
   },
 });
@@ -64,7 +64,7 @@ const traceStats = defineOperation({
   },
   whenCut: "Filter by function, file or thread.",
   async run({ path, run, ...query }, context) {
-    const { traceStats } = await import("../trace/stats.ts");
+    const { traceStats } = await import("../trace/query/stats.ts");
     return traceStats(path, { ...query, run: chosenRun(run) }, context);
   },
 });
@@ -79,7 +79,7 @@ const traceDigest = defineOperation({
   output: z.string(),
   cli: { command: "digest", positionals: ["path"], example: "debug.info --budget 4000" },
   async run({ path, budget, run }, context) {
-    const { digestTrace } = await import("../trace/digest.ts");
+    const { digestTrace } = await import("../present/digest/digest.ts");
     return digestTrace(path, {
       ...allowance(budget, context),
       run: chosenRun(run),
@@ -102,7 +102,7 @@ const callTree = defineOperation({
   output: z.string(),
   cli: { command: "tree", positionals: ["path"], example: "debug.info --call-id k3j9x2ab-7" },
   async run({ path, call_id: callId, budget, run }, context) {
-    const { callTree } = await import("../trace/tree.ts");
+    const { callTree } = await import("../present/tree.ts");
     return callTree(path, { ...allowance(budget, context), callId, run: chosenRun(run) });
   },
 });
@@ -124,7 +124,7 @@ const traceDiff = defineOperation({
   output: z.string(),
   cli: { command: "diff", positionals: ["path", "other"], example: "good.info bad.info" },
   async run({ path, other, run, other_run: otherRun, budget }, context) {
-    const { diffTraces } = await import("../trace/diff.ts");
+    const { diffTraces } = await import("../present/diff.ts");
     const runs = { run: chosenRun(run), otherRun: chosenRun(otherRun) };
     return diffTraces(path, { ...allowance(budget, context), other, ...runs });
   },
@@ -150,7 +150,7 @@ const traceCoverage = defineOperation({
   },
   whenCut: "Filter by file.",
   async run({ path, root, file, run }, context) {
-    const { traceCoverage } = await import("../trace/coverage.ts");
+    const { traceCoverage } = await import("../trace/query/coverage.ts");
     const { sourcesForCoverage } = await import("./trace_sources.ts");
     return traceCoverage(path, {
       file,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { RunChoice } from "../trace/trace.ts";
+import type { RunChoice } from "../trace/index/trace.ts";
 
 /** The path of a trace. */
 export const tracePath: z.ZodString = z.string().describe("debug.info, or its folder");

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { walk } from "../system/walk.ts";
-import type { SourceFile } from "../trace/coverage.ts";
-import type { Trace } from "../trace/trace.ts";
+import type { SourceFile } from "../trace/query/coverage.ts";
+import type { Trace } from "../trace/index/trace.ts";
 import { ignoreRules, repositoryRoot } from "../workspace/ignore_rules.ts";
 import { holdsDependencies, languageOfPath } from "../workspace/source_files.ts";
 import { surveyFolder } from "../workspace/survey.ts";

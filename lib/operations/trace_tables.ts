@@ -1,10 +1,10 @@
 import { printable } from "../system/printable.ts";
-import { namedArguments, plainArguments } from "../trace/arguments.ts";
-import type { InFlight } from "../trace/in_flight.ts";
-import type { Page } from "../trace/read.ts";
-import type { CallRecord } from "../trace/records.ts";
-import type { Stats } from "../trace/stats.ts";
-import { plural, showDuration } from "../trace/text.ts";
+import { namedArguments, plainArguments } from "../trace/index/arguments.ts";
+import type { InFlight } from "../trace/query/in_flight.ts";
+import type { Page } from "../trace/query/read.ts";
+import type { CallRecord } from "../trace/query/records.ts";
+import type { Stats } from "../trace/query/stats.ts";
+import { plural, showDuration } from "../system/phrases.ts";
 
 /** A page of calls, for a person at a terminal. */
 export function renderPage(page: Page): string {

@@ -37,7 +37,7 @@ const traceReport = defineOperation({
     example: "debug.info --output report.html",
   },
   async run({ path, output, root, run }, { signal }) {
-    const { writeReport } = await import("../report/report.ts");
+    const { writeReport } = await import("../present/report/report.ts");
     const { sourcesForCoverage } = await import("./trace_sources.ts");
     return writeReport(path, output, {
       run: chosenRun(run),
@@ -85,7 +85,7 @@ const traceExport = defineOperation({
     example: "debug.info --format chrome --output trace.json",
   },
   async run({ path, run, ...request }, context) {
-    const { exportTrace } = await import("../export/export.ts");
+    const { exportTrace } = await import("../present/export/export.ts");
     return exportTrace(path, { ...request, run: chosenRun(run) }, context);
   },
 });

@@ -1,9 +1,9 @@
 // Makes the scratch copy current and wrapped, redoing only what changed.
 import { basename, dirname, join } from "node:path";
-import { LANGUAGES } from "../instrument/languages/list.ts";
+import { LANGUAGES } from "../languages/list.ts";
 import { namesFunction } from "../instrument/names.ts";
 import type { Selection } from "../instrument/plan.ts";
-import { orRefusal } from "../instrument/wrap.ts";
+import { orRefusal } from "../workspace/wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import {
   entryAt,

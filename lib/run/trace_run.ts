@@ -1,7 +1,7 @@
 import { createReadStream, createWriteStream } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { LANGUAGES } from "../instrument/languages/list.ts";
+import { LANGUAGES } from "../languages/list.ts";
 import { requireMechanism } from "../process/confinement.ts";
 import { mountPrefix } from "../process/private_mount.ts";
 import type { CommandOutcome, CommandRequest } from "../process/run_command.ts";

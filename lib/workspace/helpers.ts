@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import type { Helper } from "../instrument/language.ts";
 import { isWrapped } from "../instrument/reverse.ts";
-import { orRefusal } from "../instrument/wrap.ts";
+import { orRefusal } from "./wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { entryAt, ifPresent, removeEmptyFolders, writeAtomically } from "../system/files.ts";
 import { walk } from "../system/walk.ts";

@@ -3,7 +3,7 @@ import type { Helper } from "../instrument/language.ts";
 import type { Selection } from "../instrument/plan.ts";
 import { reverse } from "../instrument/reverse.ts";
 import { encodeSource } from "../instrument/source_bytes.ts";
-import { orRefusal } from "../instrument/wrap.ts";
+import { orRefusal } from "./wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { writeAtomically } from "../system/files.ts";
 import { inTurn } from "../system/pacing.ts";

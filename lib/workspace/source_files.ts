@@ -1,10 +1,6 @@
 import { dirname, extname, join, resolve } from "node:path";
 import type { Source } from "../instrument/language.ts";
-import {
-  type LanguageEntry,
-  languageOfExtension,
-  LANGUAGES,
-} from "../instrument/languages/list.ts";
+import { type LanguageEntry, languageOfExtension, LANGUAGES } from "../languages/list.ts";
 import { checkSourceSize, type DecodedSource, decodeSource } from "../instrument/source_bytes.ts";
 import { Refusal } from "../refusal.ts";
 import { entryAt, ifPresent, slashedRelative } from "../system/files.ts";

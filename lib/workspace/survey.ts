@@ -1,6 +1,6 @@
 import { type FunctionState, planEdits } from "../instrument/plan.ts";
 import { reverse } from "../instrument/reverse.ts";
-import { orRefusal } from "../instrument/wrap.ts";
+import { orRefusal } from "./wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { pacer } from "../system/pacing.ts";
 import { findTarget, languageOfPath, readSourceFile, type SourceFile } from "./source_files.ts";

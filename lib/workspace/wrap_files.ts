@@ -1,8 +1,8 @@
 import type { Helper } from "../instrument/language.ts";
-import type { LanguageEntry } from "../instrument/languages/list.ts";
+import type { LanguageEntry } from "../languages/list.ts";
 import type { Selection } from "../instrument/plan.ts";
 import { encodeSource } from "../instrument/source_bytes.ts";
-import { orRefusal, type Wrapped, wrapSources } from "../instrument/wrap.ts";
+import { orRefusal, type Wrapped, wrapSources } from "./wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { languageOfPath, type SourceFile } from "./source_files.ts";
 

@@ -1,8 +1,8 @@
 import type { Detail } from "../instrument/language.ts";
-import { LANGUAGES } from "../instrument/languages/list.ts";
+import { LANGUAGES } from "../languages/list.ts";
 import { namesFunction, nearNames } from "../instrument/names.ts";
 import { decodeSource } from "../instrument/source_bytes.ts";
-import { orRefusal } from "../instrument/wrap.ts";
+import { orRefusal } from "./wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { wrapInPlace } from "./in_place.ts";
 import { findTarget, languageOfPath, readSourceFile, type SourceFile } from "./source_files.ts";

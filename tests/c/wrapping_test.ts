@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { language } from "../../lib/instrument/languages/c/mod.ts";
+import { language } from "../../lib/languages/c/mod.ts";
 import { applyEdits } from "../../lib/instrument/plan.ts";
 import { safeFlags } from "../../lib/system/compile_commands.ts";
 import { findProgram } from "../../lib/system/programs.ts";

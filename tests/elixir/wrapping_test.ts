@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { language } from "../../lib/instrument/languages/elixir/mod.ts";
+import { language } from "../../lib/languages/elixir/mod.ts";
 import { applyEdits, planEdits } from "../../lib/instrument/plan.ts";
 import { reverse } from "../../lib/instrument/reverse.ts";
 import { ok } from "../support/call.ts";

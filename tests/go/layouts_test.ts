@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { language } from "../../lib/instrument/languages/go/mod.ts";
+import { language } from "../../lib/languages/go/mod.ts";
 import { withProject } from "../run/project.ts";
 import { ok } from "../support/call.ts";
 import { type Files, withFolder } from "../support/folder.ts";

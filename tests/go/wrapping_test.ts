@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { language } from "../../lib/instrument/languages/go/mod.ts";
+import { language } from "../../lib/languages/go/mod.ts";
 import { planEdits } from "../../lib/instrument/plan.ts";
 import { ok, refused } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { language } from "../../lib/instrument/languages/java/mod.ts";
+import { language } from "../../lib/languages/java/mod.ts";
 import { planEdits } from "../../lib/instrument/plan.ts";
 import { ok } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import type { Language } from "../../lib/instrument/language.ts";
-import { language as python } from "../../lib/instrument/languages/python/mod.ts";
+import { language as python } from "../../lib/languages/python/mod.ts";
 import { applyEdits, planEdits } from "../../lib/instrument/plan.ts";
 import { reverse } from "../../lib/instrument/reverse.ts";
 import { testWith } from "../support/toolchains.ts";

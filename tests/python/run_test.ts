@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Language } from "../../lib/instrument/language.ts";
-import { language } from "../../lib/instrument/languages/python/mod.ts";
+import { language } from "../../lib/languages/python/mod.ts";
 import { planEdits } from "../../lib/instrument/plan.ts";
 import { walk } from "../../lib/system/walk.ts";
 import { withProject } from "../run/project.ts";

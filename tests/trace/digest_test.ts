@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { digestTrace } from "../../lib/trace/digest.ts";
+import { digestTrace } from "../../lib/present/digest/digest.ts";
 import { ok } from "../support/call.ts";
 import { additions, exec, recordsOf, type Spec, times, withTraceFile } from "./traces.ts";
 

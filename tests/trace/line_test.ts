@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { namedArguments } from "../../lib/trace/arguments.ts";
-import { Clock } from "../../lib/trace/clock.ts";
-import { Field, Line } from "../../lib/trace/line.ts";
+import { namedArguments } from "../../lib/trace/index/arguments.ts";
+import { Clock } from "../../lib/trace/scan/clock.ts";
+import { Field, Line } from "../../lib/trace/scan/line.ts";
 import { printable } from "../../lib/system/printable.ts";
 
 const encoder = new TextEncoder();

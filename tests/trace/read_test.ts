@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
 import { traceOperations } from "../../lib/operations/trace.ts";
-import { callsInFlight } from "../../lib/trace/in_flight.ts";
+import { callsInFlight } from "../../lib/trace/query/in_flight.ts";
 import { ok, refused } from "../support/call.ts";
 import { additions, exec, recordsOf, textOf, times, withTraceFile } from "./traces.ts";
 

@@ -1,7 +1,7 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { traceOperations } from "../../lib/operations/trace.ts";
-import { CallLog } from "../../lib/trace/call_log.ts";
+import { CallLog } from "../../lib/trace/index/call_log.ts";
 import { ok } from "../support/call.ts";
 import { additions, recordsOf, times, withTraceFile } from "./traces.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { type FollowedCall, followTrace } from "../../lib/follow/follow.ts";
-import { followedLines } from "../../lib/follow/lines.ts";
+import { type FollowedCall, followTrace } from "../../lib/present/follow/follow.ts";
+import { followedLines } from "../../lib/present/follow/lines.ts";
 import { ok } from "../support/call.ts";
 import { DENO_ENV, door, until } from "../support/cli.ts";
 import { withFolder } from "../support/folder.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { writeOutput } from "../../lib/export/output_file.ts";
+import { writeOutput } from "../../lib/present/export/output_file.ts";
 import { ok, refused } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";
 import { additions, recordsOf, textOf, withTraceFile } from "../trace/traces.ts";

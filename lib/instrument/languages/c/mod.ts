@@ -1,6 +1,0 @@
-import type { Language } from "../../language.ts";
-import { cFamily } from "../c_family/language.ts";
-import type { FunctionSite } from "../c_family/locate.ts";
-
-/** C, and `.h` files of either language. */
-export const language: Language<FunctionSite> = cFamily("ouroboros_runtime.h");

@@ -1,0 +1,33 @@
+import { dirname, join } from "node:path";
+
+import type { Language } from "../../instrument/language.ts";
+import { prepareRun } from "./copied_headers.ts";
+import { edits } from "./edits.ts";
+import { type HelperName, helperTexts } from "./helpers.ts";
+import { judge } from "./judge.ts";
+import { type FunctionSite, locate } from "./locate.ts";
+import { marks } from "./marks.ts";
+import { verify } from "./verify.ts";
+
+/** C or C++. They differ only in the helper that a wrapped file includes. */
+export function cFamily(helper: HelperName): Language<FunctionSite> {
+  return {
+    grammar: ({ extension }) => extension === ".c" ? "c" : "cpp",
+    // Functions are found among tokens, so no tree is needed until a formatter has been at a file.
+    textToParse: () => "",
+    grammarIsReliable: false,
+    locate,
+    edits: (source, chosen) => edits(source, chosen, helper),
+    marks,
+    judge,
+    verify,
+    prepareRun,
+    helpers: ({ path }) =>
+      helperTexts().toSorted(([name]) => name === helper ? -1 : 1)
+        .map(([name, text]) => ({
+          path: join(dirname(path!), name),
+          text,
+          serves: dirname(path!),
+        })),
+  };
+}

@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import { removeTree } from "../../system/files.ts";
+import { callProgram, findProgram } from "../../system/programs.ts";
+import type { Source, Verdict } from "../../instrument/language.ts";
+import { conditionalsOf } from "./conditionals.ts";
+
+// The compiler has no switch for checking syntax alone, but goes no further if a file fails to
+// parse. So one such file joins every batch, and no error is ever about a missing reference.
+const STOPPER = { name: "stop.cs", text: "}" };
+const ERROR = /^(\d+)\.cs\((\d+),\d+\): error (CS\d+): (.*)/gm;
+// `#error` is the program's own choice.
+const NOT_SYNTAX = "CS1029";
+// What C# 13 and 14 added, which an older SDK takes for errors.
+const NEWER_SYNTAX = new RegExp(
+  [
+    /\ballows\s+ref\b|[{};\n]\s*extension\s*[<(]|^#[:!]|\\e/,
+    /\boperator\s+(checked\s+)?([-+*/%&|^]|<<|>>>?)=/,
+    /\bpartial\s+(event\b|\w+\s*\()/,
+    /\b(ref|out|in|scoped)\s+\w+\s*(,[^()]*)?\)\s*=>/,
+  ].map(({ source }) => source).join("|"),
+  "m",
+);
+
+/** The compiler of the newest SDK. */
+async function findCompiler(dotnet: string): Promise<string | undefined> {
+  const { stdout } = await callProgram(dotnet, ["--list-sdks"]);
+  const [, version, folder] = [...stdout.matchAll(/^(\S+) \[(.*)\]/gm)].at(-1) ?? [];
+  return folder && join(folder, version, "Roslyn", "bincore", "csc.dll");
+}
+
+async function syntaxErrors(dotnet: string, compiler: string, sources: Source[]): Promise<string> {
+  const folder = Deno.makeTempDirSync({ prefix: "ouroboros-csharp-" });
+  try {
+    const files = [STOPPER, ...sources.map(({ text }, at) => ({ name: `${at}.cs`, text }))];
+    for (const { name, text } of files) Deno.writeTextFileSync(join(folder, name), text);
+    const flags = ["-nologo", "-noconfig", "-langversion:preview", "-preferreduilang:en", "*.cs"];
+    return (await callProgram(dotnet, [compiler, ...flags], { cwd: folder })).stdout;
+  } finally {
+    removeTree(folder);
+  }
+}
+
+function verdictOn({ text }: Source, line: number, cause: string): Verdict {
+  if (NEWER_SYNTAX.test(text)) {
+    return { kind: "unjudged", why: "it may use syntax newer than the installed .NET SDK" };
+  }
+  // The compiler saw it with no symbol defined, which may be a build that its project never makes.
+  if (conditionalsOf(text).fragmentary) {
+    return { kind: "unjudged", why: "its syntax depends on which #if symbols are defined" };
+  }
+  return { kind: "broken", line, cause };
+}
+
+/** Asks the SDK's own compiler, once for all the sources. */
+export async function judge(sources: Source[]): Promise<Verdict[]> {
+  const dotnet = findProgram(["dotnet"]);
+  const compiler = dotnet && await findCompiler(dotnet);
+  const said = compiler && await syntaxErrors(dotnet, compiler, sources);
+  if (!said?.includes(STOPPER.name)) {
+    const why = compiler ? "the C# compiler did not run" : "no .NET SDK was found";
+    return sources.map(() => ({ kind: "unjudged", why }));
+  }
+  const verdicts = sources.map((): Verdict => ({ kind: "valid" }));
+  for (const [, index, line, code, cause] of said.matchAll(ERROR)) {
+    const at = Number(index);
+    if (code === NOT_SYNTAX || verdicts[at].kind !== "valid") continue;
+    verdicts[at] = verdictOn(sources[at], Number(line), cause.trim());
+  }
+  return verdicts;
+}

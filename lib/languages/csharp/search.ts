@@ -1,0 +1,15 @@
+import { join } from "node:path";
+import { entriesOf, textOf } from "../../system/surroundings.ts";
+
+const NO_SOURCES = /^(\..*|bin|obj|node_modules)$/;
+
+/** The path and text of each file with an ending, down to `levels` below a folder. */
+export function textsBelow(folder: string, ending: string, levels: number): [string, string][] {
+  return entriesOf(folder).flatMap(({ name, isDirectory, isFile }): [string, string][] => {
+    const path = join(folder, name);
+    if (isDirectory && levels > 0 && !NO_SOURCES.test(name)) {
+      return textsBelow(path, ending, levels - 1);
+    }
+    return isFile && name.endsWith(ending) ? [[path, textOf(path)]] : [];
+  });
+}

@@ -1,0 +1,84 @@
+import { Refusal } from "../../refusal.ts";
+import type { Detail, Mark, Marks } from "../../instrument/language.ts";
+import { lineAt } from "../../instrument/text.ts";
+
+// Elixir has no block comments, so a mark is a whole statement that names the helper, put before a
+// statement of the user's on the same line:
+//
+//   use OuroborosRuntime, trace: {"cart.ex", 2, "a b"}; def add(a, b), do: a + b
+//
+// `mix format` gives it a line of its own and leaves the user's statement as it was.
+
+/** The function that a mark announces. */
+export interface About {
+  file: string;
+  line: number;
+  params: string[];
+}
+
+const WORDS: Record<Detail, string> = { full: "trace", minimal: "minimal" };
+const DETAILS: Record<string, Detail> = { trace: "full", minimal: "minimal" };
+
+/** An ASCII string literal in which nothing is interpolated. */
+function literal(text: string): string {
+  const escaped = text.replace(/[^ -~]|["\\#]/gu, (character) => {
+    return `\\u{${character.codePointAt(0)!.toString(16)}}`;
+  });
+  return `"${escaped}"`;
+}
+
+/** What stands before a function's first clause. */
+export function firstClauseMark(module: string, detail: Detail, about: About): string {
+  const facts = [literal(about.file), about.line, literal(about.params.join(" "))];
+  return `use ${module}, ${WORDS[detail]}: {${facts.join(", ")}}; `;
+}
+
+/** What stands before each other clause of the function at `line`. */
+export function laterClauseMark(module: string, line: number): string {
+  return `use ${module}, clause: ${line}; `;
+}
+
+/** What loads the helper at `path`, unless a build has compiled it as the module `built`. */
+export function loaderMark(path: string, built?: string): string {
+  const load = `Code.require_file(${literal(path)}, __DIR__); `;
+  return built ? `with {:error, _} <- Code.ensure_compiled(${built}), do: ${load}` : load;
+}
+
+const MODULE = String.raw`OuroborosRuntime(?:\.\w+)*`;
+const STRING = String.raw`"(?:[^"\\#\n]|\\u\{\w+\})*"`;
+const ABOUT = String.raw`(trace|minimal): \{ ${STRING} , [\d_]+ , ${STRING} \}`;
+const USE = String.raw`use\s+${MODULE} , (?:${ABOUT}|clause: [\d_]+)`;
+const UNLESS_BUILT = String.raw`with \{:error, _\} <- Code\.ensure_compiled\( ${MODULE} \) , do: `;
+const LOAD = String.raw`Code\.require_file\( "(?:[\w.]+/)*ouroboros_runtime\.exs?" , __DIR__ \)`;
+// A space in the patterns above stands for any white space that a formatter may put there.
+const WHOLE = `(?:${USE}|(?:${UNLESS_BUILT})?${LOAD})`.replaceAll(" ", String.raw`\s*`);
+const MARK = new RegExp(
+  String.raw`\b(?:${WHOLE}(?:;[ \t]*(?:\r?\n\s*)?|[ \t]*\r?\n\s*)|(use\W+${MODULE}\b))`,
+  "g",
+);
+
+/** A mark that was commented out with its line is still ours; prose that names the helper is not. */
+function mayBeComment(text: string, offset: number): boolean {
+  return text.slice(text.lastIndexOf("\n", offset) + 1, offset).includes("#");
+}
+
+function find(text: string, quoted: (offset: number) => boolean): Mark[] {
+  if (!text.includes("OuroborosRuntime") && !text.includes("ouroboros_runtime")) return [];
+  const isOurs = (found: RegExpExecArray): boolean =>
+    !quoted(found.index) && (found[0].includes(";") || !mayBeComment(text, found.index));
+  return [...text.matchAll(MARK)].filter(isOurs).map((found) => {
+    const [whole, word, damaged] = found;
+    if (damaged) {
+      throw new Refusal(
+        `line ${lineAt(text, found.index)}: a \`use OuroborosRuntime\` statement was changed. ` +
+          "Undo that edit, or delete the statement by hand.",
+      );
+    }
+    // The pattern leaves no room for text of the user's, so whatever matches it is intact.
+    const end = found.index + whole.length;
+    return { start: found.index, end, original: "", entry: DETAILS[word], intact: true };
+  });
+}
+
+/** Elixir's marks, which delimit themselves. */
+export const statementMarks: Marks = { enclose: (edit) => edit.text, find };

@@ -1,0 +1,160 @@
+import type { Node } from "web-tree-sitter";
+import type { ParsedSource, Site } from "../../instrument/language.ts";
+import { lineAt } from "../../instrument/text.ts";
+import { embedderOf } from "./embedding.ts";
+import { codeOf } from "./text_to_parse.ts";
+
+/** A parameter or a result. */
+export interface Slot {
+  /** Absent where it has none or is `_`. */
+  name?: string;
+  /** Of its `_`, or of its type if it is unnamed. */
+  at: number;
+  blank: boolean;
+}
+
+/** A Go function, with the places that its edits need. */
+export interface GoSite extends Site {
+  inputs: Slot[];
+  results: Slot[];
+  /** The end of a single result that stands without parentheses. */
+  bareResultEnd?: number;
+  /** Just after the opening brace. */
+  bodyAt: number;
+  /** It is declared at the top level, with no receiver. */
+  isPlainFunction: boolean;
+}
+
+const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"];
+
+/** Under these the compiler forbids what recording needs, or the arguments must not be moved. */
+const DIRECTIVE =
+  /^\/\/go:(nosplit|systemstack|nowritebarrier\w*|uintptrescapes|uintptrkeepalive|cgo_unsafe_args)\b/m;
+
+const UNPARSED = "the grammar could not parse it";
+const DECLARATION = /^func\s*(?:\((?:\s*\w+\s)?[\s*]*(\w+)[^()]*\)\s*)?([\p{L}\d_]+)\s*[[(]/gmu;
+
+function slotsOf(list: Node | null, text: string): Slot[] {
+  if (!list) return [];
+  if (list.type !== "parameter_list") return [{ at: list.startIndex, blank: false }];
+  const declarations = withoutComments(list);
+  const names = declarations.map((one) => one.childrenForFieldName("name") as Node[]);
+  if (names.every((some) => !some.length)) {
+    return declarations.map((one) => ({ at: one.startIndex, blank: false }));
+  }
+  // In a long `a, b, … z string` the grammar takes the first names for types. Go never mixes them.
+  return names.flatMap((some, at) => some.length ? some : [declarations[at]]).map((node) => {
+    const at = node.startIndex, name = text.slice(at, node.endIndex);
+    return name === "_" ? { at, blank: true } : { name, at, blank: false };
+  });
+}
+
+function withoutComments(list: Node): Node[] {
+  return list.namedChildren.filter((child): child is Node => child!.type !== "comment");
+}
+
+/** The variable or field that a function literal is given to. */
+function bindingOf(literal: Node): Node | undefined {
+  const holder = literal.parent!, statement = holder.parent;
+  let target: Node | null | undefined;
+  if (holder.type === "literal_element" && statement?.type === "keyed_element") {
+    target = statement.firstNamedChild!.firstNamedChild;
+  } else if (holder.type === "expression_list" && statement) {
+    const left = statement.childForFieldName("left");
+    const targets = left
+      ? withoutComments(left)
+      : statement.childrenForFieldName("name").filter((name) => name!.isNamed);
+    target = targets[withoutComments(holder).findIndex((value) => value.id === literal.id)];
+  }
+  if (target?.type === "selector_expression") return target.childForFieldName("field")!;
+  return target?.type === "identifier" && target.text !== "_" ? target : undefined;
+}
+
+function receiverOf(method: Node): string {
+  const type = method.childForFieldName("receiver")?.descendantsOfType("type_identifier")[0];
+  return type ? `${type.text}.` : "";
+}
+
+/** The comment lines above a declaration, back to the code before it. */
+function commentsAbove(text: string, start: number): string {
+  let from = start;
+  while (from > 1) {
+    const line = text.lastIndexOf("\n", from - 2) + 1;
+    if (!/^(\/\/|\s*$)/.test(text.slice(line, from))) break;
+    from = line;
+  }
+  return text.slice(from, start);
+}
+
+function whyData(source: ParsedSource): string | undefined {
+  if (/(^|\/)testdata\//.test(source.label)) return "it is under testdata, which Go treats as data";
+  const embedder = embedderOf(source);
+  return embedder && `go:embed in ${embedder} makes its file data of the program`;
+}
+
+function reasonToSkip(node: Node, name: string, text: string): string | undefined {
+  if (node.hasError) return UNPARSED;
+  if (/(^|\.)_$/.test(name)) return "a function named _ cannot be called";
+  const directive = DIRECTIVE.exec(commentsAbove(text, node.startIndex));
+  return directive ? `it is marked go:${directive[1]}` : undefined;
+}
+
+/** The declarations that the grammar lost in an error, so that they are skipped by name. */
+function lostSites({ text, tree }: ParsedSource, found: GoSite[]): GoSite[] {
+  if (!tree.hasError) return [];
+  const names = new Map(found.map(({ scope, name }) => [scope[0], name]));
+  return [...codeOf(text).matchAll(DECLARATION)].flatMap(({ index, 1: receiver, 2: own }) => {
+    const name = receiver ? `${receiver}.${own}` : own;
+    const node = tree.descendantForIndex(index, index + "func".length)?.parent;
+    const wasRead = node?.type.endsWith("_declaration") && !node.hasError &&
+      !node.nextSibling?.isError;
+    if (wasRead || names.get(index) === name) return [];
+    return {
+      name,
+      kind: receiver ? "method" : "function",
+      line: lineAt(text, index),
+      params: [],
+      scope: [index, index],
+      skip: UNPARSED,
+      inputs: [],
+      results: [],
+      bodyAt: index,
+      isPlainFunction: !receiver,
+    };
+  });
+}
+
+/** Functions, methods, and literals that are bound to a name. */
+export function locate(source: ParsedSource): GoSite[] {
+  const sites: GoSite[] = [], enclosing: GoSite[] = [], fileSkip = whyData(source);
+  for (const node of source.tree.descendantsOfType(FUNCTIONS) as Node[]) {
+    const type = node.type, body = node.childForFieldName("body");
+    const named = type === "func_literal" ? bindingOf(node) : node.childForFieldName("name");
+    if (!body || !named) continue;
+    const scope: Site["scope"] = [node.startIndex, node.endIndex];
+    while (enclosing.length && enclosing.at(-1)!.scope[1] <= scope[0]) enclosing.pop();
+    const outer = enclosing.length ? `${enclosing.at(-1)!.name}.` : "";
+    const name = (type === "method_declaration" ? receiverOf(node) : outer) +
+      source.text.slice(named.startIndex, named.endIndex);
+    const inputs = slotsOf(node.childForFieldName("parameters"), source.text);
+    const result = node.childForFieldName("result");
+    sites.push({
+      name,
+      kind: type === "method_declaration" ? "method" : "function",
+      line: named.startPosition.row + 1,
+      params: inputs.map((input) => input.name ?? "_"),
+      scope,
+      skip: fileSkip ?? reasonToSkip(node, name, source.text),
+      inputs,
+      results: slotsOf(result, source.text),
+      bareResultEnd: result && result.type !== "parameter_list" ? result.endIndex : undefined,
+      bodyAt: body.startIndex + 1,
+      isPlainFunction: type === "function_declaration",
+    });
+    enclosing.push(sites.at(-1)!);
+  }
+  const byStart = new Map(
+    [...sites, ...lostSites(source, sites)].map((one) => [one.scope[0], one]),
+  );
+  return [...byStart.values()].sort((a, b) => a.scope[0] - b.scope[0]);
+}

@@ -1,0 +1,45 @@
+import { Buffer } from "node:buffer";
+import { join } from "node:path";
+import { callProgram, findProgram, searchFolders } from "../../system/programs.ts";
+import type { PlannedRun, Source, Verdict } from "../../instrument/language.ts";
+
+/** gofmt takes declarations with no package clause from its input alone. */
+async function complaintsOf(gofmt: string, sources: Source[]): Promise<string> {
+  const bytes = sources.map(({ text, encoding }) => Buffer.from(text, encoding));
+  if (sources.length === 1) {
+    const { stderr } = await callProgram(gofmt, ["-l"], { input: bytes[0] });
+    return stderr.replaceAll("<standard input>", "0.go");
+  }
+  const cwd = Deno.makeTempDirSync({ prefix: "ouroboros-gofmt-" });
+  try {
+    bytes.forEach((content, at) => Deno.writeFileSync(join(cwd, `${at}.go`), content));
+    return (await callProgram(gofmt, ["-l", "."], { cwd })).stderr;
+  } finally {
+    Deno.removeSync(cwd, { recursive: true });
+  }
+}
+
+/** Asks gofmt, which parses and runs nothing else. */
+export async function judge(sources: Source[]): Promise<Verdict[]> {
+  const gofmt = findProgram(["gofmt"]);
+  if (!gofmt) return sources.map(() => ({ kind: "unjudged", why: "gofmt is not installed" }));
+  const verdicts: Verdict[] = sources.map(() => ({ kind: "valid" }));
+  const complaints = (await complaintsOf(gofmt, sources)).matchAll(/^(\d+)\.go:(\d+):\d+: (.*)/gm);
+  for (const [, at, line, cause] of [...complaints].reverse()) {
+    verdicts[Number(at)] = { kind: "broken", line: Number(line), cause };
+  }
+  return verdicts;
+}
+
+/** The variable hides flags saved by `go env -w`, so they have to be carried over. */
+async function goFlags({ environment, supportFolder }: PlannedRun): Promise<string> {
+  const go = findProgram(["go"], searchFolders(environment.PATH));
+  if (environment.GOFLAGS || !go) return environment.GOFLAGS ?? "";
+  const env = { ...environment, GOTOOLCHAIN: "local" };
+  return (await callProgram(go, ["env", "GOFLAGS"], { env, cwd: supportFolder })).stdout.trim();
+}
+
+/** A cached test result records nothing. Any `-count` turns the cache off, and the last one holds. */
+export async function prepareRun(run: PlannedRun): Promise<Record<string, string>> {
+  return { GOFLAGS: `-count=1 ${await goFlags(run)}`.trim() };
+}

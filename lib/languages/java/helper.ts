@@ -1,0 +1,53 @@
+import { dirname, join, relative, sep } from "node:path";
+import runtime from "../../../runtimes/java/OuroborosRuntime.java" with { type: "text" };
+import type { Helper, Source } from "../../instrument/language.ts";
+import { asciiLiteral, shortHash } from "../../instrument/text.ts";
+
+// Each folder gets a package-private copy of the helper. It is then compiled by whatever compiles
+// its neighbours, and adds no package that two modules could both hold.
+
+/** The class of the runtime, as its own source spells it. */
+export const RUNTIME_CLASS = "OuroborosRuntime";
+
+const COMMENT = String.raw`//[^\r\n]*[\r\n]|/\*[^*]*\*+(?:[^*/][^*]*\*+)*/`;
+const PACKAGE = new RegExp(String.raw`^(?:\s|${COMMENT})*package\b((?:${COMMENT}|[^;/])*);`);
+const SPACING = new RegExp(String.raw`\s|${COMMENT}`, "g");
+
+/** The end of a source root's path that tells it from its project's others. */
+const ROLE = /(?<=^|\/)(src\/[^/]+\/java[^/]*|(?:src[-_])?(?:tests?|it|gen(?:erated)?))$/i;
+
+/** The package that a source declares; empty if it has none. */
+export function packageOf(text: string): string {
+  return PACKAGE.exec(text)?.[1].replace(SPACING, "") ?? "";
+}
+
+/** A path with `/` between its parts, on any system. */
+export function slashed(path: string): string {
+  return path.replaceAll(sep, "/");
+}
+
+/**
+ * The name of the helper beside a source. Source roots that share a package, as main and test do,
+ * may be compiled together, so all but the usual root add a hash of their place.
+ */
+export function helperClass({ path, root, text }: Source): string {
+  if (!path) return RUNTIME_CLASS;
+  const name = packageOf(text);
+  const folder = `/${slashed(root ? relative(root, dirname(path)) : dirname(path))}`;
+  const tail = name && `/${name.replaceAll(".", "/")}`;
+  // A file outside its package's folder may have neighbours of other packages.
+  const stray = !folder.endsWith(tail);
+  const sourceRoot = folder.slice(1, stray ? undefined : folder.length - tail.length);
+  const place = root ? sourceRoot : ROLE.exec(sourceRoot)?.[0] ?? "";
+  if (!stray && (place === "" || place === "src/main/java")) return RUNTIME_CLASS;
+  return `${RUNTIME_CLASS}_${shortHash(stray ? `${place} ${name}` : place, 4)}`;
+}
+
+/** The helper beside a source, in the source's package. */
+export function helpers(source: Source): Helper[] {
+  const folder = dirname(source.path!), name = helperClass(source);
+  const inPackage = asciiLiteral(packageOf(source.text)).slice(1, -1).replaceAll("\\\\", "\\");
+  const text = runtime.replaceAll(RUNTIME_CLASS, name)
+    .replace(/\n(?=\r?\n)/, () => inPackage ? `\n\npackage ${inPackage};\n` : "\n");
+  return [{ path: join(folder, `${name}.java`), text, serves: folder }];
+}

@@ -1,0 +1,31 @@
+import type { Node } from "web-tree-sitter";
+import type { Edit, ParsedSource } from "../../instrument/language.ts";
+
+// Checkers that run inside javac, as Error Prone does, dislike the added code, and under -Werror
+// fail the build. They honour "all". javac does not, and has one complaint of its own: that the
+// array of a @SafeVarargs method is passed on.
+
+/** The value of a declaration's own `@SuppressWarnings`, of which it may have only one. */
+function suppressedBy(declaration: Node): Node | null | undefined {
+  const modifiers = declaration.firstChild?.type === "modifiers" ? declaration.firstChild : null;
+  const argument = modifiers?.namedChildren
+    .find((node) =>
+      /^(java\.lang\.)?SuppressWarnings$/.test(node.childForFieldName("name")?.text ?? "")
+    )
+    ?.childForFieldName("arguments")?.namedChildren.find((node) => !node.isExtra);
+  return argument?.type === "element_value_pair" ? argument.childForFieldName("value") : argument;
+}
+
+/** Edits that suppress warnings in each top-level declaration that holds one of `offsets`. */
+export function quietEdits({ tree, text }: ParsedSource, offsets: number[]): Edit[] {
+  const words = text.includes("SafeVarargs") ? '"all", "varargs"' : '"all"';
+  return tree.namedChildren.flatMap((declaration): Edit[] => {
+    if (!declaration.type.endsWith("_declaration")) return [];
+    const { startIndex: start, endIndex: end } = declaration;
+    if (!offsets.some((offset) => start <= offset && offset < end)) return [];
+    const value = suppressedBy(declaration);
+    if (!value) return [{ at: start, text: `@java.lang.SuppressWarnings({${words}})` }];
+    if (text[value.startIndex] === "{") return [{ at: value.startIndex + 1, text: `${words},` }];
+    return [{ at: value.startIndex, text: `{${words},` }, { at: value.endIndex, text: "}" }];
+  });
+}

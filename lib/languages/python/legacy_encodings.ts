@@ -1,0 +1,48 @@
+// A source that is not UTF-8 arrives as one character a byte. Python reads it in the encoding that
+// its `# coding:` line declares, which matters for names, and where a character's second byte is
+// that of a backslash.
+import { Buffer } from "node:buffer";
+import type { Source } from "../../instrument/language.ts";
+
+type Encoded = Pick<Source, "text" | "encoding">;
+
+const DECLARATION = /^(?:.*\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)/;
+/** Python's names for what `TextDecoder` knows by another. */
+const LABELS: Record<string, string> = { cp932: "sjis", cp936: "gbk", cp950: "big5" };
+const PAIR = /[\x81-\xfe][\x40-\xfe]|[\x80-\xff]/g;
+const CHARACTERS: Record<string, RegExp> = {
+  shift_jis: /[\x81-\x9f\xe0-\xfc][\x40-\xfc]|[\x80-\xff]/g,
+  gbk: PAIR,
+  gb18030: PAIR,
+  big5: PAIR,
+};
+
+function declaredDecoder({ text, encoding }: Encoded): TextDecoder | undefined {
+  const name = encoding === "latin1" && DECLARATION.exec(text.slice(0, 1000))?.[1].toLowerCase();
+  if (!name) return undefined;
+  try {
+    return new TextDecoder(LABELS[name] ?? name.replaceAll("_", "-"));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text with a letter for each byte of a character beyond ASCII, if it declares an encoding. */
+export function withLegacyTextMasked(source: Encoded): string {
+  const decoder = declaredDecoder(source);
+  if (!decoder) return source.text;
+  const character = CHARACTERS[decoder.encoding] ?? /[\x80-\xff]/g;
+  return source.text.replace(character, (bytes) => "x".repeat(bytes.length));
+}
+
+/** Whether some of a text's backslashes are the second byte of a character. */
+export function hasFalseBackslashes(text: string): boolean {
+  const masked = withLegacyTextMasked({ text, encoding: "latin1" });
+  return masked !== text && masked.split("\\").length < text.split("\\").length;
+}
+
+/** Turns a name in the source's text into the name that Python reads there. */
+export function nameDecoder(source: Encoded): (name: string) => string {
+  const decoder = declaredDecoder(source);
+  return (name) => decoder?.decode(Buffer.from(name, "latin1")) ?? name;
+}

@@ -1,0 +1,174 @@
+import type { Node } from "web-tree-sitter";
+import type { ParsedSource, Site } from "../../instrument/language.ts";
+import { nameDecoder } from "./legacy_encodings.ts";
+
+/** A `def`. */
+export interface PythonSite extends Site {
+  /** The offset of `def`, or of `async`. */
+  at: number;
+  /** What stands before that on its line. */
+  indent: string;
+  /** It is in a class, yet its first parameter is no receiver. */
+  isStatic: boolean;
+}
+
+/** A class or function that later definitions may lie in. */
+interface Enclosing {
+  end: number;
+  /** What the qualified names inside it start with. */
+  prefix: string;
+  isClass: boolean;
+}
+
+// These libraries compile a function from its source or bytecode, and would choke on ours.
+const COMPILER_IMPORT =
+  /^\s*(?:import|from)\s+(?:numba|triton|taichi|torch|warp|cupyx|cython|pythran)\b/m;
+const COMPILING_DECORATOR =
+  /^@\s*(?:(?:numba|nb|ti|wp|cython)\.[\w.]+|(?:\w+\.)*(?:n?jit|jitclass|cfunc|(?:gu)?vectorize|stencil|script|script_method|rawkernel|register_jitable)|torch\.compile)\s*(?:\(|$|#)/;
+const OVERLOAD = /^@\s*(?:\w+\.)?overload\s*(?:$|#)/;
+const STATIC = /^@\s*(?:\w+\.)?(?:abstract)?staticmethod\b/;
+// As in `parse = staticmethod(parse)`, or a decorator that a class defines for its own methods.
+const USE_WITHOUT_RECEIVER = /staticmethod\(([^\s()]+)\)|@([^\s().@]+)[(\r\n]/g;
+const AUDIT_HOOK = /\baddaudithook\(\s*(?:\w+\.)*(\w+)\s*\)/g;
+const DEFINITION = /^([ \t\f]*)(?:async[ \t]+)?def[ \t]+([^\s([]+)[ \t]*[([]/gm;
+const UNPARSED = "the grammar cannot parse it";
+
+/** The parameters that can be passed by position. */
+function positionalNames(parameters: Node | null): string[] {
+  const names: string[] = [];
+  for (const parameter of parameters?.namedChildren ?? []) {
+    const [, stars, name] = /^(\**)\s*([^\s:=#/\\]*)/.exec(parameter!.text)!;
+    if (name && stars !== "**") names.push(stars + name);
+    if (stars) break;
+  }
+  return names;
+}
+
+function indentBefore(text: string, offset: number): string | undefined {
+  let start = offset;
+  while (start > 0 && " \t\f".includes(text[start - 1])) start--;
+  const isContinued = /(?:^|[\r\n])[ \t]*\\(?:\r\n|\r|\n)$/.test(
+    text.slice(Math.max(0, start - 200), start),
+  );
+  const opensLine = start === 0 || "\r\n".includes(text[start - 1]);
+  return opensLine && !isContinued ? text.slice(start, offset) : undefined;
+}
+
+function decoratorsOf(decorated: Node): string[] {
+  return decorated.namedChildren.filter((child) => child!.type === "decorator")
+    .map((child) => child!.text.trimEnd());
+}
+
+/** Gives the line of each offset, asked for in order. The tree's own rows miss joined lines. */
+function lineCounter(text: string): (offset: number) => number {
+  const ends = text.matchAll(/\r\n?|\n/g);
+  let line = 1, end = ends.next();
+  return (offset) => {
+    for (; !end.done && end.value.index < offset; end = ends.next()) line++;
+    return line;
+  };
+}
+
+/** The definitions that a parse error swallowed, so that they too are named as skipped. */
+function swallowedSites(source: ParsedSource, parsed: PythonSite[]): PythonSite[] {
+  const known = new Set(parsed.map(({ at }) => at));
+  const lineOf = lineCounter(source.text), decode = nameDecoder(source);
+  return [...source.text.matchAll(DEFINITION)].flatMap(({ index, 1: indent, 2: name }) => {
+    const at = index + indent.length, holder = source.tree.descendantForIndex(at);
+    const isQuoted = holder?.type === "string_content" && !holder.parent!.hasError;
+    if (known.has(at) || isQuoted) return [];
+    const site = { name: decode(name), line: lineOf(at), params: [], at, indent, isStatic: false };
+    return { ...site, kind: "function", scope: [at, at], skip: UNPARSED };
+  });
+}
+
+/** Every `def`, named as `__qualname__` would name it. */
+export function locate(source: ParsedSource): PythonSite[] {
+  const parsed = parsedSites(source);
+  if (!source.tree.hasError) return parsed;
+  return [...parsed, ...swallowedSites(source, parsed)].sort((a, b) => a.at - b.at);
+}
+
+function parsedSites(source: ParsedSource): PythonSite[] {
+  const { tree, text } = source;
+  const lineOf = lineCounter(text), decode = nameDecoder(source);
+  const usedWithoutReceiver = new Set(
+    [...text.matchAll(USE_WITHOUT_RECEIVER)].map((use) => use[1] ?? use[2]),
+  );
+  const auditHooks = new Set([...text.matchAll(AUDIT_HOOK)].map(([, name]) => name));
+  const sites: PythonSite[] = [];
+  const enclosing: Enclosing[] = [];
+  const mayCompile = COMPILER_IMPORT.test(text);
+  let compiledUntil = -1;
+  let pending: { start: number; decorators: string[] } | undefined;
+  const types = ["decorated_definition", "function_definition", "class_definition"];
+  for (const node of tree.descendantsOfType(types) as Node[]) {
+    const { type, startIndex: at, endIndex: end } = node;
+    if (type === "decorated_definition") {
+      pending = { start: at, decorators: decoratorsOf(node) };
+      continue;
+    }
+    const { start, decorators } = pending ?? { start: at, decorators: [] };
+    pending = undefined;
+    const nameNode = node.childForFieldName("name");
+    if (!nameNode) continue;
+    while (enclosing.length && enclosing.at(-1)!.end <= at) enclosing.pop();
+    const outer = enclosing.at(-1);
+    const ownName = decode(text.slice(nameNode.startIndex, nameNode.endIndex));
+    const name = (outer?.prefix ?? "") + ownName;
+    const isClass = type === "class_definition";
+    enclosing.push({ end, prefix: name + (isClass ? "." : ".<locals>."), isClass });
+    if (mayCompile && decorators.some((decorator) => COMPILING_DECORATOR.test(decorator))) {
+      compiledUntil = Math.max(compiledUntil, end);
+    }
+    if (isClass) continue;
+
+    const isMethod = outer?.isClass ?? false;
+    const params = positionalNames(node.childForFieldName("parameters"));
+    const isStatic = isMethod && ownName !== "__new__" &&
+      (decorators.some((decorator) => STATIC.test(decorator)) ||
+        (usedWithoutReceiver.has(ownName) && params[0] !== "self" && params[0] !== "cls"));
+    if (isMethod && !isStatic && !params[0]?.startsWith("*")) params.shift();
+    const indent = indentBefore(text, at);
+    const reasons: [boolean, string][] = [
+      [node.hasError, UNPARSED],
+      [indent === undefined, "its `def` does not start a line"],
+      [auditHooks.has(ownName), "recording an audit hook would call it again"],
+      [at < compiledUntil, "a decorator compiles it to machine code"],
+      [decorators.some((decorator) => OVERLOAD.test(decorator)), "an @overload never runs"],
+    ];
+    sites.push({
+      name,
+      kind: !isMethod ? "function" : name.endsWith(".__init__") ? "constructor" : "method",
+      line: lineOf(nameNode.startIndex),
+      params,
+      scope: [start, end],
+      skip: reasons.find(([applies]) => applies)?.[1],
+      at,
+      indent: indent ?? "",
+      isStatic,
+    });
+  }
+  return sites;
+}
+
+function isDocstring(statement: Node): boolean {
+  if (statement.type !== "expression_statement") return false;
+  let value = statement.firstNamedChild;
+  while (value?.type === "parenthesized_expression") {
+    value = value.namedChildren.find((child) => child!.type !== "comment") ?? null;
+  }
+  return value?.type === "string" || value?.type === "concatenated_string";
+}
+
+/** The start of the first line that is free for code: past the docstring and `__future__`. */
+export function headerOffset({ tree, text }: ParsedSource): number {
+  let isFirst = true;
+  for (let node = tree.firstNamedChild; node; node = node.nextNamedSibling) {
+    if (node.isExtra && !node.isError) continue;
+    const mustLead = node.type === "future_import_statement" || (isFirst && isDocstring(node));
+    isFirst = false;
+    if (!mustLead && indentBefore(text, node.startIndex) !== undefined) return node.startIndex;
+  }
+  return 0;
+}

@@ -1,0 +1,107 @@
+import { Refusal } from "../../refusal.ts";
+import { Forest } from "../../trace/index/forest.ts";
+import { describeGaps } from "../../trace/query/gaps.ts";
+import { withTrace } from "../../trace/index/open.ts";
+import { plural } from "../../system/phrases.ts";
+import { Timeline } from "../../trace/query/timeline.ts";
+import type { RunChoice } from "../../trace/index/trace.ts";
+import { chromeTrace } from "./chrome.ts";
+import { Collector } from "./collector.ts";
+import { type Batch, otlpBatches } from "./otlp.ts";
+import { checkOutput, writeOutput } from "./output_file.ts";
+
+/** What to export, and where to. */
+export interface ExportRequest {
+  format: "chrome" | "otlp";
+  output?: string;
+  endpoint?: string;
+  header?: string[];
+  service: string;
+  minimal?: boolean;
+  batch_size: number;
+  retry_for: number;
+  run?: RunChoice;
+}
+
+/** What was exported. */
+export interface Exported {
+  path: string;
+  format: "chrome" | "otlp";
+  calls: number;
+  in_flight_count: number;
+  malformed: number;
+  output?: string;
+  bytes?: number;
+  endpoint?: string;
+  sent?: number;
+  rejected?: number;
+  retries?: number;
+  note: string;
+}
+
+/** Writes a trace's calls in another tool's format, sends them to a collector, or both. */
+export function exportTrace(
+  path: string,
+  request: ExportRequest,
+  { signal, progress }: { signal?: AbortSignal; progress?(message: string): void },
+): Promise<Exported> {
+  const { format, endpoint, minimal = false } = request;
+  if (endpoint !== undefined && format !== "otlp") {
+    throw new Refusal("Only otlp can be sent to an endpoint. Give that format, or an output file.");
+  }
+  if (endpoint === undefined && request.output === undefined) {
+    throw new Refusal("There is nowhere to export to. Give an output file, or an OTLP endpoint.");
+  }
+  const collector = endpoint === undefined
+    ? undefined
+    : new Collector(endpoint, request.header ?? [], request.retry_for);
+  return withTrace(path, signal, async (trace) => {
+    const output = request.output && checkOutput(request.output, trace.path);
+    const span = trace.span(request.run);
+    const forest = await Forest.of(trace, span);
+    const timeline = await Timeline.of(trace, forest);
+    const notes = describeGaps(trace, span);
+    if (timeline.undated > 0) {
+      notes.push(`${plural(timeline.undated, "call")} without a date: placed by uptime or order.`);
+    }
+    const origin = timeline.origin || originByFile(timeline);
+    const batches = (): Iterable<Batch> =>
+      otlpBatches(timeline, { ...request, minimal, origin, batchSize: request.batch_size });
+    const parts = format === "chrome" ? chromeTrace(timeline, notes, minimal) : bodies(batches());
+    const written = output ? { output, bytes: await writeOutput(output, parts, signal) } : {};
+    for (const batch of collector ? batches() : []) {
+      await collector!.send(batch, signal);
+      progress?.(`Sent ${collector!.sent} of ${forest.size} spans`);
+    }
+    if (collector?.rejected) {
+      notes.push(`The collector rejected ${plural(collector.rejected, "span")}.`);
+    }
+    if (collector?.warning) notes.push(`The collector says: ${collector.warning}`);
+    return {
+      path: trace.path,
+      format,
+      calls: forest.size,
+      in_flight_count: forest.size - forest.byExit.length,
+      malformed: trace.malformed,
+      ...written,
+      ...collector && {
+        endpoint: collector.address,
+        sent: collector.sent,
+        rejected: collector.rejected,
+        retries: collector.retries,
+      },
+      note: notes.join(" "),
+    };
+  });
+}
+
+function* bodies(batches: Iterable<Batch>): Generator<string> {
+  for (const { body } of batches) yield body;
+}
+
+/** A span must have a date, so a trace without any is taken to end when its file last changed. */
+function originByFile({ trace, runs }: Timeline): number {
+  const changed = trace.lines.file.statSync().mtime ?? new Date();
+  const length = [...runs.values()].reduce((last, { end }) => Math.max(last, end), 0);
+  return Math.round(changed.getTime() * 1000 - length);
+}

@@ -1,0 +1,65 @@
+import { dirname, join, resolve } from "node:path";
+import { Refusal } from "../../refusal.ts";
+import { ifPresent } from "../../system/files.ts";
+import { writeAll } from "../../system/streams.ts";
+import { readAt } from "../../trace/scan/file.ts";
+
+const INTERRUPTS: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM"];
+
+/** The real path that an output may be written to. It refuses to replace a trace. */
+export function checkOutput(given: string, tracePath: string): string {
+  const path = ifPresent(() => Deno.realPathSync(given)) ?? resolve(given);
+  const old = ifPresent(() => Deno.statSync(path));
+  if (old === undefined) return path;
+  if (!old.isFile) throw new Refusal(`${given} is not a regular file. Name a file as output.`);
+  if (path === Deno.realPathSync(tracePath) || beginsAsTrace(path)) {
+    throw new Refusal(`${given} is a trace, and would be lost. Name another file as output.`);
+  }
+  return path;
+}
+
+function beginsAsTrace(path: string): boolean {
+  const file = Deno.openSync(path);
+  const head = new Uint8Array(32);
+  try {
+    readAt(file, head, 0);
+  } finally {
+    file.close();
+  }
+  return /^\s*\{\s*"p"\s*:/.test(new TextDecoder().decode(head));
+}
+
+/** Writes the parts to a file, all of them or, on an error or Ctrl-C, none. Gives its size. */
+export async function writeOutput(
+  path: string,
+  parts: Iterable<string>,
+  signal: AbortSignal | undefined,
+): Promise<number> {
+  const temporary = join(dirname(path), `.ouroboros-${crypto.randomUUID()}.tmp`);
+  const interrupted = new AbortController();
+  const interrupt = (): void => interrupted.abort();
+  for (const name of INTERRUPTS) Deno.addSignalListener(name, interrupt);
+  try {
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    const mode = ifPresent(() => Deno.statSync(path))?.mode ?? undefined;
+    const file = Deno.openSync(temporary, { write: true, createNew: true, mode });
+    try {
+      for (const part of parts) {
+        await writeAll(file, part);
+        signal?.throwIfAborted();
+        interrupted.signal.throwIfAborted();
+      }
+    } finally {
+      file.close();
+    }
+    Deno.renameSync(temporary, path);
+    return Deno.statSync(path).size;
+  } catch (error) {
+    ifPresent(() => Deno.removeSync(temporary));
+    if (typeof (error as { code?: unknown }).code !== "string") throw error;
+    const cause = (error as Error).message.split(": ")[0];
+    throw new Refusal(`Cannot write ${path}: ${cause}. Name another place as output.`);
+  } finally {
+    for (const name of INTERRUPTS) Deno.removeSignalListener(name, interrupt);
+  }
+}

@@ -1,0 +1,137 @@
+import { Buffer } from "node:buffer";
+import { basename } from "node:path";
+import { checkOutput, writeOutput } from "../export/output_file.ts";
+import { printable } from "../../system/printable.ts";
+import { OUTCOMES } from "../../trace/index/call.ts";
+import type { CoverageQuery } from "../../trace/query/coverage.ts";
+import { Forest } from "../../trace/index/forest.ts";
+import { describeGaps } from "../../trace/query/gaps.ts";
+import { withTrace } from "../../trace/index/open.ts";
+import { pause } from "../../trace/scan/pause.ts";
+import { endingOf } from "../call_text.ts";
+import { clip } from "../../system/phrases.ts";
+import { Timeline } from "../../trace/query/timeline.ts";
+import type { Span, Trace } from "../../trace/index/trace.ts";
+import { gatherCalls } from "./calls.ts";
+import { chooseCalls } from "./choose.ts";
+import type { ReportData, RunSummary } from "./data.ts";
+import { type Failures, findFailures } from "./failures.ts";
+import { gatherFunctions } from "./functions.ts";
+import { pageOf } from "./html.ts";
+import { layTracks } from "./tracks.ts";
+
+const MOST_BYTES = 19e6;
+const [MOST_FUNCTIONS, MOST_RUNS, LONGEST_OUTPUT] = [50_000, 20, 20_000];
+
+/** What was written. */
+export interface Reported {
+  path: string;
+  output: string;
+  bytes: number;
+  calls: number;
+  raised: number;
+  in_flight_count: number;
+  malformed: number;
+  folded: number;
+  note: string;
+}
+
+/** Writes a trace as one page of under 20 MB. */
+export function writeReport(
+  path: string,
+  given: string,
+  { run, sources }: Pick<CoverageQuery, "run" | "sources">,
+  signal: AbortSignal | undefined,
+): Promise<Reported> {
+  return withTrace(path, signal, async (trace) => {
+    const output = checkOutput(given, trace.path);
+    const span = trace.span(run);
+    const functions = await gatherFunctions(trace, span, sources);
+    const forest = await Forest.of(trace, span);
+    const timeline = await Timeline.of(trace, forest);
+    const failures = await findFailures(trace, forest);
+    const runs = runsOf(trace, span);
+    const counts = { calls: forest.size, raised: failures.raised.length };
+    const [inFlight, malformed] = [failures.inFlight.length, trace.malformed];
+    // The size of a page is known only once it is packed, so one that is too large is made again.
+    for (let share = 1;; share /= 2) {
+      await pause(signal);
+      const kept = chooseCalls(timeline, failures, share);
+      const tracks = layTracks(timeline, kept);
+      const held = gatherCalls(timeline, kept, tracks, failures);
+      const folded = forest.size - held.calls.id.length;
+      const rows = functions.rows.slice(0, MOST_FUNCTIONS * share);
+      const notes = [
+        ...describeGaps(trace, span),
+        ...describeFolding(kept, folded, failures, timeline.threads.length - tracks.threads.length),
+        ...rows.length < functions.rows.length
+          ? [
+            `The table lists ${figure(rows.length)} of ${figure(functions.rows.length)} functions.`,
+          ]
+          : [],
+        ...timeline.runs.size > 1
+          ? [`The timeline draws ${timeline.runs.size} runs end to end; --run picks one.`]
+          : [],
+      ];
+      const data: ReportData = {
+        title: [printable(basename(trace.path)), trace.nameOf(span)].filter(Boolean).join(", "),
+        summary: { ...counts, inFlight, malformed, neverCalled: functions.neverCalled, folded },
+        notes,
+        runs,
+        outcomes: OUTCOMES,
+        ...held,
+        threads: tracks.threads,
+        tracks: tracks.tracks,
+        length: tracks.length,
+        functions: rows,
+        functionsNote: functions.note,
+      };
+      const page = pageOf(data);
+      if (Buffer.byteLength(page) > MOST_BYTES) continue;
+      const bytes = await writeOutput(output, [page], signal);
+      const written = { path: trace.path, output, bytes, ...counts };
+      return { ...written, in_flight_count: inFlight, malformed, folded, note: notes.join(" ") };
+    }
+  });
+}
+
+function figure(count: number): string {
+  return count.toLocaleString("en");
+}
+
+function describeFolding(
+  kept: Uint8Array,
+  folded: number,
+  { raised, inFlight }: Failures,
+  threadsLeftOut: number,
+): string[] {
+  if (folded === 0) return [];
+  const heldOf = (rows: number[]): number => rows.reduce((sum, row) => sum + kept[row], 0);
+  const portion = (rows: number[], what: string): string => {
+    const share = heldOf(rows) < rows.length ? `${figure(heldOf(rows))} of the` : "all";
+    return rows.length === 0 ? "" : `${share} ${figure(rows.length)} ${what}`;
+  };
+  const others = kept.length - folded - heldOf(raised) - heldOf(inFlight);
+  const holds = [
+    portion(raised, "that raised"),
+    portion(inFlight, "in flight"),
+    others > 0 && `${figure(others)} that returned`,
+  ];
+  const unseen = `${figure(threadsLeftOut)} threads with only folded calls are not drawn. `;
+  return [
+    `${figure(folded)} of ${figure(kept.length)} calls are folded: counted and drawn as flat ` +
+    `bands, but not listed or searched. The page holds ${holds.filter(Boolean).join(" and ")}. ` +
+    `${threadsLeftOut > 0 ? unseen : ""}The trace command reads any call.`,
+  ];
+}
+
+function runsOf(trace: Trace, span: Span): RunSummary[] {
+  const lines = (text: string): string =>
+    clip(text, LONGEST_OUTPUT).split(/\r?\n/).map(printable).join("\n");
+  return trace.runsIn(span).slice(-MOST_RUNS).flatMap((run) => {
+    const ending = endingOf(trace, run);
+    return ending
+      ? [{ ...ending, stdout: lines(ending.stdout), stderr: lines(ending.stderr) }]
+      : [];
+  });
+}

@@ -1,0 +1,124 @@
+import { Refusal } from "../../refusal.ts";
+import type { Call, Visitor } from "./call.ts";
+import type { Definition, TracedFunction } from "./definitions.ts";
+import { Lines } from "../scan/file.ts";
+import { Field } from "../scan/line.ts";
+import { clip, plural } from "../../system/phrases.ts";
+import type { Run, TraceIndex } from "./trace_index.ts";
+
+/** No value of a conforming record is longer; one from another writer is cut here. */
+const LONGEST_VALUE = 4096;
+
+/** A run's number, the last run, or all of them. */
+export type RunChoice = number | "last" | "all";
+
+/** A part of a trace, by offsets. A call belongs to the part where it began. */
+export type Span = Pick<Run, "start" | "end">;
+
+/** What the entry of a call says. A field that it lacks is empty. */
+export interface EntryText {
+  id: string;
+  parentId: string;
+  started: string;
+  thread: string;
+  args: string;
+  kwargs: string;
+}
+
+/** An open, indexed trace. It is good only inside `withTrace`. */
+export class Trace {
+  readonly lines: Lines;
+  readonly functions: TracedFunction[];
+  readonly #functionOf: TracedFunction[];
+
+  constructor(
+    readonly path: string,
+    readonly index: TraceIndex,
+    file: Deno.FsFile,
+    readonly signal: AbortSignal | undefined,
+  ) {
+    this.lines = new Lines(file);
+    const { all, of } = index.definitions.functions();
+    this.functions = all;
+    this.#functionOf = of;
+  }
+
+  get malformed(): number {
+    return this.index.malformed + (this.index.lastLine === "torn" ? 1 : 0);
+  }
+
+  /** The chosen run, or the whole trace. */
+  span(choice?: RunChoice): Span {
+    const { runs } = this.index;
+    const whole = { start: 0, end: Infinity };
+    if (choice === undefined || choice === "all") return whole;
+    if (choice === "last") return runs.at(-1) ?? whole;
+    if (choice >= 1 && choice <= runs.length) return runs[choice - 1];
+    throw new Refusal(
+      `There is no run ${choice}: the trace holds ${plural(runs.length, "run")}. ` +
+        'Give a number from 1, or "last".',
+    );
+  }
+
+  /** Names a span for a heading, as `run 2 of 3`; empty if the trace has no other run. */
+  nameOf(span: Span): string {
+    const { runs } = this.index;
+    if (runs.length < 2) return "";
+    const number = runs.indexOf(span as Run) + 1;
+    return number > 0 ? `run ${number} of ${runs.length}` : `all ${runs.length} runs`;
+  }
+
+  runsIn(span: Span): Run[] {
+    return this.index.runs.filter((run) => isIn(span, run.start));
+  }
+
+  /** Visits the completed calls in order of completion, from position `from` on. */
+  async eachCompleted(visit: Visitor, from: number = 0): Promise<void> {
+    await this.index.completed.each(visit, this.signal, from);
+  }
+
+  /** Visits the calls in flight, in no particular order. */
+  async eachInFlight(visit: Visitor): Promise<void> {
+    if (await this.index.unending.each(visit, this.signal)) return;
+    await this.index.open.each(visit, this.signal);
+  }
+
+  /** Visits every call of a span: the completed ones, then those in flight. */
+  async eachCall({ start, end }: Span, visit: Visitor): Promise<void> {
+    const inSpan: Visitor = (call) => call.entry >= start && call.entry < end && visit(call);
+    if (!await this.index.completed.each(inSpan, this.signal)) await this.eachInFlight(inSpan);
+  }
+
+  definitionOf(call: Pick<Call, "definition">): Definition {
+    return this.index.definitions.all[call.definition];
+  }
+
+  functionOf(call: Pick<Call, "definition">): TracedFunction {
+    return this.#functionOf[call.definition];
+  }
+
+  entryOf(call: Pick<Call, "entry">): EntryText {
+    const line = this.lines.at(call.entry);
+    const text = (field: Field): string => clip(line.text(field), LONGEST_VALUE);
+    return {
+      id: text(Field.id),
+      parentId: text(Field.pa),
+      started: text(Field.t),
+      thread: text(Field.th),
+      args: text(Field.a),
+      kwargs: text(Field.k),
+    };
+  }
+
+  /** The result or the exception; empty if there is neither. */
+  outcomeOf(call: Pick<Call, "exit">): string {
+    if (call.exit < 0) return "";
+    const line = this.lines.at(call.exit);
+    return clip(line.text(line.has(Field.x) ? Field.x : Field.r), LONGEST_VALUE);
+  }
+}
+
+/** Whether an offset lies in a span. */
+export function isIn(span: Span, offset: number): boolean {
+  return offset >= span.start && offset < span.end;
+}

@@ -1,0 +1,169 @@
+import { Refusal } from "../../refusal.ts";
+import type { Call } from "../index/call.ts";
+import { type Filters, select, type Selection } from "./filter.ts";
+import { describeGaps, sumUnrecorded, unrecordedCalls } from "./gaps.ts";
+import { describeCut, type InFlight, listInFlight } from "./in_flight.ts";
+import { withTrace } from "../index/open.ts";
+import { type CallRecord, callRecords } from "./records.ts";
+import { clip, countFitting } from "../../system/phrases.ts";
+import type { Trace } from "../index/trace.ts";
+
+const LONGEST_PAGE = 1000;
+/** Kept free in a reply for its cursor, its counts and a word about an early end. */
+const RESERVE = 300;
+
+/** Which calls to read. */
+export interface Query extends Filters {
+  /** Only the nth match in order of start: 1 is the first and -1 the last. */
+  nth?: number;
+  tail?: number;
+  cursor?: string;
+  limit: number;
+}
+
+/** What a door allows one question. */
+export interface Allowance {
+  signal?: AbortSignal;
+  /** The most characters that the reply may take as JSON. */
+  replyBudget?: number;
+}
+
+/** One page of matching calls. */
+export interface Page extends InFlight {
+  path: string;
+  calls_parsed: number;
+  malformed: number;
+  matched: number;
+  /** Calls of the matching functions that were past the limit and have no record. */
+  unrecorded: number;
+  returned: number;
+  next_cursor: string | null;
+  records: CallRecord[];
+  note: string;
+}
+
+/** Reads one page of the completed calls that match, in order of completion. */
+export function readTrace(
+  path: string,
+  query: Query,
+  { signal, replyBudget = Infinity }: Allowance = {},
+): Promise<Page> {
+  return withTrace(path, signal, async (trace) => {
+    const selection = await select(trace, query);
+    const { matched, calls, hasMore, notes } = query.nth === undefined
+      ? await findPage(trace, selection, query)
+      : await findNth(trace, selection, query.nth);
+    const inFlight = await listInFlight(trace, selection, replyBudget / 4);
+    const unrecorded = unrecordedCalls(trace, selection.span, selection.matchesDefinition);
+    notes.push(...describeGaps(trace, selection.span), ...describeCut(inFlight));
+    const page: Page = {
+      path: trace.path,
+      calls_parsed: trace.index.completed.length,
+      malformed: trace.malformed,
+      matched,
+      unrecorded: sumUnrecorded(unrecorded).count,
+      returned: 0,
+      next_cursor: null,
+      ...inFlight,
+      records: [],
+      note: notes.join(" "),
+    };
+    const room = replyBudget - JSON.stringify(page).length - RESERVE;
+    const records = await callRecords(trace, calls);
+    const fitting = countFitting(records, room);
+    // A page always moves on, if need be with its one record cut short.
+    const kept = fitting > 0 ? records.slice(0, fitting) : records.slice(0, 1).map(shortened);
+    if (kept.length < calls.length) notes.push("The page ends early to fit the reply.");
+    const isCut = hasMore || kept.length < calls.length;
+    return {
+      ...page,
+      returned: kept.length,
+      next_cursor: isCut ? cursorAfter(calls[kept.length - 1]) : null,
+      records: kept,
+      note: notes.join(" "),
+    };
+  });
+}
+
+interface Found {
+  matched: number;
+  calls: Call[];
+  hasMore: boolean;
+  notes: string[];
+}
+
+async function findPage(trace: Trace, selection: Selection, query: Query): Promise<Found> {
+  const limit = Math.max(1, Math.min(LONGEST_PAGE, query.limit));
+  const from = query.cursor ? await positionOf(trace, query.cursor) : 0;
+  const calls: Call[] = [];
+  let skipped = 0;
+  let matched = 0;
+  let hasMore = false;
+  const collect = (call: Call): void => {
+    if (!selection.matches(call) || matched++ < skipped || call.index < from) return;
+    if (calls.length < limit) calls.push(call.copy());
+    else hasMore = true;
+  };
+  // A cursor is already inside the tail, wherever the tail of a grown trace would now begin.
+  if (query.tail !== undefined && !query.cursor) {
+    skipped = Infinity;
+    await trace.eachCompleted(collect);
+    [skipped, matched] = [matched - query.tail, 0];
+  }
+  await trace.eachCompleted(collect);
+  return { matched, calls, hasMore, notes: [] };
+}
+
+/** Finds the nth match by start: first the stretch of the file that holds it, then the call. */
+async function findNth(trace: Trace, selection: Selection, nth: number): Promise<Found> {
+  if (nth === 0) throw new Refusal("nth cannot be 0. Give 1 for the first call, -1 for the last.");
+  const stretchOf = (call: Call): number => Math.floor(call.entry / 2 ** 18);
+  const counts = new Uint32Array(Math.floor(trace.index.consumed / 2 ** 18) + 1);
+  let matched = 0;
+  await trace.eachCall(selection.span, (call) => {
+    if (!selection.matches(call)) return;
+    counts[stretchOf(call)]++;
+    matched++;
+  });
+  const found: Found = { matched, calls: [], hasMore: false, notes: [] };
+  let rank = nth > 0 ? nth - 1 : matched + nth;
+  if (rank < 0 || rank >= matched) {
+    return { ...found, notes: [`There is no call ${nth}: ${matched} recorded calls match.`] };
+  }
+  let stretch = 0;
+  while (rank >= counts[stretch]) rank -= counts[stretch++];
+  const near: Call[] = [];
+  await trace.eachCall(selection.span, (call) => {
+    if (stretchOf(call) === stretch && selection.matches(call)) near.push(call.copy());
+  });
+  const call = near.sort((one, other) => one.entry - other.entry)[rank];
+  if (call.index >= 0) return { ...found, calls: [call] };
+  return { ...found, notes: [`Call ${nth} is in flight, with id ${trace.entryOf(call).id}.`] };
+}
+
+/** A cursor names the last call of its page, so it cannot be taken for one of another trace. */
+function cursorAfter(call: Call): string {
+  return `${call.index}-${(call.key >>> 0).toString(36)}`;
+}
+
+async function positionOf(trace: Trace, cursor: string): Promise<number> {
+  const index = Number(/^(\d{1,15})-\w{1,7}$/.exec(cursor)?.[1] ?? Infinity);
+  let fits = false;
+  if (index < trace.index.completed.length) {
+    await trace.eachCompleted((call) => {
+      fits = cursorAfter(call) === cursor;
+      return true;
+    }, index);
+  }
+  if (fits) return index + 1;
+  throw new Refusal(
+    "Invalid cursor: it is not from this trace, or the trace has been replaced. " +
+      "Pass next_cursor unchanged, or start again without one.",
+  );
+}
+
+function shortened(record: CallRecord): CallRecord {
+  const cut = Object.entries(record)
+    .map(([key, value]) => [key, typeof value === "string" ? clip(value, 200) : value]);
+  return { ...Object.fromEntries(cut), params: null };
+}
