@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from "node:path";
+import { CALLS, lastingPlan } from "../instrument/capture.ts";
 import pythonHelper from "../../runtimes/python/ouroboros_runtime.py" with { type: "text" };
 import { Refusal } from "../refusal.ts";
 import { entryAt, ifPresent, isWithin, writeAtomically } from "../system/files.ts";
@@ -67,7 +68,7 @@ async function importFolder(
   }
   copyInto(project, folder);
   const target = { path: draft, isFolder: true, root: draft, sources: sourcesBelow(draft) };
-  const tally = await wrapInPlace(target, () => "full", watch);
+  const tally = await wrapInPlace(target, lastingPlan(CALLS), watch);
   const files = draftContents(draft).map(({ relative }) => relative);
   await commitFiles(project, files, `import (+${tally.summary().functions_wrapped} wrapped)`);
   return tally;

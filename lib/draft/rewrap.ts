@@ -1,4 +1,5 @@
 import { basename, extname } from "node:path";
+import { AS_IT_IS } from "../instrument/capture.ts";
 import { LANGUAGES } from "../languages/list.ts";
 import { orRefusal } from "../workspace/wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
@@ -21,7 +22,7 @@ export async function rewrapFor(project: Project, path: string): Promise<void> {
   const files = wrapFiles({
     paths: sourcesBelow(draft).filter(isOwn),
     read: (source) => readSourceFile(source, draft),
-    select: () => undefined,
+    plan: AS_IT_IS,
   });
   for await (const [source, file] of files) {
     if (file instanceof Refusal) continue;

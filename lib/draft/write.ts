@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { relative } from "node:path";
+import { CALLS, lastingPlan } from "../instrument/capture.ts";
 import { checkSourceSize } from "../instrument/source_bytes.ts";
 import { orRefusal } from "../workspace/wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
@@ -36,7 +37,7 @@ async function prepare(
   checkSourceSize(bytes.length);
   const language = languageOfPath(path);
   if (!language) return [new Map([[path, bytes]]), NOT_SOURCE];
-  const file = await wrapOne(language, sourceFile(bytes, path, project.draft), () => "full");
+  const file = await wrapOne(language, sourceFile(bytes, path, project.draft), lastingPlan(CALLS));
   const helpers = file.helpers
     .map((helper) => ({
       ...helper,

@@ -1,5 +1,6 @@
 import { Refusal } from "../refusal.ts";
-import type { Detail, Edit, Mark, Marks } from "./language.ts";
+import { CALLS, type Capture, MINIMAL } from "./capture.ts";
+import type { Edit, Mark, Marks } from "./language.ts";
 import { lineAt, shortHash } from "./text.ts";
 
 // An edit stands between two block comments. The first says what it is, and holds any token that it
@@ -7,12 +8,7 @@ import { lineAt, shortHash } from "./text.ts";
 //
 //   return a + b;   becomes   return /*<o*/keep(/*7fq>*/a + b/*<o*/)/*0xk>*/;
 
-const TAGS: Record<Detail | "support", string> = {
-  full: "ouro",
-  minimal: "ouro-min",
-  support: "o",
-};
-const DETAILS: Record<string, Detail> = { "ouro": "full", "ouro-min": "minimal" };
+const CAPTURES: Record<string, Capture> = { "ouro": CALLS, "ouro-min": MINIMAL };
 const COMMENT = /\/\*<(ouro-min|ouro|o)(_?)(?::([\w%]+))?\*\/|\/\*([0-9a-z]{3})>\*\//g;
 
 function checksum(original: string, inserted: string): string {
@@ -37,7 +33,7 @@ function unpaired(text: string, offset: number): Refusal {
 
 function enclose(edit: Edit, plain: string): string {
   const original = plain.slice(edit.at, edit.at + (edit.remove ?? 0));
-  const tag = TAGS[edit.entry ?? "support"];
+  const tag = !edit.entry ? "o" : edit.entry.values ? "ouro" : "ouro-min";
   const kept = original ? `:${escapeToken(original)}` : "";
   // Straight after a slash the comment would read as `//`; `_` says that the space is ours.
   const opening = plain[edit.at - 1] === "/" ? ` /*<${tag}_${kept}*/` : `/*<${tag}${kept}*/`;
@@ -63,7 +59,7 @@ function find(text: string, quoted: (offset: number) => boolean): Mark[] {
       start: opening.index - (spaced && text[opening.index - 1] === " " ? 1 : 0),
       end: comment.index + comment[0].length,
       original,
-      entry: DETAILS[tag],
+      entry: CAPTURES[tag],
       intact: checksum(original, inserted) === comment[4],
     });
     opening = undefined;

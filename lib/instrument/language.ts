@@ -1,8 +1,10 @@
 import type { Node } from "web-tree-sitter";
 import type { GrammarName } from "../../grammars/load.ts";
+import type { Searches } from "../system/searches.ts";
+import type { Capture, CapturePlan } from "./capture.ts";
 
 /** A source text, and where it lives. */
-export interface Source {
+export interface SourceText {
   /** Without a byte order mark. Offsets everywhere are UTF-16 units of this text. */
   text: string;
   /** `Buffer.from(text, encoding)` gives the bytes; `latin1` carries any 8-bit encoding. */
@@ -15,12 +17,16 @@ export interface Source {
   label: string;
   /** The draft, `run` copy or git repository round the file. No helper goes above it. */
   root?: string;
-  /** The file is a scratch copy for `run`: no line may move, and it is never unwrapped. */
-  forRun?: boolean;
+}
+
+/** All that the instrumenter is given: a text, facts about its project, and what to record. */
+export interface Source<Facts = unknown> extends SourceText {
+  facts: Facts;
+  plan: CapturePlan;
 }
 
 /** A source with its syntax tree. Nodes are valid only during the call that receives them. */
-export interface ParsedSource extends Source {
+export interface ParsedSource<Facts = unknown> extends Source<Facts> {
   tree: Node;
 }
 
@@ -37,15 +43,18 @@ export interface Site {
   scope: [start: number, end: number];
   /** Why the function cannot be wrapped safely. */
   skip?: string;
+  /** A lambda or the like, named by where it stands. Only a disposable plan sees it. */
+  isAnonymous?: boolean;
+  /** Where it ends, if not at the end of `scope`. */
+  lastLine?: number;
+  /** The lines whose running a capture with `flow` records. Only a disposable plan needs them. */
+  statementLines?: number[];
 }
-
-/** How much of a call is recorded. */
-export type Detail = "full" | "minimal";
 
 /** A site to wrap. */
 export interface Chosen<S extends Site = Site> {
   site: S;
-  detail: Detail;
+  capture: Capture;
   /** The `f` of its records. */
   ref: string;
 }
@@ -58,7 +67,7 @@ export interface Edit {
   /** The length of a token that `text` stands in for; the mark keeps the token. */
   remove?: number;
   /** Set on exactly one edit of each wrapped site. */
-  entry?: Detail;
+  entry?: Capture;
 }
 
 /** An edit, found again in a wrapped text. */
@@ -67,7 +76,7 @@ export interface Mark {
   end: number;
   /** What stood there in the plain source. */
   original: string;
-  entry?: Detail;
+  entry?: Capture;
   /** False if a formatter or a person may have been at it; unwrapping must then prove itself. */
   intact: boolean;
 }
@@ -105,6 +114,25 @@ export interface Helper {
   serves: string;
 }
 
+/** A function that records its calls under `run`. */
+export interface PlannedFunction {
+  name: string;
+  line: number;
+  lastLine: number;
+  ref: string;
+  capture: Capture;
+}
+
+/** An installed dependency that is recorded too, from a copy. */
+export interface Package {
+  /** As the user named it. */
+  name: string;
+  /** The installed folder or file, which nothing may change. */
+  installedAt: string;
+  /** Where its wrapped copy goes, relative to the project's copy. */
+  label: string;
+}
+
 /** A command about to be traced by `run`, in a copy of the project. */
 export interface PlannedRun {
   /** The user's folder, which nothing may change. */
@@ -116,31 +144,43 @@ export interface PlannedRun {
   /** A folder of this language's own outside the copy, kept between runs; the command can read it. */
   supportFolder: string;
   /** This language's wrapped files. */
-  files: { label: string; functions: { name: string; line: number; ref: string }[] }[];
+  files: { label: string; functions: PlannedFunction[] }[];
+  packages: Package[];
   environment: Record<string, string>;
   command?: string[];
-  /** The functions were chosen with `minimal`. */
-  minimal?: boolean;
+  /** The trace's path, as the command sees it. */
+  trace: string;
+  /** The only tests that have to run, where the runner can be told so. */
+  onlyTests?: string[];
 }
 
 /** All that the tool knows about one language. */
-export interface Language<S extends Site = Site> {
-  grammar(source: Source): GrammarName;
+export interface Language<S extends Site = Site, Facts = unknown> {
+  /** What the pure methods need to know of the files round a source. */
+  gatherFacts?(source: SourceText, searches: Searches): Facts;
+  grammar(source: SourceText): GrammarName;
   /** What the grammar should see instead of `source.text`, with every offset the same. */
-  textToParse?(source: Source): string;
+  textToParse?(source: SourceText): string;
   /** Every function with a body, in source order, the skipped ones too. No I/O. */
-  locate(source: ParsedSource): S[];
+  locate(source: ParsedSource<Facts>): S[];
   /** The edits that wrap `chosen`, which is never empty, imports and tables included. */
-  edits(source: ParsedSource, chosen: Chosen<S>[]): Edit[];
+  edits(source: ParsedSource<Facts>, chosen: Chosen<S>[]): Edit[];
   marks: Marks;
   /** One verdict a source, in order. It gets many at once, so that one process can serve them. */
-  judge(sources: Source[]): Promise<Verdict[]>;
+  judge(sources: Source<Facts>[]): Promise<Verdict[]>;
   /** Whether a grammar error is reason enough to refuse a file that nobody could judge. */
   grammarIsReliable: boolean;
   /** What wrapping broke. The functions at those lines are left out, and it is asked again. */
-  verify?(plain: Source, wrapped: string): Promise<Fault[]>;
+  verify?(plain: Source<Facts>, wrapped: string): Promise<Fault[]>;
   /** What a wrapped source needs, the main helper first. The source has a path. */
-  helpers(source: Source): Helper[];
+  helpers(source: Source<Facts>): Helper[];
   /** Variables that the command needs in order to run from the copy. */
   prepareRun?(run: PlannedRun): Promise<Record<string, string>>;
+  /** Records to add once the command has ended, such as tests that only a runner's log tells of. */
+  finishRun?(run: PlannedRun): Promise<object[]>;
+  /** The dependency of this name, if the project has it installed as source. */
+  findPackage?(
+    name: string,
+    run: Pick<PlannedRun, "project" | "environment" | "command">,
+  ): Promise<Package | undefined>;
 }

@@ -1,12 +1,13 @@
 import type { Node } from "web-tree-sitter";
 import { parse } from "../../grammars/load.ts";
-import type { Chosen, Detail, Edit, Language, Marks, Site, Source } from "./language.ts";
-import { shortHash } from "./text.ts";
+import { CALLS, type Capture, hasProbes, MINIMAL } from "./capture.ts";
+import type { Chosen, Edit, Language, Marks, Site, Source } from "./language.ts";
+import { lineFinder, shortHash } from "./text.ts";
 
 /** Where a wrapped function's entry edit stood, as an offset of the plain text. */
 export interface Entry {
   at: number;
-  detail: Detail;
+  capture: Capture;
 }
 
 /** A source with our edits taken out. */
@@ -17,16 +18,24 @@ export interface PlainSource extends Source {
 /** A function of a source and what became of it. It holds no syntax node, so it can be kept. */
 export interface FunctionState extends Site {
   /** How it was wrapped before. */
-  before?: Detail;
+  before?: Capture;
   /** How it is wrapped now. */
-  detail?: Detail;
+  capture?: Capture;
+  /** Why it records no more than arguments and outcomes, though more was asked. */
+  unprobed?: string;
+  lastLine: number;
   /** It was asked for, whether or not it could be wrapped. */
   wanted: boolean;
   ref: string;
 }
 
-/** How a function should be wrapped; nothing leaves it as it is. */
-export type Selection = (site: Site) => Detail | undefined;
+/** Why functions did not build, by their `ref`. */
+export interface Setbacks {
+  /** These get no probes. */
+  unprobed: Map<string, string>;
+  /** These are left as they are. */
+  leftOut: Map<string, string>;
+}
 
 /** The edits that wrap a source. */
 export interface Plan {
@@ -46,14 +55,14 @@ function firstErrorLine(root: Node): number | undefined {
 }
 
 /** Which site each entry belongs to: the narrowest whose scope holds it. */
-function ownersOf(entries: Entry[], sites: Site[]): Map<Site, Detail> {
-  const owners = new Map<Site, Detail>();
+function ownersOf(entries: Entry[], sites: Site[]): Map<Site, Capture> {
+  const owners = new Map<Site, Capture>();
   const waiting = sites.toSorted((a, b) => b.scope[0] - a.scope[0] || a.scope[1] - b.scope[1]);
   const begun: Site[] = [];
-  for (const { at, detail } of entries) {
+  for (const { at, capture } of entries) {
     while (waiting.length && waiting.at(-1)!.scope[0] <= at) begun.push(waiting.pop()!);
     while (begun.length && begun.at(-1)!.scope[1] < at) begun.pop();
-    if (begun.length) owners.set(begun.at(-1)!, detail);
+    if (begun.length) owners.set(begun.at(-1)!, capture);
   }
   return owners;
 }
@@ -62,25 +71,32 @@ function ownersOf(entries: Entry[], sites: Site[]): Map<Site, Detail> {
 export async function planEdits(
   language: Language,
   plain: PlainSource,
-  select: Selection,
-  leftOut: ReadonlyMap<string, string> = new Map(),
+  setbacks?: Setbacks,
 ): Promise<Plan> {
   const tree = await parse(language.grammar(plain), language.textToParse?.(plain) ?? plain.text);
   try {
     const parsed = { ...plain, tree: tree.rootNode };
-    const sites = language.locate(parsed);
+    const sites = language.locate(parsed)
+      .filter(({ isAnonymous }) => plain.plan.disposable || !isAnonymous);
+    const lineOf = lineFinder(plain.text);
     const owners = ownersOf(plain.entries, sites);
     const origin = plain.label || shortHash(plain.text, 8);
     const chosen: Chosen[] = [];
     const functions = sites.map((site): FunctionState => {
-      const { name, kind, line, params, scope } = site;
+      const { name, kind, line, params, scope, statementLines, isAnonymous } = site;
       const before = owners.get(site);
-      const wanted = select(site) ?? before;
-      const ref = shortHash(`${origin}\n${name}\n${line}\n${params}\n${wanted}`, 8);
-      const skip = site.skip ?? leftOut.get(ref);
-      const detail = skip ? undefined : wanted;
-      if (detail) chosen.push({ site, detail, ref });
-      return { name, kind, line, params, scope, skip, before, detail, wanted: !!wanted, ref };
+      const wanted = plain.plan.captureOf(site, plain.label) ?? before;
+      // Probes leave the reference alone, so that two runs with different ones can be compared.
+      const extent = wanted && (wanted.values ? "full" : "minimal");
+      const place = site.isAnonymous ? `${line}:${scope[0]}` : line;
+      const ref = shortHash(`${origin}\n${name}\n${place}\n${params}\n${extent}`, 8);
+      const skip = site.skip ?? setbacks?.leftOut.get(ref);
+      const unprobed = wanted && hasProbes(wanted) ? setbacks?.unprobed.get(ref) : undefined;
+      const capture = skip ? undefined : unprobed ? wanted!.values ? CALLS : MINIMAL : wanted;
+      if (capture) chosen.push({ site, capture, ref });
+      const lastLine = site.lastLine ?? lineOf(Math.max(scope[0], scope[1] - 1));
+      const about = { name, kind, line, lastLine, params, scope, statementLines, isAnonymous };
+      return { ...about, skip, unprobed, before, capture, wanted: !!wanted, ref };
     });
     const edits = chosen.length ? language.edits(parsed, chosen) : [];
     return { functions, edits, errorLine: firstErrorLine(parsed.tree) };

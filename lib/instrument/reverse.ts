@@ -1,7 +1,8 @@
 import type { Node, Parser, Tree } from "web-tree-sitter";
 import { parserFor } from "../../grammars/load.ts";
 import { Refusal } from "../refusal.ts";
-import type { Language, Mark, Source } from "./language.ts";
+import { AS_IT_IS } from "./capture.ts";
+import type { Language, Mark, Source, SourceText } from "./language.ts";
 import { applyEdits, type Entry, type PlainSource, planEdits } from "./plan.ts";
 import { sameShape } from "./shape.ts";
 import { lineAt } from "./text.ts";
@@ -9,7 +10,7 @@ import { lineAt } from "./text.ts";
 const LITERAL_TEXT = /string|quoted_content|jsx_text|regex_pattern/;
 
 /** The marks of a text. A string that quotes wrapped code is the user's own, and has none. */
-function findMarks(language: Language, parser: Parser, source: Source): Mark[] {
+function findMarks(language: Language, parser: Parser, source: SourceText): Mark[] {
   const { text } = source;
   let tree: Tree | undefined, mendedTree: Tree | undefined, mended: string | undefined;
   // After an error the grammar may take code for a string, so the mended text is asked if it can be.
@@ -41,7 +42,7 @@ function strip(text: string, marks: Mark[]): { text: string; entries: Entry[]; o
   for (const mark of marks) {
     plain += text.slice(copied, mark.start);
     offsets.push(plain.length);
-    if (mark.entry) entries.push({ at: plain.length, detail: mark.entry });
+    if (mark.entry) entries.push({ at: plain.length, capture: mark.entry });
     plain += mark.original;
     copied = mark.end;
   }
@@ -69,14 +70,14 @@ async function rewrapsAlike(
 ): Promise<boolean> {
   const place = lettersBefore(plain.text);
   const marked = new Set(offsets.map((offset) => place[offset]));
-  const { edits } = await planEdits(language, plain, () => undefined);
+  const { edits } = await planEdits(language, { ...plain, plan: AS_IT_IS });
   const kept = edits.filter((edit) => marked.has(place[edit.at]));
   const parser = await parserFor(language.grammar(plain));
   return sameShape(parser, wrapped.text, applyEdits(plain.text, kept, language.marks));
 }
 
 /** Whether a source holds any of our edits. Marks that cannot be paired count. */
-export async function isWrapped(language: Language, source: Source): Promise<boolean> {
+export async function isWrapped(language: Language, source: SourceText): Promise<boolean> {
   try {
     return findMarks(language, await parserFor(language.grammar(source)), source).length > 0;
   } catch (error) {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { LIMITS } from "../format/limits.ts";
 import type { CommandOutcome, CommandRequest } from "../process/run_command.ts";
 import type { CommandReply } from "../process/traced_command.ts";
 import { printable } from "../system/printable.ts";
@@ -90,6 +91,12 @@ const traceRun = defineOperation({
     minimal: z.boolean().optional().describe("Record no values."),
     max_calls: z.number().int().min(0).optional()
       .describe("Calls written per function, then only counted; 1000, or 0 for all."),
+    lines: patterns.describe("Record each step and local of these functions; * for all."),
+    watch: patterns.describe("NAME:EXPRESSION, recorded at that function's entry and exit."),
+    packages: patterns.describe("Also record these installed dependencies."),
+    value_limit: z.number().int().min(20).max(LIMITS.largestValueCharacters).optional()
+      .describe("Characters a value may take; 200."),
+    calls_only: z.boolean().optional().describe("Record no state, lines or lambdas."),
     link: patterns.describe("Large paths to link instead of copying."),
     trace: z.string().min(1).optional().describe("Append the trace to this .info file."),
     budget: textBudget.describe("The digest's most characters."),
@@ -129,6 +136,8 @@ const traceRun = defineOperation({
       ...input,
       ...controls(input, context),
       maxCalls: input.max_calls,
+      valueLimit: input.value_limit,
+      callsOnly: input.calls_only,
     });
     const digest = await digestTrace(run.trace, { budget: input.budget });
     const cause = await whyNoCall(run.trace, run.ifEmpty);

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import * as z from "zod";
-import type { Detail } from "../instrument/language.ts";
+import { CALLS, type Capture, MINIMAL } from "../instrument/capture.ts";
 import { defineOperation, type Operation } from "./operation.ts";
 import { refusedFiles, textOrBytes, wrapSummary } from "./shared_fields.ts";
 
@@ -16,8 +16,8 @@ const pathSummary = {
   refused: refusedFiles.optional(),
 };
 
-function detailOf(input: { minimal?: boolean }): Detail {
-  return input.minimal ? "minimal" : "full";
+function captureOf(input: { minimal?: boolean }): Capture {
+  return input.minimal ? MINIMAL : CALLS;
 }
 
 function codeBytes(reply: { code?: string; encoding?: "latin1" }): Uint8Array | undefined {
@@ -48,7 +48,7 @@ const wrapCodeSnippet = defineOperation({
   whenCut: "Save the code to a file and use wrap_file.",
   async run(input) {
     const { wrapSnippet } = await import("../workspace/wrap_requests.ts");
-    return await wrapSnippet(input.code, input.language, detailOf(input));
+    return await wrapSnippet(input.code, input.language, captureOf(input));
   },
 });
 
@@ -69,10 +69,10 @@ const wrapFile = defineOperation({
   whenCut: "Name a smaller folder or a single file; wrapping again changes nothing.",
   async run(input, context) {
     const { previewFile, wrapPath } = await import("../workspace/wrap_requests.ts");
-    if (input.stdout) return await previewFile(input.path, detailOf(input));
+    if (input.stdout) return await previewFile(input.path, captureOf(input));
     const { not_found: _, ...reply } = await wrapPath(
       input.path,
-      detailOf(input),
+      captureOf(input),
       undefined,
       context,
     );
@@ -103,7 +103,7 @@ const wrapFunctions = defineOperation({
   },
   async run(input, context) {
     const { wrapPath } = await import("../workspace/wrap_requests.ts");
-    const reply = await wrapPath(input.path, detailOf(input), input.functions, context);
+    const reply = await wrapPath(input.path, captureOf(input), input.functions, context);
     return { ...reply, functions_requested: input.functions };
   },
 });

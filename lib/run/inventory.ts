@@ -5,8 +5,8 @@ import type { Prepared } from "./prepare_copy.ts";
 
 function recordsOf(file: string, functions: Prepared["functions"]): FileSurvey[] {
   const record: FileSurvey & { p: string } = { p: "file", file, wrapped: [], unwrapped: [] };
-  for (const { name, line, ref, skip } of functions) {
-    if (ref) record.wrapped.push([head(name, 500), line]);
+  for (const { name, line, capture, skip } of functions) {
+    if (capture) record.wrapped.push([head(name, 500), line]);
     else record.unwrapped.push([head(name, 500), line, head(skip ?? "not selected", 200)]);
   }
   if (functions.length < 2 || fitsInRecord(record)) return [record];

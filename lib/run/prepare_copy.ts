@@ -1,9 +1,9 @@
 // Makes the scratch copy current and wrapped, redoing only what changed.
 import { basename, dirname, join } from "node:path";
 import { LANGUAGES } from "../languages/list.ts";
-import { namesFunction } from "../instrument/names.ts";
-import type { Selection } from "../instrument/plan.ts";
-import { orRefusal } from "../workspace/wrap_sources.ts";
+import type { Capture } from "../instrument/capture.ts";
+import type { FunctionState } from "../instrument/plan.ts";
+import { orRefusal, WatchRefusal } from "../workspace/wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import {
   entryAt,
@@ -20,12 +20,19 @@ import { readSourceFile, type SourceFile } from "../workspace/source_files.ts";
 import { wrapFiles, type WrapJob } from "../workspace/wrap_files.ts";
 import type { Wanted } from "./listing.ts";
 import { mirrorFile, mirrorStructure } from "./mirror.ts";
+import { runPlan } from "./run_plan.ts";
 import type { Scratch } from "./scratch.ts";
 import { fileSelector, type Narrowing } from "./selection.ts";
 
+/** A function of a selected source. It records if it has a `capture`. */
+export interface PreparedFunction extends Omit<FunctionState, "kind" | "params" | "scope"> {
+  /** What the plan wanted of it. */
+  asked?: Capture;
+}
+
 /** What became of a selected source. */
 export interface Prepared {
-  functions: { name: string; line: number; ref?: string; skip?: string }[];
+  functions: PreparedFunction[];
   /** Relative paths. */
   helpers: string[];
   /** Why the file was left plain. */
@@ -86,7 +93,7 @@ async function copyChanges(
   );
   // Where a helper goes, and how it is imported, follows from the build files.
   const builds = files.filter(({ relative }) => isBuildFile(relative)).map(({ source }) => source);
-  const settings = JSON.stringify([VERSION, narrowing.functions, narrowing.minimal, builds]);
+  const settings = JSON.stringify([VERSION, builds]);
   const stampInCopy = (relative: string): string => stampOf(entryAt(join(copy, relative)));
   const helpers = new Map([...old.helpers].filter(([path, stamp]) => stampInCopy(path) === stamp));
   for (const path of old.helpers.keys()) {
@@ -96,7 +103,7 @@ async function copyChanges(
     if (!helpers.has(path) && isPlain) removeTree(join(copy, path));
   }
 
-  const isSelected = fileSelector(project, narrowing), pace = pacer();
+  const isSelected = fileSelector(project, narrowing), pace = pacer(), plan = runPlan(narrowing);
   const ledger: Ledger = { settings, files: new Map(), helpers };
   const waiting: string[] = [];
   let copiedOthers = false;
@@ -104,7 +111,10 @@ async function copyChanges(
     await pace();
     const known = old.files.get(relative), selected = isSelected(relative);
     const wrapHolds = settings === old.settings &&
-      known?.prepared?.helpers.every((h) => helpers.has(h));
+      known?.prepared?.helpers.every((h) => helpers.has(h)) &&
+      known.prepared.functions.every((fn) =>
+        JSON.stringify(fn.asked) === JSON.stringify(plan.captureOf(fn, relative))
+      );
     const isCurrent = known?.source === source && known.copy === stampInCopy(relative) &&
       (selected ? wrapHolds : !known.prepared);
     if (isCurrent) {
@@ -125,25 +135,23 @@ async function wrapWaiting(
   { copy }: Scratch,
   waiting: string[],
   ledger: Ledger,
-  { functions, minimal }: Narrowing,
+  narrowing: Narrowing,
   watch: Pick<WrapJob, "signal" | "progress">,
 ): Promise<void> {
-  const detail = minimal ? "minimal" : "full";
-  const select: Selection = ({ name }) =>
-    !functions?.length || functions.some((asked) => namesFunction(asked, name))
-      ? detail
-      : undefined;
-  const read = (path: string): SourceFile => ({ ...readSourceFile(path, copy), forRun: true });
+  const plan = runPlan(narrowing);
+  const read = (path: string): SourceFile => readSourceFile(path, copy);
   const paths = waiting.map((relative) => join(copy, relative));
   const installed = new Set<string>();
-  for await (const [path, file] of wrapFiles({ ...watch, paths, read, select })) {
+  for await (const [path, file] of wrapFiles({ ...watch, paths, read, plan })) {
+    if (file instanceof WatchRefusal) throw file;
     const prepared = file instanceof Refusal ? file : await orRefusal((): Prepared => {
       installHelpers(file.helpers, installed);
       if (file.text !== file.source.text) writeAtomically(path, file.bytes);
       return {
-        functions: file.functions.map(({ name, line, skip, detail, ref }) =>
-          detail ? { name, line, ref } : { name, line, skip }
-        ),
+        functions: file.functions.map(({ kind: _kind, params: _params, scope: _scope, ...fn }) => ({
+          ...fn,
+          asked: plan.captureOf(fn, file.source.label),
+        })),
         helpers: file.helpers.map((helper) => slashedRelative(copy, helper.path)),
       };
     });
@@ -163,7 +171,7 @@ async function wrapWaiting(
 function touchWrapped({ copy }: Scratch, ledger: Ledger): void {
   const now = new Date();
   for (const [relative, file] of ledger.files) {
-    if (!file.prepared?.functions.some(({ ref }) => ref)) continue;
+    if (!file.prepared?.functions.some(({ capture }) => capture)) continue;
     Deno.utimeSync(join(copy, relative), now, now);
     file.copy = stampOf(entryAt(join(copy, relative)));
   }

@@ -38,7 +38,8 @@ export function whyNothingRan(
   projectFiles: Iterable<string>,
   { include, exclude, functions }: Narrowing,
 ): string {
-  const records = (file: string): boolean => !!sources.get(file)?.functions.some(({ ref }) => ref);
+  const records = (file: string): boolean =>
+    !!sources.get(file)?.functions.some(({ capture }) => capture);
   const words = command.flatMap((word) => word.split(/\s+/)).map((word) =>
     word.replace(/^\.\//, "")
   );

@@ -3,13 +3,12 @@ import { join, resolve } from "node:path";
 import { isWithin, slashedRelative } from "../system/files.ts";
 import { ignoreRules } from "../workspace/ignore_rules.ts";
 import { languageOfPath } from "../workspace/source_files.ts";
+import type { Recording } from "./run_plan.ts";
 
 /** Which of a project's functions to record. Paths are .gitignore patterns. */
-export interface Narrowing {
+export interface Narrowing extends Recording {
   include?: string[];
   exclude?: string[];
-  functions?: string[];
-  minimal?: boolean;
 }
 
 /** Other people's code and generated code, where projects keep it under version control. */

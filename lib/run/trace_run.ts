@@ -1,6 +1,7 @@
 import { createReadStream, createWriteStream } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { VARIABLES } from "../format/limits.ts";
 import { LANGUAGES } from "../languages/list.ts";
 import { requireMechanism } from "../process/confinement.ts";
 import { mountPrefix } from "../process/private_mount.ts";
@@ -8,7 +9,14 @@ import type { CommandOutcome, CommandRequest } from "../process/run_command.ts";
 import { appendRecords } from "../process/trace_log.ts";
 import { runTraced } from "../process/traced_command.ts";
 import { Refusal } from "../refusal.ts";
-import { ancestry, entryAt, ifPresent, isWithin, removeTree } from "../system/files.ts";
+import {
+  ancestry,
+  entryAt,
+  ifPresent,
+  isWithin,
+  removeTree,
+  writeChanged,
+} from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { languageOfPath } from "../workspace/source_files.ts";
 import { inventoryOf } from "./inventory.ts";
@@ -27,6 +35,12 @@ export interface RunRequest
   trace?: string;
   link?: string[];
   maxCalls?: number;
+  valueLimit?: number;
+  packages?: string[];
+  /** The tests whose calls are wanted. Of others, a few calls a function are kept to compare with. */
+  focus?: string[];
+  /** Tests outside `focus` need not run. */
+  focusOnly?: boolean;
 }
 
 /** How a traced run went. */
@@ -41,7 +55,7 @@ export interface RunResult {
   ifEmpty: string;
 }
 
-const DEFAULT_MAX_CALLS = "1000";
+const DEFAULT_MAX_CALLS = "1000", DEFAULT_TEST_CALLS = "3";
 
 /** Where to keep the trace. The name rule keeps an argument from aiming a command's text elsewhere. */
 function chosenTrace(named: string, isConfined: boolean): string {
@@ -92,20 +106,33 @@ async function environmentFor(
   scratch: Scratch,
   view: View,
   sources: Map<string, Prepared>,
-  { maxCalls, command, minimal }: RunRequest,
+  { maxCalls, valueLimit, command, focus, focusOnly }: RunRequest,
+  trace: string,
 ): Promise<Record<string, string>> {
   const environment = Deno.env.toObject();
   for (const name of ["PATH", "NODE_PATH", "CLASSPATH", "LD_LIBRARY_PATH"]) {
     if (environment[name]) environment[name] = redirect(environment[name], view);
   }
-  environment.OUROBOROS_MAX_CALLS = String(
-    maxCalls ?? environment.OUROBOROS_MAX_CALLS ?? DEFAULT_MAX_CALLS,
-  );
+  const chosenLimit = maxCalls ?? environment[VARIABLES.maxCalls];
+  environment[VARIABLES.trace] = trace;
+  environment[VARIABLES.maxCalls] = String(chosenLimit ?? DEFAULT_MAX_CALLS);
+  if (chosenLimit === undefined || focus) environment[VARIABLES.testCalls] ??= DEFAULT_TEST_CALLS;
+  if (valueLimit) environment[VARIABLES.valueLimit] = String(valueLimit);
+  if (focus) {
+    const support = join(scratch.top, "support");
+    writeChanged(support, {
+      focus: focus.map((name) => `${name.replace(/[\r\n]/g, " ")}\n`).join(""),
+    });
+    environment[VARIABLES.focus] = join(support, "focus");
+    if (focusOnly) environment[VARIABLES.focusOnly] = "1";
+  }
   for (const entry of LANGUAGES) {
     const files = [...sources].filter(([label]) => languageOfPath(label) === entry)
       .map(([label, { functions }]) => ({
         label,
-        functions: functions.flatMap(({ name, line, ref }) => ref ? [{ name, line, ref }] : []),
+        functions: functions.flatMap(({ name, line, lastLine, ref, capture }) =>
+          capture ? [{ name, line, lastLine, ref, capture }] : []
+        ),
       }))
       .filter(({ functions }) => functions.length);
     const prepareRun = files.length ? (await entry.load()).language.prepareRun : undefined;
@@ -121,7 +148,9 @@ async function environmentFor(
         files,
         environment,
         command,
-        minimal,
+        packages: [],
+        trace,
+        onlyTests: focusOnly ? focus : undefined,
       }),
     );
   }
@@ -156,20 +185,18 @@ async function runIn(scratch: Scratch, request: RunRequest): Promise<RunResult> 
   );
   const { sources, rewrapped } = await prepareCopy(scratch, listing, request, request);
   linkOuterPackages(scratch);
-  const env = await environmentFor(scratch, view, sources, request);
 
   // A confined command never gets to write where an argument points; its trace is carried there.
   const traceFolder = mechanism || !chosen ? newTraceFolder(scratch) : undefined;
   const trace = traceFolder ? join(traceFolder, "debug.info") : chosen!;
+  const visibleTrace = mount.except ? join(view.originalAt, mount.except) : trace;
+  const env = await environmentFor(scratch, view, sources, request, visibleTrace);
   appendRecords(trace, inventoryOf(sources));
   const outcome = await runTraced({
     ...request,
     command: request.command.map((word) => redirect(word, view)),
     cwd: view.visibleAt,
-    env: {
-      ...env,
-      OUROBOROS_DEBUG_INFO: mount.except ? join(view.originalAt, mount.except) : trace,
-    },
+    env,
     writable: [copy, traceFolder ?? trace],
     cache: scratch.cache,
     mechanism,
@@ -185,7 +212,8 @@ async function runIn(scratch: Scratch, request: RunRequest): Promise<RunResult> 
     trace: chosen ?? trace,
     scratch: copy,
     functionsWrapped:
-      [...sources.values()].flatMap(({ functions }) => functions).filter(({ ref }) => ref).length,
+      [...sources.values()].flatMap(({ functions }) => functions).filter(({ capture }) => capture)
+        .length,
     filesRewrapped: rewrapped,
     remarks: wrappingRemarks(sources, request),
     ifEmpty: whyNothingRan(request.command, outcome.returncode, sources, listing.keys(), request),

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import type { Helper } from "../instrument/language.ts";
 import { isWrapped } from "../instrument/reverse.ts";
-import { orRefusal } from "./wrap_sources.ts";
+import { orRefusal, sourceOf } from "./wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { entryAt, ifPresent, removeEmptyFolders, writeAtomically } from "../system/files.ts";
 import { walk } from "../system/walk.ts";
@@ -36,7 +36,9 @@ async function helpersUsedBy(path: string, root?: string): Promise<string[]> {
   // Every kind of mark spells this, so most files need no grammar.
   if (source instanceof Refusal || !/ouro/i.test(source.text)) return [];
   const { language } = await languageOfPath(path)!.load();
-  return await isWrapped(language, source) ? language.helpers(source).map(({ path }) => path) : [];
+  return await isWrapped(language, source)
+    ? language.helpers(sourceOf(language, source)).map(({ path }) => path)
+    : [];
 }
 
 /** Everything below a folder that could be the user's, git-ignored files too. */

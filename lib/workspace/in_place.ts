@@ -1,11 +1,12 @@
 import { Buffer } from "node:buffer";
 import type { Helper } from "../instrument/language.ts";
-import type { Selection } from "../instrument/plan.ts";
+import type { CapturePlan } from "../instrument/capture.ts";
 import { reverse } from "../instrument/reverse.ts";
 import { encodeSource } from "../instrument/source_bytes.ts";
-import { orRefusal } from "./wrap_sources.ts";
+import { orRefusal, sourceOf } from "./wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { writeAtomically } from "../system/files.ts";
+import { Searches } from "../system/searches.ts";
 import { inTurn } from "../system/pacing.ts";
 import { helpersBelow, installHelpers, type KeptHelper, removeUnusedHelpers } from "./helpers.ts";
 import { languageOfPath, readSourceFile, type SourceFile, type Target } from "./source_files.ts";
@@ -38,14 +39,14 @@ function noteRefusal(target: Target, path: string, refusal: Refusal, list: Refus
 /** Wraps the selected functions of a file or folder, where they are. */
 export function wrapInPlace(
   target: Target,
-  select: Selection,
+  plan: CapturePlan,
   watch: Pick<WrapJob, "signal" | "progress">,
 ): Promise<WrapTally> {
   return inTurn("in place", async () => {
     const tally = new WrapTally(target.isFolder);
     const installed = new Set<string>();
     const read = (path: string): SourceFile => readSourceFile(path, target.root);
-    for await (const [path, file] of wrapFiles({ ...watch, paths: target.sources, read, select })) {
+    for await (const [path, file] of wrapFiles({ ...watch, paths: target.sources, read, plan })) {
       const refusal = file instanceof Refusal ? file : await orRefusal(() => {
         // Helpers first, so that the tree runs at whatever moment we are stopped.
         installHelpers(file.helpers, installed);
@@ -61,9 +62,10 @@ export function wrapInPlace(
 /** The bytes of a source without our edits, and the helpers that it needed if it had any. */
 export async function unwrapSource(
   source: SourceFile,
+  searches: Searches = new Searches(),
 ): Promise<{ bytes: Uint8Array; helpers?: Helper[] }> {
   const { language } = await languageOfPath(source.path)!.load();
-  const plain = await reverse(language, source);
+  const plain = await reverse(language, sourceOf(language, source, undefined, searches));
   if (plain.text === source.text) return { bytes: source.bytes };
   return { bytes: encodeSource(plain.text, source), helpers: language.helpers(plain) };
 }
@@ -71,14 +73,14 @@ export async function unwrapSource(
 /** Gives a file or folder its plain text back, and removes the helpers left without a user. */
 export function unwrapInPlace(target: Target): Promise<Unwrapped> {
   return inTurn("in place", async () => {
-    const restored: string[] = [], refused: RefusedFile[] = [];
+    const restored: string[] = [], refused: RefusedFile[] = [], searches = new Searches();
     const candidates: Pick<Helper, "path" | "serves">[] = target.isFolder
       ? helpersBelow(target.path).map((path) => ({ path, serves: target.root ?? target.path }))
       : [];
     for (const path of target.sources) {
       const refusal = await orRefusal(async () => {
         const source = readSourceFile(path, target.root);
-        const { bytes, helpers } = await unwrapSource(source);
+        const { bytes, helpers } = await unwrapSource(source, searches);
         if (!helpers) return;
         replaceSource(source, bytes);
         restored.push(path);

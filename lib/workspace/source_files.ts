@@ -1,5 +1,5 @@
 import { dirname, extname, join, resolve } from "node:path";
-import type { Source } from "../instrument/language.ts";
+import type { SourceText } from "../instrument/language.ts";
 import { type LanguageEntry, languageOfExtension, LANGUAGES } from "../languages/list.ts";
 import { checkSourceSize, type DecodedSource, decodeSource } from "../instrument/source_bytes.ts";
 import { Refusal } from "../refusal.ts";
@@ -9,7 +9,7 @@ import { isHelperPath } from "./helper_names.ts";
 import { ignoreRules, repositoryRoot } from "./ignore_rules.ts";
 
 /** A source with the bytes that it came from. */
-export interface SourceFile extends Source, DecodedSource {
+export interface SourceFile extends SourceText, DecodedSource {
   path: string;
   bytes: Uint8Array;
 }

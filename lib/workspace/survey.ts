@@ -1,7 +1,8 @@
 import { type FunctionState, planEdits } from "../instrument/plan.ts";
 import { reverse } from "../instrument/reverse.ts";
-import { orRefusal } from "./wrap_sources.ts";
+import { orRefusal, sourceOf } from "./wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
+import { Searches } from "../system/searches.ts";
 import { pacer } from "../system/pacing.ts";
 import { findTarget, languageOfPath, readSourceFile, type SourceFile } from "./source_files.ts";
 
@@ -13,17 +14,23 @@ export interface FileSurvey {
 }
 
 /** The functions of a source as it stands, with lines of the unwrapped text. */
-export async function functionsOf(source: SourceFile): Promise<FunctionState[]> {
+export async function functionsOf(
+  source: SourceFile,
+  searches: Searches = new Searches(),
+): Promise<FunctionState[]> {
   const { language } = await languageOfPath(source.path)!.load();
-  return (await planEdits(language, await reverse(language, source), () => undefined)).functions;
+  return (await planEdits(
+    language,
+    await reverse(language, sourceOf(language, source, undefined, searches)),
+  )).functions;
 }
 
 /** Sorts a file's functions into wrapped and not. */
 function surveyOf(file: string, functions: FunctionState[]): FileSurvey {
   return {
     file,
-    wrapped: functions.filter((fn) => fn.detail).map(({ name, line }) => [name, line]),
-    unwrapped: functions.filter((fn) => !fn.detail)
+    wrapped: functions.filter((fn) => fn.capture).map(({ name, line }) => [name, line]),
+    unwrapped: functions.filter((fn) => !fn.capture)
       .map(({ name, line, skip }) => [name, line, skip ?? "not selected"]),
   };
 }
@@ -32,12 +39,12 @@ function surveyOf(file: string, functions: FunctionState[]): FileSurvey {
 export async function surveyFolder(folder: string): Promise<FileSurvey[]> {
   const { root, sources } = findTarget(folder);
   const surveys: FileSurvey[] = [];
-  const pace = pacer();
+  const pace = pacer(), searches = new Searches();
   for (const path of sources) {
     await pace();
     const survey = await orRefusal(async () => {
       const source = readSourceFile(path, root);
-      return surveyOf(source.label, await functionsOf(source));
+      return surveyOf(source.label, await functionsOf(source, searches));
     });
     surveys.push(survey instanceof Refusal ? refusedSurvey(path, survey.message) : survey);
   }

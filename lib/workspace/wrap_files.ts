@@ -1,6 +1,6 @@
 import type { Helper } from "../instrument/language.ts";
 import type { LanguageEntry } from "../languages/list.ts";
-import type { Selection } from "../instrument/plan.ts";
+import type { CapturePlan } from "../instrument/capture.ts";
 import { encodeSource } from "../instrument/source_bytes.ts";
 import { orRefusal, type Wrapped, wrapSources } from "./wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
@@ -18,7 +18,7 @@ export interface WrappedFile extends Wrapped {
 export interface WrapJob {
   paths: string[];
   read(path: string): SourceFile;
-  select: Selection;
+  plan: CapturePlan;
   signal?: AbortSignal;
   progress?: (message: string) => void;
 }
@@ -29,15 +29,15 @@ const BATCH_FILES = 1000, BATCH_BYTES = 32 * 1024 * 1024;
 async function wrapBatch(
   entry: LanguageEntry,
   sources: SourceFile[],
-  select: Selection,
+  plan: CapturePlan,
   onPlanned?: () => void,
 ): Promise<(WrappedFile | Refusal)[]> {
   const { language } = await entry.load();
-  const results = await wrapSources(language, sources, select, onPlanned);
+  const results = await wrapSources(language, sources, plan, onPlanned);
   return results.map((wrapped, at) => {
     if (wrapped instanceof Refusal) return wrapped;
     const source = sources[at];
-    const records = wrapped.functions.some((fn) => fn.detail);
+    const records = wrapped.functions.some((fn) => fn.capture);
     const helpers = records && source.path ? language.helpers(wrapped.plain) : [];
     const bytes = encodeSource(wrapped.text, source);
     return { ...wrapped, source, language: entry.name, bytes, helpers };
@@ -53,16 +53,16 @@ export function refusalOf(name: string, refusal: Refusal): Refusal {
 export async function wrapOne(
   entry: LanguageEntry,
   source: SourceFile,
-  select: Selection,
+  plan: CapturePlan,
 ): Promise<WrappedFile> {
-  const [wrapped] = await wrapBatch(entry, [source], select);
+  const [wrapped] = await wrapBatch(entry, [source], plan);
   if (wrapped instanceof Refusal) throw wrapped;
   return wrapped;
 }
 
 /** Wraps files language by language. Nothing is written. */
 export async function* wrapFiles(
-  { paths, read, select, signal, progress }: WrapJob,
+  { paths, read, plan, signal, progress }: WrapJob,
 ): AsyncGenerator<[path: string, result: WrappedFile | Refusal]> {
   let begun = 0;
   const onPlanned = (): void => {
@@ -79,7 +79,7 @@ export async function* wrapFiles(
         if (source instanceof Refusal) yield [path, source];
         else size += batch[batch.push(source) - 1].bytes.length;
       }
-      const results = await wrapBatch(entry, batch, select, onPlanned);
+      const results = await wrapBatch(entry, batch, plan, onPlanned);
       for (const [at, result] of results.entries()) yield [batch[at].path, result];
     }
   }

@@ -1,4 +1,4 @@
-import type { Detail } from "../instrument/language.ts";
+import { type Capture, lastingPlan } from "../instrument/capture.ts";
 import { LANGUAGES } from "../languages/list.ts";
 import { namesFunction, nearNames } from "../instrument/names.ts";
 import { decodeSource } from "../instrument/source_bytes.ts";
@@ -45,7 +45,7 @@ async function wrapToText(
 export function wrapSnippet(
   code: string | Uint8Array,
   languageName: string,
-  detail: Detail,
+  capture: Capture,
 ): Promise<WrapSummary & WrappedCode> {
   const asked = languageName.toLowerCase();
   const entry = LANGUAGES.find(({ name, aliases }) =>
@@ -58,7 +58,7 @@ export function wrapSnippet(
   const bytes = typeof code === "string" ? new TextEncoder().encode(code) : code;
   const wrapAs = (extension: string): ReturnType<typeof wrapOne> => {
     const source = { ...decodeSource(bytes), bytes, extension, label: "" };
-    return wrapOne(entry, source as SourceFile, () => detail);
+    return wrapOne(entry, source as SourceFile, lastingPlan(capture));
   };
   return wrapToText("snippet", () => wrapAs(entry.aliases?.[asked] ?? entry.extensions[0]));
 }
@@ -66,25 +66,25 @@ export function wrapSnippet(
 /** Wraps a file and gives the code back, leaving the file as it is. */
 export async function previewFile(
   named: string,
-  detail: Detail,
+  capture: Capture,
 ): Promise<PathSummary & WrappedCode> {
   const { path, root, isFolder } = findTarget(named);
   if (isFolder) throw new Refusal(`${path} is a folder, and stdout shows one file. Name a file.`);
   const wrap = (): ReturnType<typeof wrapOne> =>
-    wrapOne(languageOfPath(path)!, readSourceFile(path, root), () => detail);
+    wrapOne(languageOfPath(path)!, readSourceFile(path, root), lastingPlan(capture));
   return { path, runtime_header: null, ...await wrapToText(path, wrap) };
 }
 
 /** Wraps a file or folder in place: all its functions, or those that `names` name. */
 export async function wrapPath(
   named: string,
-  detail: Detail,
+  capture: Capture,
   names: string[] | undefined,
   watch: Watch,
 ): Promise<PathSummary & { not_found: { name: string; near_matches: string[] }[] }> {
   const target = findTarget(named);
   const isAsked = (name: string): boolean => names?.some((ask) => namesFunction(ask, name)) ?? true;
-  const tally = await wrapInPlace(target, ({ name }) => isAsked(name) ? detail : undefined, watch);
+  const tally = await wrapInPlace(target, lastingPlan(capture, ({ name }) => isAsked(name)), watch);
   const known = [...tally.names];
   return {
     path: target.path,

@@ -1,16 +1,17 @@
 import { Refusal } from "../refusal.ts";
 import { mapConcurrently, pacer } from "../system/pacing.ts";
-import type { Fault, Language, Source, Verdict } from "../instrument/language.ts";
+import { AS_IT_IS, type CapturePlan, hasProbes } from "../instrument/capture.ts";
+import { Searches } from "../system/searches.ts";
+import type { Fault, Language, Source, SourceText, Verdict } from "../instrument/language.ts";
 import {
   applyEdits,
   type FunctionState,
   type PlainSource,
   type Plan,
   planEdits,
-  type Selection,
+  type Setbacks,
 } from "../instrument/plan.ts";
 import { reverse } from "../instrument/reverse.ts";
-import { lineAt } from "../instrument/text.ts";
 
 /** A source after wrapping. */
 export interface Wrapped {
@@ -23,6 +24,24 @@ export interface Wrapped {
 
 /** Each round of `verify` is a compile; after this many, the whole file is left plain. */
 const MAX_VERIFY_ROUNDS = 8;
+
+/** A watched expression does not build. Unlike other refusals of a file, it ends the run. */
+export class WatchRefusal extends Refusal {
+  constructor(name: string, expressions: string[], why: string) {
+    const watches = expressions.map((expression) => `'${name}:${expression}'`).join(" or ");
+    super(`The watch ${watches} ${why.replace("when wrapped", "there")}. Correct the expression.`);
+  }
+}
+
+/** A text with what its language needs to know of the project. */
+export function sourceOf(
+  language: Language,
+  text: SourceText,
+  plan: CapturePlan = AS_IT_IS,
+  searches: Searches = new Searches(),
+): Source {
+  return { ...text, plan, facts: language.gatherFacts?.(text, searches) };
+}
 
 /** Runs `work`, giving a refusal as a value so that the other files go on. */
 export async function orRefusal<T>(work: () => T | Promise<T>): Promise<T | Refusal> {
@@ -47,48 +66,54 @@ function refuseIfBroken(language: Language, verdict: Verdict, { errorLine }: Pla
 }
 
 /** The innermost wrapped function round a fault. */
-function blame(fault: Fault, wrapped: FunctionState[], text: string): FunctionState | undefined {
-  return wrapped.findLast((fn) => fn.line <= fault.line && fault.line <= lineAt(text, fn.scope[1]));
+function blame(fault: Fault, wrapped: FunctionState[]): FunctionState | undefined {
+  return wrapped.findLast((fn) => fn.line <= fault.line && fault.line <= fn.lastLine);
 }
 
-/** Applies the plan, leaving out whichever functions stop the file from building. */
+/** Applies the plan. A function that stops the file from building loses its probes, then its wrapping. */
 async function settle(
   language: Language,
   plain: PlainSource,
-  select: Selection,
   plan: Plan,
 ): Promise<Wrapped> {
-  const leftOut = new Map<string, string>();
+  const setbacks: Setbacks = { unprobed: new Map(), leftOut: new Map() };
+  const setBack = ({ ref, name, capture }: FunctionState, why: string): void => {
+    if (capture!.watch.length) throw new WatchRefusal(name, capture!.watch, why);
+    const reasons = hasProbes(capture!) ? setbacks.unprobed : setbacks.leftOut;
+    if (!reasons.has(ref)) reasons.set(ref, why);
+  };
   for (let round = 1;; round++) {
     const text = applyEdits(plain.text, plan.edits, language.marks);
     const faults = plan.edits.length ? await language.verify?.(plain, text) ?? [] : [];
     if (!faults.length) return { plain, text, functions: plan.functions };
 
-    const wrapped = plan.functions.filter((fn) => fn.detail);
-    const known = leftOut.size;
-    for (const fault of faults) {
-      const ref = blame(fault, wrapped, plain.text)?.ref;
-      if (ref && !leftOut.has(ref)) leftOut.set(ref, `does not build when wrapped: ${fault.cause}`);
+    const wrapped = plan.functions.filter((fn) => fn.capture);
+    const blamed = faults.flatMap((fault) => {
+      const culprit = blame(fault, wrapped);
+      return culprit ? [{ culprit, ...fault }] : [];
+    });
+    for (const { culprit, cause } of blamed) {
+      setBack(culprit, `does not build when wrapped: ${cause}`);
     }
-    if (leftOut.size === known || round === MAX_VERIFY_ROUNDS) {
+    if (!blamed.length || round >= MAX_VERIFY_ROUNDS) {
       const reason = `the file does not build when wrapped: ${faults[0].cause}`;
-      for (const { ref } of wrapped) leftOut.set(ref, reason);
+      for (const each of wrapped) setBack(each, reason);
     }
-    plan = await planEdits(language, plain, select, leftOut);
+    plan = await planEdits(language, plain, setbacks);
   }
 }
 
 /** Wraps sources of one language, on top of what is already wrapped in them. One result a source. */
 export async function wrapSources(
   language: Language,
-  sources: Source[],
-  select: Selection,
+  sources: SourceText[],
+  plan: CapturePlan,
   onPlanned: () => void = () => {},
 ): Promise<(Wrapped | Refusal)[]> {
-  const pace = pacer();
+  const pace = pacer(), searches = new Searches();
   const plains = await mapConcurrently(sources, 1, async (source) => {
     await pace();
-    return await orRefusal(() => reverse(language, source));
+    return await orRefusal(() => reverse(language, sourceOf(language, source, plan, searches)));
   });
   const sound = plains.filter((plain): plain is PlainSource => !(plain instanceof Refusal));
   // The judge is another process, and works while we parse.
@@ -97,7 +122,7 @@ export async function wrapSources(
     mapConcurrently(sound, 1, async (plain) => {
       await pace();
       onPlanned();
-      return await planEdits(language, plain, select);
+      return await planEdits(language, plain);
     }),
   ]);
   const settled = await mapConcurrently(
@@ -108,7 +133,7 @@ export async function wrapSources(
         const verdict = verdicts[at];
         refuseIfBroken(language, verdict, plans[at]);
         const unjudged = verdict.kind === "unjudged" ? verdict.why : undefined;
-        return { ...await settle(language, plain, select, plans[at]), unjudged };
+        return { ...await settle(language, plain, plans[at]), unjudged };
       }),
   );
   return plains.map((plain) => plain instanceof Refusal ? plain : settled.shift()!);

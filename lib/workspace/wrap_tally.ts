@@ -45,14 +45,14 @@ export class WrapTally {
   add({ source, language, functions, helpers, unjudged }: WrappedFile): this {
     this.#languages.add(language);
     if (unjudged) this.#unjudged.add(unjudged);
-    const isRecording = functions.some(({ detail }) => detail);
+    const isRecording = functions.some(({ capture }) => capture);
     if (isRecording) this.files++;
     // A file that can reach no helper carries the runtime itself.
     if (isRecording) this.helper ??= helpers[0]?.path ?? source.path;
-    for (const { name, line, skip, wanted, before, detail } of functions) {
+    for (const { name, line, skip, wanted, before, capture } of functions) {
       this.names.add(name);
-      if (detail && detail === before) this.#kept++;
-      else if (detail) this.#fresh++;
+      if (capture && capture.values === before?.values) this.#kept++;
+      else if (capture) this.#fresh++;
       else if (wanted) {
         const file = this.#namesFiles && { path: source.path };
         this.#skipped.push({ name, line, reason: skip!, ...file });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
+import { CALLS, lastingPlan } from "../../lib/instrument/capture.ts";
 import { language } from "../../lib/languages/c/mod.ts";
 import { applyEdits } from "../../lib/instrument/plan.ts";
 import { safeFlags } from "../../lib/system/compile_commands.ts";
@@ -15,7 +16,15 @@ import { testWith } from "../support/toolchains.ts";
 const FORMAT = findProgram(["clang-format"]) ? "clang-format" : "clang-format-22";
 
 function source(text: string, extension: string) {
-  return { text, extension, encoding: "utf8" as const, label: "", tree: undefined! };
+  return {
+    text,
+    extension,
+    encoding: "utf8" as const,
+    label: "",
+    tree: undefined!,
+    plan: lastingPlan(CALLS),
+    facts: undefined,
+  };
 }
 
 Deno.test("c: what cannot be wrapped is named with its reason", () => {
@@ -62,7 +71,7 @@ Deno.test("c: any run of tokens can be wrapped and given back", async () => {
     fc.property(texts, fc.constantFrom(".c", ".h", ".cpp"), (text, extension) => {
       const plain = source(text, extension);
       const chosen = language.locate(plain).filter((site) => !site.skip)
-        .map((site) => ({ site, detail: "full" as const, ref: "00000000" }));
+        .map((site) => ({ site, capture: CALLS, ref: "00000000" }));
       const edits = chosen.length ? language.edits(plain, chosen) : [];
       const wrapped = applyEdits(text, edits, language.marks);
       const restored = language.marks.find(wrapped, () => false)

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { plainSource } from "../support/source.ts";
 import { language } from "../../lib/languages/elixir/mod.ts";
 import { applyEdits, planEdits } from "../../lib/instrument/plan.ts";
 import { reverse } from "../../lib/instrument/reverse.ts";
@@ -9,11 +10,11 @@ import { succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 
 function source(text: string, label = "a.ex") {
-  return { text, label, encoding: "utf8" as const, extension: ".ex", entries: [] };
+  return plainSource(language, text, label);
 }
 
 async function wrap(text: string, label?: string) {
-  const { functions, edits } = await planEdits(language, source(text, label), () => "full");
+  const { functions, edits } = await planEdits(language, source(text, label));
   return { functions, text: applyEdits(text, edits, language.marks) };
 }
 

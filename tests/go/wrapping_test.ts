@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { plainSource } from "../support/source.ts";
 import { language } from "../../lib/languages/go/mod.ts";
 import { planEdits } from "../../lib/instrument/plan.ts";
 import { ok, refused } from "../support/call.ts";
@@ -80,8 +81,8 @@ Deno.test("go: code typed inside a mark is not thrown away", () =>
 
 async function sitesOf(declarations: string) {
   const text = `package a\n\n${declarations}\n\nfunc last() {}\n`;
-  const source = { text, label: "a.go", encoding: "utf8" as const, extension: ".go", entries: [] };
-  const { functions } = await planEdits(language, source, () => undefined);
+  const source = plainSource(language, text, "a.go");
+  const { functions } = await planEdits(language, source);
   return functions.map(({ name, params, skip }) => `${name}(${params})${skip ? `: ${skip}` : ""}`);
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { plainSource } from "../support/source.ts";
 import { language } from "../../lib/languages/java/mod.ts";
 import { planEdits } from "../../lib/instrument/plan.ts";
 import { ok } from "../support/call.ts";
@@ -8,11 +9,11 @@ import { testWith } from "../support/toolchains.ts";
 import { fixture } from "./support.ts";
 
 function source(text: string) {
-  return { text, encoding: "utf8" as const, extension: ".java", label: "", entries: [] };
+  return plainSource(language, text, "A.java");
 }
 
 async function functionsOf(text: string) {
-  return (await planEdits(language, source(text), () => "full")).functions;
+  return (await planEdits(language, source(text))).functions;
 }
 
 Deno.test("java: functions are named by the types and functions round them", async () => {
@@ -50,7 +51,7 @@ Deno.test("java: a function that cannot be wrapped says why, and spares the othe
   assert.match(huge.skip!, /over 1000 returns/);
   assert.match(odd.skip!, /cannot parse/);
   assert.match(inlined.skip!, /@InlineMe/);
-  assert.equal(fine.detail, "full");
+  assert.equal(fine.capture?.values, true);
 });
 
 testWith(["javac"], "java: the judge passes other releases' syntax and unknown names", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { CALLS, lastingPlan, MINIMAL } from "../../lib/instrument/capture.ts";
 import type { Language } from "../../lib/instrument/language.ts";
 import { language as python } from "../../lib/languages/python/mod.ts";
 import { applyEdits, planEdits } from "../../lib/instrument/plan.ts";
@@ -29,7 +30,7 @@ const sources = fc.record({
   indent: fc.constantFrom(" ", "    ", "\t"),
   newline: fc.constantFrom("\n", "\r\n", "\r"),
   label: fc.constantFrom("a.py", `odd "it's" 🐍\\.py`),
-  detail: fc.constantFrom("full" as const, "minimal" as const),
+  capture: fc.constantFrom(CALLS, MINIMAL),
 });
 
 testWith(
@@ -38,18 +39,29 @@ testWith(
   async () => {
     const wrappedSources = [];
     for (
-      const { opening, pieces, indent, newline, label, detail } of await fc.sample(sources, {
+      const { opening, pieces, indent, newline, label, capture } of await fc.sample(sources, {
         seed: 7,
         numRuns: 150,
       })
     ) {
       const text = (opening + pieces.join("")).replaceAll("\t", indent).replaceAll("\n", newline);
-      const source = { text, label, encoding: "utf8" as const, extension: ".py" };
-      const { edits } = await planEdits(language, { ...source, entries: [] }, () => detail);
+      const source = {
+        text,
+        label,
+        encoding: "utf8" as const,
+        extension: ".py",
+        plan: lastingPlan(capture),
+        facts: undefined,
+      };
+      const { edits } = await planEdits(language, { ...source, entries: [] });
       const wrapped = { ...source, text: applyEdits(text, edits, language.marks) };
       const plain = await reverse(language, wrapped);
       assert.equal(plain.text, text);
-      assert.deepEqual(plain.entries.map((entry) => entry.detail), pieces.map(() => detail), text);
+      assert.deepEqual(
+        plain.entries.map((entry) => entry.capture),
+        pieces.map(() => capture),
+        text,
+      );
       wrappedSources.push(wrapped);
     }
     for (const verdict of await language.judge(wrappedSources)) {

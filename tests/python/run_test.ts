@@ -1,6 +1,7 @@
 // Mostly `prepareRun` by itself, on a copy that is not mounted over the project.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { runPlan } from "../../lib/run/run_plan.ts";
 import type { Language } from "../../lib/instrument/language.ts";
 import { language } from "../../lib/languages/python/mod.ts";
 import { planEdits } from "../../lib/instrument/plan.ts";
@@ -26,8 +27,15 @@ function withRun(
     writeFiles(copy, sources);
     const files = [];
     for (const [label, text] of Object.entries(sources)) {
-      const source = { text, label, encoding: "utf8" as const, extension: ".py", forRun: true };
-      const plan = await planEdits(language as Language, { ...source, entries: [] }, () => "full");
+      const source = {
+        text,
+        label,
+        encoding: "utf8" as const,
+        extension: ".py",
+        plan: runPlan({}),
+        facts: undefined,
+      };
+      const plan = await planEdits(language as Language, { ...source, entries: [] });
       assert.deepEqual(plan.edits, []);
       files.push({ label, functions: plan.functions.filter(({ name }) => name !== "unchosen") });
     }

@@ -2,6 +2,7 @@
 // Reads a trace without the product's reader, so that each checks the other.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { schemaOf } from "../../lib/format/records.ts";
 import { ifPresent } from "../../lib/system/files.ts";
 
 /** Every record of a trace. Each must be valid UTF-8 JSON of under 4,096 bytes. */
@@ -11,7 +12,9 @@ export function readRecords(path: string): any[] {
   assert.equal(lines.pop(), "", "the last record is torn");
   return lines.map((line) => {
     assert.ok(Buffer.byteLength(line) < 4095, `a record of ${Buffer.byteLength(line)} bytes`);
-    return JSON.parse(line);
+    const record = JSON.parse(line), { error } = schemaOf(record.p).safeParse(record);
+    assert.ok(!error, `${line} is not of the format: ${error?.message}`);
+    return record;
   });
 }
 
@@ -22,7 +25,7 @@ export function shortName(qualified: string) {
 
 /**
  * Each entry merged with its completion and its `fn` record, plus `name` and `parent` (short names)
- * and `inFlight`. Asserts that the trace is well formed.
+ * `inFlight` and `steps` (its `line` records). Asserts that the trace is well formed.
  */
 export function readCalls(path: string): any[] {
   const functions = new Map(), calls = new Map();
@@ -39,12 +42,25 @@ export function readCalls(path: string): any[] {
       assert.ok(!record.pa || calls.has(record.pa), `no parent before ${shown}`);
       const { file, line, params } = functions.get(record.f);
       const name = shortName(record.fn), parent = calls.get(record.pa)?.name ?? "";
-      calls.set(record.id, { ...record, file, line, params, name, parent, inFlight: true });
+      calls.set(record.id, {
+        ...record,
+        file,
+        line,
+        params,
+        name,
+        parent,
+        inFlight: true,
+        steps: [],
+      });
     }
+    if (record.p === "line") calls.get(record.id).steps.push(record);
     if (record.p === "out") {
       assert.ok(calls.get(record.id)?.inFlight, `no open entry for ${shown}`);
       assert.ok("r" in record !== "x" in record && record.d >= 0, `bad completion: ${shown}`);
-      Object.assign(calls.get(record.id), record, { inFlight: false });
+      Object.assign(calls.get(record.id), record, {
+        inFlight: false,
+        entryWatch: calls.get(record.id).w,
+      });
     }
   }
   return [...calls.values()];

@@ -53,7 +53,7 @@ export function checkerFor(source: Source, language: "c" | "c++"): Checker | und
   const commands = database ? readCompileCommands(database) : [];
   const alike = commands.filter(({ file }) => file.endsWith(".c") === (language === "c"));
   // In the copy that `run` makes, entries still name the user's own folder.
-  const original = source.forRun
+  const original = source.plan.disposable
     ? alike.find(({ file }) => file.endsWith(`/${source.label}`))
     : undefined;
   const command = original ?? (path ? nearestCommand(alike, path) : undefined);

@@ -7,8 +7,8 @@ import { helperTexts } from "./helpers.ts";
 const CMAKE_COPY = /(?:\bfile\s*\(\s*COPY|\bconfigure_file\s*\(|-E\s+copy)[^)]*/gi;
 
 /** Faults a header that a CMakeLists.txt above it copies by name. */
-export function copyingFault({ path, root, forRun, extension }: Source): Fault | undefined {
-  if (!path || forRun || !extension.startsWith(".h")) return undefined;
+export function copyingFault({ path, root, plan, extension }: Source): Fault | undefined {
+  if (!path || plan.disposable || !extension.startsWith(".h")) return undefined;
   const isCopied = foldersAbove(path, root).slice(0, root ? undefined : 3)
     .map((folder) => ifPresent(() => Deno.readTextFileSync(join(folder, "CMakeLists.txt"))))
     .flatMap((script) => script?.match(CMAKE_COPY) ?? [])

@@ -88,7 +88,7 @@ function neverThrows({ file: { tokens }, head, open }: FunctionSite): boolean {
   return head.role === "destructor" || /(noexcept|nothrow)\b(?! ?\()|throw ?\( ?\)/i.test(trailing);
 }
 
-function siteEdits(source: Source, { site, detail, ref }: Chosen<FunctionSite>): Edit[] {
+function siteEdits(source: Source, { site, capture, ref }: Chosen<FunctionSite>): Edit[] {
   const { file: { tokens }, head, dialect, open, close, body } = site;
   const result = readResultType(tokens, head, open);
   const silent = result.text === "auto" && !body.returns.length;
@@ -99,24 +99,24 @@ function siteEdits(source: Source, { site, detail, ref }: Chosen<FunctionSite>):
     literal(forRecord(`${site.params}`, 900))
   }`;
   const values = named.map((each, at) => argument(site, each, at === named.length - 1)).join(" ");
-  const enter = detail === "minimal"
+  const enter = !capture.values
     ? `OURO_ENTER_MINIMAL(${where})`
     : `${declared ?? "OURO_RETURNS_UNKNOWN"} OURO_ENTER(${where}, ${values || "OURO_NO_ARGS"})`;
 
-  const inner = detail === "full" && declared && result.text !== "void"
+  const inner = capture.values && declared && result.text !== "void"
     ? returnEdits(site, result.text)
     : [];
   // The handlers of a function-try-block are part of the call, so the whole block goes in a body.
   if (tokens[open].text === "try") {
-    const entry: Edit = { at: tokens[open].at, text: `{ ${enter} OURO_TRY`, entry: detail };
+    const entry: Edit = { at: tokens[open].at, text: `{ ${enter} OURO_TRY`, entry: capture };
     return [entry, ...inner, { at: endOf(tokens[close]), text: "OURO_CATCH }" }];
   }
   let first = open + 1;
   while (tokens[first].text === "__label__" && tokens[first].branch === tokens[open].branch) {
     first = (statements(tokens, first, close)[0]?.[1] ?? first) + 1;
   }
-  const entry: Edit = { at: endOf(tokens[first - 1]), text: enter, entry: detail };
-  const fallsOffMain = site.name === "main" && result.text === "int" && detail === "full" &&
+  const entry: Edit = { at: endOf(tokens[first - 1]), text: enter, entry: capture };
+  const fallsOffMain = site.name === "main" && result.text === "int" && capture.values &&
     !body.returns.some(([keyword, end]) =>
       end === close - 1 && /^[;{}]$/.test(tokens[keyword - 1].text)
     );

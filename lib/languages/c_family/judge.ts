@@ -51,7 +51,7 @@ function isPlainlyBroken(file: Lexed, errors: CompileError[]): boolean {
 }
 
 async function judgeOne(source: Source): Promise<Verdict> {
-  if (source.forRun) return { kind: "unjudged", why: "the run's own build checks it" };
+  if (source.plan.disposable) return { kind: "unjudged", why: "the run's own build checks it" };
   const file = lex(source.text), verdicts: Verdict[] = [];
   for (const checker of checkersFor(source, file)) {
     const errors = await compile(checker, source, source.text);

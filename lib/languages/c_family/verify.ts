@@ -50,7 +50,7 @@ export async function verify(plain: Source, wrapped: string): Promise<Fault[]> {
   const copying = copyingFault(plain);
   if (copying) return [copying];
   const sites = locate(plain);
-  if (plain.forRun && !sites.some(isWorthCheckingForRun)) return [];
+  if (plain.plan.disposable && !sites.some(isWorthCheckingForRun)) return [];
   const checkers = checkersFor(plain, sites[0].file);
   if (!checkers.length) return [];
   const folder = await Deno.makeTempDir({ prefix: "ouroboros-" });

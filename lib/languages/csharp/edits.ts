@@ -64,9 +64,9 @@ function chain(call: string, steps: string[]): string {
 }
 
 function entry(runtime: string, file: string, chosen: Chosen<CSharpSite>, call: string): string {
-  const { site, detail, ref } = chosen;
-  const fields = [detail === "minimal" ? `-${ref}` : ref, site.name, site.line, site.params, file];
-  const kept = detail === "minimal" ? [] : site.signature.parameters;
+  const { site, capture, ref } = chosen;
+  const fields = [!capture.values ? `-${ref}` : ref, site.name, site.line, site.params, file];
+  const kept = !capture.values ? [] : site.signature.parameters;
   const values = chain(call, kept.map((parameter) => keep(parameter, site, call)));
   const start = `var ${call} = ${runtime}.Call.To(${asciiLiteral(fields.join(";"))})`;
   return `${start}${values.includes(";") ? `; ${call}` : ""}${values}.Enter()`;
@@ -76,7 +76,7 @@ function isThrow(body: Node): boolean {
   return body.lastChild!.type === "throw_expression";
 }
 
-function functionFrame({ site, detail }: Chosen<CSharpSite>, names: Names): Frame {
+function functionFrame({ site, capture }: Chosen<CSharpSite>, names: Names): Frame {
   const { call, result: name, exception } = names;
   const filter =
     `} catch (global::System.Exception ${exception}) when (${call}.Saw(${exception})) { throw; }`;
@@ -89,7 +89,7 @@ function functionFrame({ site, detail }: Chosen<CSharpSite>, names: Names): Fram
   if (neverReturns) {
     return { opening: `;${type ? ` ${call}.Skip();` : ""} using (${call}) try {`, closing: filter };
   }
-  if (!type || detail === "minimal") return frame("");
+  if (!type || !capture.values) return frame("");
 
   const gives = site.body.type === "block" ? site.returns.length > 0 : !isThrow(site.body);
   const mayBeRefStruct = /^(span|unknown|parameter)$/.test(type.access);
@@ -153,7 +153,7 @@ function statementEdits(site: CSharpSite, frame: Frame, names: Names): Edit[] {
 }
 
 function siteEdits(runtime: string, file: string, chosen: Chosen<CSharpSite>): Edit[] {
-  const { site, detail } = chosen;
+  const { site, capture } = chosen;
   const [call, result, exception, done] = [..."ored"].map((id) => `__${id}${site.depth || ""}`);
   const names = { call, result, exception, done };
   const frame = site.yields.length ? iteratorFrame(names) : functionFrame(chosen, names);
@@ -162,7 +162,7 @@ function siteEdits(runtime: string, file: string, chosen: Chosen<CSharpSite>): E
   const inner = statementEdits(site, frame, names);
   if (site.body.type === "block") {
     return [
-      { at: start + 1, text: opening, entry: detail },
+      { at: start + 1, text: opening, entry: capture },
       ...inner,
       { at: end - 1, text: frame.closing },
     ];
@@ -171,7 +171,7 @@ function siteEdits(runtime: string, file: string, chosen: Chosen<CSharpSite>): E
   const gives = site.signature.result && !isThrow(site.body);
   const value = gives ? ` return${frame.beforeValue ?? ""} ` : "";
   return [
-    { at: start, remove: "=>".length, text: before + opening + value, entry: detail },
+    { at: start, remove: "=>".length, text: before + opening + value, entry: capture },
     ...frame.afterValue ? [{ at: end - 1, text: frame.afterValue }] : [],
     { at: end, text: frame.closing + after },
   ];

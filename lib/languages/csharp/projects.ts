@@ -66,8 +66,9 @@ const hasProjects = brieflyKept((folder: string, levels: number) =>
 );
 
 /** Under `run`, MSBuild is told to give every project one helper, in place of any other. */
-function getsHelperFromBuild(home: Home, { root, forRun }: Source): boolean {
-  return !!forRun && (home.projects.length > 0 || (!!root && hasProjects(root, SEARCH_LEVELS)));
+function getsHelperFromBuild(home: Home, { root, plan }: Source): boolean {
+  return plan.disposable &&
+    (home.projects.length > 0 || (!!root && hasProjects(root, SEARCH_LEVELS)));
 }
 
 function namespaceAt(home: Home, source: Source): string {
@@ -113,14 +114,14 @@ function helperAt(folder: string, namespace: string, { path, root }: Source): He
  * source may name one from before its project had a project file, which is still in use.
  */
 export function helpers(source: Source): Helper[] {
-  const { root, forRun } = source, path = source.path!;
+  const { root, plan } = source, path = source.path!;
   const home = homeOf(path, root), namespace = namespaceAt(home, source);
   // Beside a shared source, a project's wildcard would compile the helper a second time.
   const isShared = !home.projects.length && getsHelperFromBuild(home, source);
   const own = helperAt(isShared ? root! : home.folder, namespace, source);
   // With no root to search, only the projects beside this one.
   const [top, levels] = root ? [root, SEARCH_LEVELS] : [dirname(home.folder), 1];
-  const linked = (forRun ? [] : foldersLinking(path, own.path, top, levels))
+  const linked = (plan.disposable ? [] : foldersLinking(path, own.path, top, levels))
     .map((folder) => helperAt(folder, namespace, source));
   const named = /\b(OuroborosRuntime\w*)\s*\.Call\s*\.To\(/.exec(source.text)?.[1];
   const older = (named ? foldersAbove(path, root) : [])
@@ -131,8 +132,8 @@ export function helpers(source: Source): Helper[] {
 }
 
 /** Faults a source whose project would not compile the helper. */
-export function verify({ path, root, forRun }: Source): Promise<Fault[]> {
-  const home = path && !forRun ? homeOf(path, root) : undefined;
+export function verify({ path, root, plan }: Source): Promise<Fault[]> {
+  const home = path && !plan.disposable ? homeOf(path, root) : undefined;
   const settings = home ? settingsOf(home, root) : "";
   const listsFiles = /<EnableDefault(Compile)?Items>\s*false/i.test(settings) ||
     (/<Project\s+ToolsVersion/i.test(settings) && !/\sSdk\s*=|<Sdk\s/.test(settings));

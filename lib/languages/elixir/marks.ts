@@ -1,5 +1,6 @@
 import { Refusal } from "../../refusal.ts";
-import type { Detail, Mark, Marks } from "../../instrument/language.ts";
+import { CALLS, type Capture, MINIMAL } from "../../instrument/capture.ts";
+import type { Mark, Marks } from "../../instrument/language.ts";
 import { lineAt } from "../../instrument/text.ts";
 
 // Elixir has no block comments, so a mark is a whole statement that names the helper, put before a
@@ -16,8 +17,7 @@ export interface About {
   params: string[];
 }
 
-const WORDS: Record<Detail, string> = { full: "trace", minimal: "minimal" };
-const DETAILS: Record<string, Detail> = { trace: "full", minimal: "minimal" };
+const CAPTURES: Record<string, Capture> = { trace: CALLS, minimal: MINIMAL };
 
 /** An ASCII string literal in which nothing is interpolated. */
 function literal(text: string): string {
@@ -28,9 +28,9 @@ function literal(text: string): string {
 }
 
 /** What stands before a function's first clause. */
-export function firstClauseMark(module: string, detail: Detail, about: About): string {
+export function firstClauseMark(module: string, capture: Capture, about: About): string {
   const facts = [literal(about.file), about.line, literal(about.params.join(" "))];
-  return `use ${module}, ${WORDS[detail]}: {${facts.join(", ")}}; `;
+  return `use ${module}, ${capture.values ? "trace" : "minimal"}: {${facts.join(", ")}}; `;
 }
 
 /** What stands before each other clause of the function at `line`. */
@@ -76,7 +76,7 @@ function find(text: string, quoted: (offset: number) => boolean): Mark[] {
     }
     // The pattern leaves no room for text of the user's, so whatever matches it is intact.
     const end = found.index + whole.length;
-    return { start: found.index, end, original: "", entry: DETAILS[word], intact: true };
+    return { start: found.index, end, original: "", entry: CAPTURES[word], intact: true };
   });
 }
 

@@ -9,11 +9,11 @@ function edits(source: ParsedSource, chosen: Chosen<ElixirSite>[]): Edit[] {
   const { module, relativePath, project } = placementOf(source);
   const firstStatement = source.tree.namedChildren.find((node) => !node.isExtra)!;
   const loader = loaderMark(relativePath, project && module);
-  const marks = chosen.flatMap(({ site, detail }) => {
+  const marks = chosen.flatMap(({ site, capture }) => {
     const about = { file: source.label, line: site.line, params: site.params };
     return site.clauses.map((at, index): Edit =>
       index === 0
-        ? { at, text: firstClauseMark(module, detail, about), entry: detail }
+        ? { at, text: firstClauseMark(module, capture, about), entry: capture }
         : { at, text: laterClauseMark(module, site.line) }
     );
   });

@@ -19,10 +19,10 @@ function nameSlots(slots: Slot[], stem: string, edits: Edit[]): string[] {
   });
 }
 
-function wrap({ site, detail, ref }: Chosen<GoSite>, source: ParsedSource, to: string): Edit[] {
+function wrap({ site, capture, ref }: Chosen<GoSite>, source: ParsedSource, to: string): Edit[] {
   const edits: Edit[] = [];
   let inputs: string[] = [], results: string[] = [];
-  if (detail === "full") {
+  if (capture.values) {
     inputs = nameSlots(site.inputs, "__a", edits);
     results = nameSlots(site.results, "__r", edits);
     if (site.bareResultEnd) {
@@ -30,14 +30,16 @@ function wrap({ site, detail, ref }: Chosen<GoSite>, source: ParsedSource, to: s
       edits.push({ at: site.bareResultEnd, text: ")" });
     }
   }
-  const params = detail === "full" ? site.params : ["-", ...site.params];
+  const params = capture.values ? site.params : ["-", ...site.params];
   const about = JSON.stringify([ref, site.name, site.line, params, source.label].join("|"));
   const entry = `${to}In(${[about, ...inputs].join(", ")})`;
   const exit = `Out(${results.map((name) => `&${name}`).join(", ")})`;
-  edits.push({ at: site.bodyAt, text: `defer ${entry}.${exit};`, entry: detail });
+  edits.push({ at: site.bodyAt, text: `defer ${entry}.${exit};`, entry: capture });
   // gofmt will spread a one-line body over several. An empty mark tells unwrap to join it again.
   const brace = site.scope[1] - 1, lineEnd = source.text.indexOf("\n", site.bodyAt);
-  if (!source.forRun && (lineEnd < 0 || lineEnd > brace)) edits.push({ at: brace, text: "" });
+  if (!source.plan.disposable && (lineEnd < 0 || lineEnd > brace)) {
+    edits.push({ at: brace, text: "" });
+  }
   return edits;
 }
 

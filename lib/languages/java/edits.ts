@@ -32,8 +32,8 @@ function unescaped(names: string): string {
   return names.replace(/\\u+(\w{4})/g, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
 }
 
-function enterArguments({ site, detail, ref }: Chosen<JavaSite>, label: string): string {
-  const minimal = detail === "minimal";
+function enterArguments({ site, capture, ref }: Chosen<JavaSite>, label: string): string {
+  const minimal = !capture.values;
   const about = unescaped([minimal ? `-${ref}` : ref, site.name, site.line, site.params].join("|"));
   return [...(minimal ? [] : site.params), asciiLiteral(`${about}|${label}`)].join(", ");
 }
@@ -47,11 +47,11 @@ export function edits(source: ParsedSource, chosen: Chosen<JavaSite>[]): Edit[] 
 
   const wrapping = chosen.flatMap((one): Edit[] => {
     const { entry, exit, resultType, returns } = one.site;
-    const type = one.detail === "full" ? resultType : undefined;
+    const type = one.capture.values ? resultType : undefined;
     const enter = `${helper} ${call} = ${helper}.enter(${enterArguments(one, source.label)});`;
     const declare = type ? ` ${type} ${result} = ${zeroOf(type)};` : "";
     return [
-      { at: entry, text: `${enter}${declare} try {`, entry: one.detail },
+      { at: entry, text: `${enter}${declare} try {`, entry: one.capture },
       ...(type ? returns : []).map((at) => ({ at, text: ` ${result} =` })),
       {
         at: exit,

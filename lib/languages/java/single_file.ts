@@ -62,9 +62,10 @@ function mayBeListed(path: string, root?: string): boolean {
     !folders.some((folder) => BUILD_FILES.some((name) => entryAt(join(folder, name))));
 }
 
-function mustCarry(path: string, { text, root, forRun }: ParsedSource): boolean {
+function mustCarry(path: string, { text, root, plan }: ParsedSource): boolean {
   if (/\/src\/[^/]+\/java/.test(slashed(path))) return false;
-  return (forRun && mayBeListed(path, root)) || (MAIN.test(text) && !hasCompany(path, text));
+  return (plan.disposable && mayBeListed(path, root)) ||
+    (MAIN.test(text) && !hasCompany(path, text));
 }
 
 /** The helper class that a source carries, if the compiler might not see one beside it. */

@@ -1,4 +1,5 @@
-import type { Chosen, Detail } from "../../instrument/language.ts";
+import type { Capture } from "../../instrument/capture.ts";
+import type { Chosen } from "../../instrument/language.ts";
 import { type FileContext, FunctionEditor } from "./editor.ts";
 import { excuseDeclarations, rebindFunctions } from "./hoisting.ts";
 import type { Bracket } from "./insertions.ts";
@@ -20,11 +21,11 @@ import { after, directives, endOfCode, operandOf } from "./syntax.ts";
 
 function entryStatement(
   { file, site, methods }: FunctionEditor,
-  detail: Detail,
+  capture: Capture,
   row: number,
 ): string {
   const values = site.parameters.map(({ value }) => value);
-  const args = detail === "minimal" || values.length === 0 ? "" : `,[${values}]`;
+  const args = !capture.values || values.length === 0 ? "" : `,[${values}]`;
   const standIn = `{${[...methods].map((name) => `${name}:(v${file.typed ? ":0" : ""})=>v`)}}`;
   const type = file.typed ? copiedType(site, file.text) : undefined;
   const enter = type ? `${file.enter}<{result:${type}}>` : file.enter;
@@ -33,7 +34,7 @@ function entryStatement(
 }
 
 /** The entry, and the `try` round the body. */
-function frame(editor: FunctionEditor, entry: Detail, row: number): Bracket[] {
+function frame(editor: FunctionEditor, entry: Capture, row: number): Bracket[] {
   const { file: { record }, site: { body, rootSuper } } = editor;
   const begin = entryStatement(editor, entry, row);
   const close = `}catch(__error){throw ${record}.error=__error}finally{${record}.done=true}`;
@@ -57,12 +58,12 @@ function frame(editor: FunctionEditor, entry: Detail, row: number): Bracket[] {
 /** The insertions that record a function, which has this row in its file's table. */
 export function wrapBody(
   file: FileContext,
-  { site, detail }: Chosen<FunctionSite>,
+  { site, capture }: Chosen<FunctionSite>,
   row: number,
 ): Bracket[] {
   const editor = new FunctionEditor(file, site);
   // An async function lasts until the promise that it returns has settled.
-  const needsResult = detail === "full" || site.async;
+  const needsResult = capture.values || site.async;
   if (needsResult && site.body.type !== "statement_block") markResult(editor, site.body);
   for (const node of site.inside) {
     const value = needsResult && node.type === "return_statement" && operandOf(node);
@@ -71,5 +72,5 @@ export function wrapBody(
   }
   if (needsResult) forgetCancelledResults(editor);
   if (file.es5) excuseDeclarations(editor);
-  return [...frame(editor, detail, row), ...editor.brackets];
+  return [...frame(editor, capture, row), ...editor.brackets];
 }

@@ -1,4 +1,5 @@
-import type { Detail, Edit } from "../../instrument/language.ts";
+import type { Capture } from "../../instrument/capture.ts";
+import type { Edit } from "../../instrument/language.ts";
 
 /** Text for both sides of a range. */
 export interface Bracket {
@@ -6,7 +7,7 @@ export interface Bracket {
   end: number;
   open: string;
   close: string;
-  entry?: Detail;
+  entry?: Capture;
   /** `open` stands in for the range, which is one token. */
   replaces?: boolean;
 }

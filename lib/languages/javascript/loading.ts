@@ -76,11 +76,11 @@ function top(tree: Node): { at: number; separator: string } {
   return { at: (attached ? above : first).startIndex, separator: "" };
 }
 
-function row({ site, ref, detail }: Chosen<FunctionSite>): string {
+function row({ site, ref, capture }: Chosen<FunctionSite>): string {
   const traits = [
     site.async && "async",
     site.generator && "generator",
-    detail === "minimal" && detail,
+    !capture.values && "minimal",
   ]
     .filter(Boolean).join(" ");
   return `["${ref}",${asciiLiteral(site.name)},${site.line},[${site.params.map(asciiLiteral)}]` +

@@ -38,7 +38,7 @@ export function levelsToHelper({ path, root }: Source): number {
 
 /** The helper that a source needs: for a wrapped one, that which its header names. */
 export function helpers(source: Source): Helper[] {
-  if (source.forRun) return [];
+  if (source.plan.disposable) return [];
   const levels = helperLevels(source.text) ?? levelsToHelper(source);
   const folder = resolve(dirname(source.path!), "../".repeat(levels));
   return [{ path: join(folder, HELPER_NAME), text: runtime, serves: folder }];

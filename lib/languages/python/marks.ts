@@ -1,3 +1,4 @@
+import { CALLS, MINIMAL } from "../../instrument/capture.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Chosen, Mark, Marks } from "../../instrument/language.ts";
 import { asciiLiteral, lineAt, matchAt } from "../../instrument/text.ts";
@@ -48,9 +49,9 @@ export function header(label: string, levels: number, newline: string): string {
 }
 
 /** The decorator of one function. */
-export function marker({ site, detail, ref }: Chosen, isStatic: boolean): string {
+export function marker({ site, capture, ref }: Chosen, isStatic: boolean): string {
   const options = (isStatic ? ", static=True" : "") +
-    (detail === "minimal" ? ", minimal=True" : "");
+    (!capture.values ? ", minimal=True" : "");
   return `@__ouro__(${literal(site.name)}, ${site.line}, "${ref}"${options})`;
 }
 
@@ -90,7 +91,7 @@ function markAt(text: string, start: number): Mark {
         "edited. Undo that edit, or delete it by hand.",
     );
   }
-  const entry = isMarker ? (found[1] ? "minimal" : "full") : undefined;
+  const entry = isMarker ? (found[1] ? MINIMAL : CALLS) : undefined;
   return { start, end: end + after[0].length, original: "", entry, intact: true };
 }
 

@@ -8,14 +8,14 @@ import { prepareRun } from "./run.ts";
 
 function edits(source: ParsedSource, chosen: Chosen<PythonSite>[]): Edit[] {
   // Under `run` the text stays as it is, and functions are changed as their code loads.
-  if (source.forRun) return [];
+  if (source.plan.disposable) return [];
   const newline = /\r\n|\r|\n/.exec(source.text)?.[0] ?? "\n";
   return [
     { at: headerOffset(source), text: header(source.label, levelsToHelper(source), newline) },
     ...chosen.map((one) => ({
       at: one.site.at,
       text: marker(one, one.site.isStatic) + newline + one.site.indent,
-      entry: one.detail,
+      entry: one.capture,
     })),
   ];
 }

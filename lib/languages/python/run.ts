@@ -13,12 +13,13 @@ const SETTING = /\bPYTHONPATH *[:?]?= *\\?["']?([^\s"';\\]+)/g;
 const WORKING_FOLDER = /^(\$\$?[({]?(PWD|pwd|CURDIR)[)}]?|`pwd`)/;
 
 /** What ouroboros_run.py reads: two folders, then each file and its functions, split by NULs. */
-function planOf({ project, visibleAt, files, minimal }: PlannedRun): string {
-  const detail = minimal ? "minimal" : "full";
+function planOf({ project, visibleAt, files }: PlannedRun): string {
   const tables = files.flatMap(({ label, functions }) => [
     label,
     // Python compares identifiers in this normal form.
-    functions.map(({ name, line, ref }) => `${name.normalize("NFKC")} ${line} ${ref} ${detail}`)
+    functions.map(({ name, line, ref, capture }) =>
+      `${name.normalize("NFKC")} ${line} ${ref} ${capture.values ? "full" : "minimal"}`
+    )
       .join("\n"),
   ]);
   return [project, visibleAt, ...tables].join("\0");
