@@ -39,10 +39,17 @@ function defineCommand(
   operation: Operation,
   exit: (status: number) => void,
 ): void {
-  for (const { name, many, optional, description } of positionalsOf(operation)) {
+  const positionals = positionalsOf(operation);
+  const usage = ["[options]"];
+  let followsOptional = false;
+  for (const { name, many, optional, description } of positionals) {
     const word = name + (many ? "..." : "");
-    command.addArgument(new Argument(optional ? `[${word}]` : `<${word}>`, description));
+    usage.push(optional ? `[${word}]` : `<${word}>`);
+    // The parser fills from the left, so `inputFrom` has to place these words.
+    followsOptional ||= optional;
+    command.addArgument(new Argument(followsOptional ? `[${word}]` : `<${word}>`, description));
   }
+  command.usage(usage.join(" "));
   addFlags(command, flagsOf(operation));
   command.action(async () => {
     const flags = givenFlags(command);

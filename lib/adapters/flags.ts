@@ -54,8 +54,8 @@ export function policyFrom(flags: Record<string, unknown>, confinedOnRequest = f
   };
 }
 
-function flagName(field: string): string {
-  return field.replaceAll("_", "-");
+function flagName({ cli }: Operation, field: string): string {
+  return cli.flagNames?.[field] ?? field.replaceAll("_", "-");
 }
 
 function isNumeric(schema: JsonSchema): boolean {
@@ -84,7 +84,7 @@ export function flagsOf(operation: Operation): Flag[] {
   const own = fieldsOf(operation)
     .filter(([field]) => field !== stdin && !positionals.includes(field))
     .map(([field, schema]): Flag => ({
-      name: flagName(field),
+      name: flagName(operation, field),
       letter: letters?.[field],
       value: schema.type === "boolean"
         ? undefined
@@ -108,10 +108,15 @@ export function inputFrom(
   words: unknown[],
   flags: Record<string, unknown>,
 ): Record<string, unknown> {
-  const { positionals = [], defaults } = operation.cli;
-  const input: Record<string, unknown> = { ...defaults };
+  const input: Record<string, unknown> = { ...operation.cli.defaults };
+  const positionals = positionalsOf(operation);
+  // Optional positionals get only the words that the others can spare, the first one first.
+  let spare = words.filter((word) => word !== undefined).length -
+    positionals.filter(({ optional }) => !optional).length;
+  const placed = positionals.filter(({ optional }) => !optional || spare-- > 0)
+    .map(({ name }) => name);
   for (const [field, schema] of fieldsOf(operation)) {
-    const given = words[positionals.indexOf(field)] ?? flags[flagName(field)];
+    const given = words[placed.indexOf(field)] ?? flags[flagName(operation, field)];
     if (given === undefined) continue;
     const isNumber = isNumeric(schema) && given !== "" && Number.isFinite(Number(given));
     input[field] = isNumber ? Number(given) : given;

@@ -56,12 +56,18 @@ export async function performCommand(
 
   const wantsJson = flags.json === true;
   const asJson = wantsJson || !Deno.stdout.isTerminal();
-  const runs = operation.effect === "runs";
+  const givesCommandReply = operation.effect === "runs" && !repliesInText(operation);
+  let status = 0;
   const progress = statusLine();
   const context: Context = {
     progress,
     policy: policyFrom(flags, cli.confinedOnRequest),
-    passStreams: runs && !wantsJson,
+    passStreams: givesCommandReply && !wantsJson,
+    onStatus: (code) => status = code,
+    onTrace(path) {
+      progress("");
+      Deno.stderr.writeSync(new TextEncoder().encode(`trace: ${printable(path)}\n`));
+    },
   };
   if (cli.streaming && flags[cli.streaming.flag]) {
     return await stream(cli.streaming.lines(input, asJson ? "json" : "text", context), asJson);
@@ -78,5 +84,5 @@ export async function performCommand(
   else if (repliesInText(operation) && !wantsJson) await print(Deno.stdout, String(reply.text));
   else if (asJson) await print(Deno.stdout, JSON.stringify(reply));
   else await print(Deno.stdout, cli.render?.(fields) ?? renderFields(fields));
-  return runs ? Number(reply.returncode) : 0;
+  return givesCommandReply ? Number(reply.returncode) : status;
 }

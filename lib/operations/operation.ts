@@ -1,12 +1,16 @@
 import type * as z from "zod";
 import type { Policy } from "../process/policy.ts";
 
-/** What a door gives an operation besides its input. */
+/** What an adapter gives an operation besides its input. */
 export interface Context {
   /** Ends the work early. */
   signal?: AbortSignal;
   /** Tells the caller how long work is going. */
   progress?: (message: string) => void;
+  /** An operation that runs a command calls this as soon as it knows the trace's path. */
+  onTrace?: (path: string) => void;
+  /** Takes the exit status for the command line, from an operation whose reply has none. */
+  onStatus?: (status: number) => void;
   /** The most characters of JSON that a reply may take. An operation that pages stops short of it. */
   replyBudget?: number;
   /** How far a command is confined. It comes from the user's flags, never from an argument. */
@@ -23,12 +27,17 @@ export type Effect = "reads" | "adds" | "overwrites" | "runs";
 /** How an operation appears on the command line. Every other input field becomes a flag. */
 export interface CommandLine<Input, Reply> {
   command: string;
-  /** Input fields in order. One of array type takes all the remaining words. */
+  /**
+   * Input fields in order. One of array type takes all the remaining words. One that is optional,
+   * or in `defaults`, may be left out, even before one that may not.
+   */
   positionals?: (keyof Input & string)[];
   /** The input field that is read from standard input. */
   stdin?: keyof Input & string;
   /** Single-letter flags, by input field. */
   letters?: Partial<Record<keyof Input, string>>;
+  /** Flags that are not named as their input field is, such as `{ packages: "package" }`. */
+  flagNames?: Partial<Record<keyof Input, string>>;
   /** Arguments of a typical call, for `--help`. */
   example: string;
   /** Values for fields that the command line may leave out. */
