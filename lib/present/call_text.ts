@@ -20,7 +20,7 @@ interface Texts {
 }
 
 /** Spells calls for text replies. Each is read from the trace once, and can steer no terminal. */
-export class Speller {
+export class CallPrinter {
   readonly #texts = new Map<number, Texts>();
 
   constructor(readonly trace: Trace) {}
@@ -126,7 +126,7 @@ export function endingOf(trace: Trace, run: Run | undefined): RunEnding | undefi
 
 /** Callers from the nearest, as `b(x=1) < a ×3 < main`. `spell` gives those to be told in full. */
 export function showCallers(
-  speller: Speller,
+  speller: CallPrinter,
   callers: Call[],
   isCut: boolean,
   spell: (caller: Call, position: number) => string | undefined,

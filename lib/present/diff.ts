@@ -14,7 +14,7 @@ import { Fit } from "./fit.ts";
 import { describeGaps } from "../trace/query/gaps.ts";
 import { findLineages } from "../trace/index/lineage.ts";
 import { withTraces } from "../trace/index/open.ts";
-import { endingOf, FULL_WIDTH, showCallers, showName, Speller } from "./call_text.ts";
+import { CallPrinter, endingOf, FULL_WIDTH, showCallers, showName } from "./call_text.ts";
 import type { Tally } from "../trace/query/tally.ts";
 import { clip, plural } from "../system/phrases.ts";
 import type { RunChoice, Trace } from "../trace/index/trace.ts";
@@ -39,7 +39,7 @@ export interface DiffOptions {
 export function diffTraces(path: string, options: DiffOptions): Promise<string> {
   return withTraces([path, options.other ?? path], options.signal, async ([one, other]) => {
     const sides = chooseSides(one, other, options);
-    const spell = sides.map(({ trace }) => new Speller(trace)) as Pair<Speller>;
+    const spell = sides.map(({ trace }) => new CallPrinter(trace)) as Pair<CallPrinter>;
     const comparisons = await compare(sides);
     const diverged = comparisons.filter((one) => one.divergence).sort((one, other) =>
       Number(tookTheTime(one, spell)) - Number(tookTheTime(other, spell)) ||
@@ -120,7 +120,7 @@ function chooseSides(one: Trace, other: Trace, options: DiffOptions): Pair<Side>
 }
 
 /** Whether the arguments held the time of each run, which may be why the outcomes differ. */
-function tookTheTime({ divergence }: Comparison, [one, other]: Pair<Speller>): boolean {
+function tookTheTime({ divergence }: Comparison, [one, other]: Pair<CallPrinter>): boolean {
   const [before, after] = divergence!;
   return differInTime(one.arguments(before, FULL_WIDTH), other.arguments(after, FULL_WIDTH));
 }
@@ -149,7 +149,7 @@ function showSide({ trace, span }: Side, side: number, comparisons: Comparison[]
   return `${LETTERS[side]}: ${parts.filter(Boolean).join(", ")}`;
 }
 
-function showDivergence(comparison: Comparison, spell: Pair<Speller>, width: number): string[] {
+function showDivergence(comparison: Comparison, spell: Pair<CallPrinter>, width: number): string[] {
   const { divergence, diverged } = comparison;
   const calls = divergence!;
   const endings = calls.map((call, side) => spell[side].ending(call, FULL_WIDTH) || " returned");

@@ -8,7 +8,7 @@ import { hashText } from "../trace/scan/hash.ts";
 import { findCalls, findLineages, KeyMap } from "../trace/index/lineage.ts";
 import { interleave } from "../trace/query/lists.ts";
 import { withTrace } from "../trace/index/open.ts";
-import { FULL_WIDTH, Speller } from "./call_text.ts";
+import { CallPrinter, FULL_WIDTH } from "./call_text.ts";
 import { clip } from "../system/phrases.ts";
 import type { RunChoice, Span, Trace } from "../trace/index/trace.ts";
 import { drawNode, type Node } from "./tree_drawing.ts";
@@ -33,7 +33,7 @@ export interface TreeOptions {
 export function callTree(path: string, options: TreeOptions): Promise<string> {
   return withTrace(path, options.signal, async (trace) => {
     const { budget, callId } = options;
-    const spell = new Speller(trace);
+    const spell = new CallPrinter(trace);
     const target = callId ? await findTarget(trace, callId) : undefined;
     const span = target ? trace.span() : trace.span(options.run ?? "last");
     const { callers, isCut } = target
@@ -113,7 +113,7 @@ async function grow(
   trace: Trace,
   span: Span,
   top: Node,
-  spell: Speller,
+  spell: CallPrinter,
   budget: number,
 ): Promise<number> {
   const placed = new Set([top.call?.entry]);

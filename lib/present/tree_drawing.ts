@@ -1,5 +1,5 @@
 import type { Call } from "../trace/index/call.ts";
-import type { Speller } from "./call_text.ts";
+import type { CallPrinter } from "./call_text.ts";
 import { plural, showDuration } from "../system/phrases.ts";
 
 /** Shorter durations are left out, as they would fill the tree and say little. */
@@ -21,7 +21,7 @@ export interface Node {
 
 /** How much of a tree to draw, and where its lines go. */
 export interface Drawing {
-  spell: Speller;
+  spell: CallPrinter;
   calls: number;
   width: number;
   lines: string[];

@@ -12,7 +12,7 @@ import { Stacks } from "./stacks.ts";
 import { Fit } from "../fit.ts";
 import { describeGaps } from "../../trace/query/gaps.ts";
 import { withTrace } from "../../trace/index/open.ts";
-import { endingOf, FULL_WIDTH, Speller } from "../call_text.ts";
+import { CallPrinter, endingOf, FULL_WIDTH } from "../call_text.ts";
 import { tallyCalls } from "../../trace/query/tally.ts";
 import type { RunChoice, Trace } from "../../trace/index/trace.ts";
 
@@ -40,7 +40,7 @@ export function digestTrace(path: string, options: DigestOptions): Promise<strin
 
 async function digest(trace: Trace, { budget, run, survey }: DigestOptions): Promise<string> {
   const span = trace.span(run ?? "last");
-  const spell = new Speller(trace);
+  const spell = new CallPrinter(trace);
   const ending = endingOf(trace, trace.runsIn(span).at(-1));
   const output = lastOutput(ending);
   const gaps = describeGaps(trace, span);

@@ -2,7 +2,7 @@ import { printable } from "../../system/printable.ts";
 import type { Call } from "../../trace/index/call.ts";
 import { findLineages, KeyMap, type Lineage } from "../../trace/index/lineage.ts";
 import { groupBy, interleave } from "../../trace/query/lists.ts";
-import { showCallers, type Speller } from "../call_text.ts";
+import { type CallPrinter, showCallers } from "../call_text.ts";
 import { clip, plural } from "../../system/phrases.ts";
 import type { Span, Trace } from "../../trace/index/trace.ts";
 import type { Section } from "./section.ts";
@@ -49,14 +49,19 @@ export class Exceptions {
   private constructor(
     readonly kinds: Kind[],
     readonly raises: number,
-    readonly spell: Speller,
+    readonly spell: CallPrinter,
   ) {
     this.distinct = new Set(kinds.map((kind) => kind.site)).size;
     this.messages = kinds.reduce((most, kind) => Math.max(most, kind.texts.size), 0);
   }
 
   /** `most` is how many could be shown at all. */
-  static async find(trace: Trace, span: Span, spell: Speller, most: number): Promise<Exceptions> {
+  static async find(
+    trace: Trace,
+    span: Span,
+    spell: CallPrinter,
+    most: number,
+  ): Promise<Exceptions> {
     const follower = new Follower(trace);
     await trace.eachCall(span, (call) => follower.add(call));
     const kinds = rank([...follower.kinds.values()]);

@@ -1,6 +1,6 @@
 import { printable } from "../../system/printable.ts";
 import { groupBy } from "../../trace/query/lists.ts";
-import { showName, type Speller } from "../call_text.ts";
+import { type CallPrinter, showName } from "../call_text.ts";
 import { byText, type Tally } from "../../trace/query/tally.ts";
 import { plural } from "../../system/phrases.ts";
 import type { Span, Trace } from "../../trace/index/trace.ts";
@@ -29,7 +29,7 @@ export class Functions {
   private constructor(
     tallies: Tally[],
     picked: Map<Tally, Samples>,
-    readonly spell: Speller,
+    readonly spell: CallPrinter,
     most: number,
   ) {
     this.called = tallies.filter((tally) => tally.calls > 0)
@@ -57,7 +57,7 @@ export class Functions {
     trace: Trace,
     span: Span,
     tallies: Tally[],
-    spell: Speller,
+    spell: CallPrinter,
     most: number,
   ): Promise<Functions> {
     const functions = new Functions(

@@ -1,6 +1,6 @@
 import type { Call } from "../../trace/index/call.ts";
 import { KeyMap } from "../../trace/index/lineage.ts";
-import type { Speller } from "../call_text.ts";
+import type { CallPrinter } from "../call_text.ts";
 import type { Tally } from "../../trace/query/tally.ts";
 import { showDuration } from "../../system/phrases.ts";
 import type { Span, Trace } from "../../trace/index/trace.ts";
@@ -43,7 +43,7 @@ export async function findSlowest(trace: Trace, span: Span, tallies: Tally[]): P
 /** Shows the first `amount` slow calls. */
 export function renderSlowest(
   slowest: SlowCall[],
-  spell: Speller,
+  spell: CallPrinter,
   amount: number,
   width: number,
 ): Section {

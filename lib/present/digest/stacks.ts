@@ -3,7 +3,7 @@ import { BestCalls } from "../../trace/query/best.ts";
 import type { Call } from "../../trace/index/call.ts";
 import { KeyMap } from "../../trace/index/lineage.ts";
 import { groupBy, interleave } from "../../trace/query/lists.ts";
-import type { Speller } from "../call_text.ts";
+import type { CallPrinter } from "../call_text.ts";
 import { clip, plural } from "../../system/phrases.ts";
 import { isIn, type Span, type Trace } from "../../trace/index/trace.ts";
 import type { Section } from "./section.ts";
@@ -31,7 +31,11 @@ export class Stacks {
   readonly distinct: number;
 
   /** Each stack runs from its innermost frame to the root, or to a frame of an earlier stack. */
-  private constructor(readonly count: number, readonly stacks: Frame[][], readonly spell: Speller) {
+  private constructor(
+    readonly count: number,
+    readonly stacks: Frame[][],
+    readonly spell: CallPrinter,
+  ) {
     const alike = [...groupBy(stacks, (stack) => stack[0].call.definition).values()];
     const leading = new Set(alike.flatMap((group) => group.slice(0, 2)));
     const telling = interleave([...leading].map(tellingFrames));
@@ -41,7 +45,7 @@ export class Stacks {
     this.distinct = telling.length;
   }
 
-  static async find(trace: Trace, span: Span, spell: Speller): Promise<Stacks> {
+  static async find(trace: Trace, span: Span, spell: CallPrinter): Promise<Stacks> {
     const [newest, oldest] = [new BestCalls(MOST_FRAMES), new BestCalls(MOST_FRAMES)];
     let count = 0;
     await trace.eachInFlight((call) => {

@@ -5,9 +5,9 @@ export const OUTCOMES = ["in_flight", "result", "raised", "unknown"] as const;
 export type Outcome = typeof OUTCOMES[number];
 
 /** A call takes this many 8-byte cells of a table. */
-export const CELLS = 8;
+export const CELLS = 9;
 
-/** A block of calls. The last cell of each holds two 32-bit words. */
+/** A block of calls. The last two cells of each hold 32-bit words. */
 export class Table {
   readonly cells: Float64Array;
   readonly words: Int32Array;
@@ -73,6 +73,10 @@ export class Call {
   get definition(): number {
     return this.#words[this.#at * 2 + 14];
   }
+  /** The number of its test; 0 if it has none. */
+  get test(): number {
+    return this.#words[this.#at * 2 + 16];
+  }
   get outcome(): Outcome {
     return OUTCOMES[this.#words[this.#at * 2 + 15] & 3];
   }
@@ -103,7 +107,8 @@ export class Call {
   }
 
   /** Sets the rest of what its entry says. */
-  describe(definition: number, cpu: number, late: boolean): void {
+  describe(definition: number, cpu: number, late: boolean, test: number): void {
+    this.#words[this.#at * 2 + 16] = test;
     this.#words[this.#at * 2 + 14] = definition;
     this.#words[this.#at * 2 + 15] = cpu << 4 | (late ? 4 : 0);
   }

@@ -6,6 +6,10 @@ const LONGEST_NAME = 1000;
 /** A function as one `fn` record describes it. Overloads have a definition each. */
 export interface Definition {
   name: string;
+  /** The `f` of its records. */
+  reference: string;
+  /** The name of its receiver, if it records one. */
+  self?: string;
   file: string | null;
   line: number | null;
   params: string[] | null;
@@ -25,6 +29,7 @@ export interface TracedFunction {
 export class Definitions {
   readonly all: Definition[] = [];
   readonly #byText = new Map<string, number>();
+  readonly #byReference = new Map<string, number>();
   /** By the low bits of the hash of `fn` and `f`, since a map is slow with larger numbers. */
   readonly #byHash = new Map<number, { hash: number; number: number }>();
 
@@ -43,9 +48,16 @@ export class Definitions {
     return this.#numberOf(asText(record.fn), asText(record.f));
   }
 
+  /** The number of the definition whose `fn` record had this `f`. */
+  ofReference(reference: string): number | undefined {
+    return this.#byReference.get(reference);
+  }
+
   /** Takes in an `fn` record. */
   define(record: Parsed): void {
-    const definition = this.all[this.ofRecord(record)];
+    const number = this.ofRecord(record), definition = this.all[number];
+    this.#byReference.set(definition.reference, number);
+    if (typeof record.self === "string") definition.self = record.self;
     if (typeof record.file === "string") definition.file = clip(record.file, LONGEST_NAME);
     if (Number.isSafeInteger(record.line)) definition.line = record.line as number;
     if (Array.isArray(record.params)) definition.params = record.params.map(asText);
@@ -69,7 +81,9 @@ export class Definitions {
     const text = identityOf(name, clip(reference, LONGEST_NAME));
     let number = this.#byText.get(text);
     if (number === undefined) {
-      number = this.all.push({ name, file: null, line: null, params: null, minimal: false }) - 1;
+      number =
+        this.all.push({ name, reference, file: null, line: null, params: null, minimal: false }) -
+        1;
       this.#byText.set(text, number);
     }
     return number;

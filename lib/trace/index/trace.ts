@@ -4,6 +4,7 @@ import type { Definition, TracedFunction } from "./definitions.ts";
 import { Lines } from "../scan/file.ts";
 import { Field } from "../scan/line.ts";
 import { clip, plural } from "../../system/phrases.ts";
+import type { TracedTest } from "./tests.ts";
 import type { Run, TraceIndex } from "./trace_index.ts";
 
 /** No value of a conforming record is longer; one from another writer is cut here. */
@@ -70,6 +71,14 @@ export class Trace {
 
   runsIn(span: Span): Run[] {
     return this.index.runs.filter((run) => isIn(span, run.start));
+  }
+
+  testsIn(span: Span): TracedTest[] {
+    return this.index.tests.all.filter((test) => isIn(span, test.start));
+  }
+
+  testOf(call: Pick<Call, "test">): TracedTest | undefined {
+    return this.index.tests.all[call.test - 1];
   }
 
   /** Visits the completed calls in order of completion, from position `from` on. */

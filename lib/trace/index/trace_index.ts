@@ -7,12 +7,19 @@ import { asText, Field, Line, NEWLINE, type Parsed } from "../scan/line.ts";
 import { Nesting } from "./nesting.ts";
 import { OpenCalls } from "./open_calls.ts";
 import { pause } from "../scan/pause.ts";
+import { hashText } from "../scan/hash.ts";
+import { Tests } from "./tests.ts";
 
+const TEST_RECORDS = new Set<unknown>(["test", "fail", "ran", "end"]);
 const CHUNK_BYTES = 1 << 20;
 /** Callers that are missing from a file whose head was cut off are among the first. */
 const MOST_ABSENT_CALLERS = 10_000;
 const [RESULT, RAISED, UNKNOWN] = (["result", "raised", "unknown"] as const)
   .map((outcome) => OUTCOMES.indexOf(outcome));
+
+function addTo<Key>(lists: Map<Key, number[]>, key: Key, offset: number): void {
+  if (!lists.get(key)?.push(offset)) lists.set(key, [offset]);
+}
 
 /** The part of a trace up to and including an `exec` record, or after the last one. */
 export interface Run {
@@ -27,6 +34,10 @@ export interface Run {
   files: number[];
   /** The offsets of its `gap` records, one for each function that a runtime could not record. */
   gaps: Map<string, number>;
+  /** The offsets of its `source` records, by the function's reference. */
+  sources: Map<string, number[]>;
+  /** It is the second pass of `why`, and the run before is the first. */
+  isRerun?: boolean;
   /** The size at which recording stopped, if it did. */
   sizeLimit?: number;
 }
@@ -54,6 +65,11 @@ export class TraceIndex {
   readonly unending: CallLog = new CallLog();
   readonly definitions: Definitions = new Definitions();
   readonly runs: Run[] = [];
+  readonly tests: Tests = new Tests();
+  /** The offsets of each call's `line` records, by its key. */
+  readonly steps: Map<number, number[]> = new Map();
+  /** The line of each `at` record, by its call's key. */
+  readonly reached: Map<number, number> = new Map();
   readonly pastLimit: Map<string, PastLimit> = new Map();
   /** Keys of callers that were not open when their callee began: ended, or not in the file. */
   readonly absentCallers: Set<number> = new Set();
@@ -164,7 +180,7 @@ export class TraceIndex {
     }
     const call = id === 0 ? this.unending.append() : this.open.add(key);
     call.place(key, parent === key ? 0 : parent, thread, this.#clock.read(line), offset);
-    call.describe(definition, line.cpu, line.late);
+    call.describe(definition, line.cpu, line.late, this.tests.numberOf(line.hash(Field.te)));
     if (line.isRespelled) call.markRespelled();
     if (line.late) {
       const text = line.text(Field.id);
@@ -182,7 +198,7 @@ export class TraceIndex {
       if (this.#running === undefined) this.#beginRun();
       this.withoutEntry++;
       call.place(key || -offset - 1, 0, line.hash(Field.th), NaN, offset);
-      call.describe(this.definitions.ofLine(line), line.cpu, false);
+      call.describe(this.definitions.ofLine(line), line.cpu, false, 0);
     }
     const outcome = line.has(Field.x) ? RAISED : line.has(Field.r) ? RESULT : UNKNOWN;
     call.complete(offset, line.duration, outcome);
@@ -192,6 +208,17 @@ export class TraceIndex {
   #note(record: Parsed, offset: number): void {
     if (record.p === "fn") {
       this.definitions.define(record);
+    } else if (record.p === "line") {
+      addTo(this.steps, hashText(asText(record.id)), offset);
+    } else if (record.p === "at") {
+      this.reached.set(hashText(asText(record.id)), Number(record.l));
+    } else if (TEST_RECORDS.has(record.p)) {
+      if (this.#running === undefined) this.#beginRun();
+      this.tests.note(record, offset);
+    } else if (record.p === "source") {
+      addTo((this.#running ?? this.#beginRun()).sources, asText(record.f), offset);
+    } else if (record.p === "rerun") {
+      (this.#running ?? this.#beginRun()).isRerun = true;
     } else if (record.p === "exec") {
       this.#endRun(offset).exec = offset;
     } else if (record.p === "file") {
@@ -221,7 +248,14 @@ export class TraceIndex {
   #beginRun(): Run {
     const start = this.runs.at(-1)?.end ?? 0;
     const number = this.runs.length + 1;
-    this.#running = { number, start, end: Infinity, files: [], gaps: new Map() };
+    this.#running = {
+      number,
+      start,
+      end: Infinity,
+      files: [],
+      gaps: new Map(),
+      sources: new Map(),
+    };
     this.runs.push(this.#running);
     return this.#running;
   }

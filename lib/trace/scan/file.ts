@@ -1,5 +1,5 @@
 import { Refusal } from "../../refusal.ts";
-import { Line, NEWLINE } from "./line.ts";
+import { Line, NEWLINE, type Parsed, parseRecord } from "./line.ts";
 
 /** A longer line is counted as malformed without being held in memory. */
 export const LONGEST_LINE = 8 << 20;
@@ -8,6 +8,7 @@ const WINDOW_BYTES = 1 << 16;
 const WINDOWS = 32;
 /** A window reaches this far into the next, so that any record that begins in it is whole. */
 const OVERLAP = 4096;
+const decoder = new TextDecoder();
 
 /** Fills `into` from an offset, as far as the file goes, and returns the number of bytes read. */
 export function readAt(file: Deno.FsFile, into: Uint8Array, offset: number): number {
@@ -40,9 +41,8 @@ export class Lines {
 
   /** The line that begins at an offset. It is good until the next one is asked for. */
   at(offset: number): Line {
-    const start = Math.floor(offset / WINDOW_BYTES) * WINDOW_BYTES;
-    const window = this.#current?.start === start ? this.#current : this.#window(start);
-    if (offset - start < window.whole) this.#line.read(window.bytes, offset - start);
+    const window = this.#windowOf(offset);
+    if (offset - window.start < window.whole) this.#line.read(window.bytes, offset - window.start);
     else this.#line.read(this.#longLine(offset), 0);
     if (this.#line.kind === "malformed" || this.#line.kind === "blank") {
       throw new Refusal("The trace was rewritten while it was being read. Ask again.");
@@ -50,7 +50,16 @@ export class Lines {
     return this.#line;
   }
 
-  #window(start: number): Window {
+  /** The record that begins at an offset, with all its keys. */
+  recordAt(offset: number): Parsed {
+    const { start, whole, bytes } = this.#windowOf(offset);
+    const rest = offset - start < whole ? bytes.subarray(offset - start) : this.#longLine(offset);
+    return parseRecord(decoder.decode(rest.subarray(0, rest.indexOf(NEWLINE))).trim()) ?? {};
+  }
+
+  #windowOf(offset: number): Window {
+    const start = Math.floor(offset / WINDOW_BYTES) * WINDOW_BYTES;
+    if (this.#current?.start === start) return this.#current;
     let window = this.#windows.find((held) => held.start === start);
     if (window === undefined) {
       if (this.#windows.length < WINDOWS) {

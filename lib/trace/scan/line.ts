@@ -1,7 +1,20 @@
 import { hashBytes } from "./hash.ts";
 
 /** The string fields of `in` and `out`. Those before `a` are compared by their bytes. */
-export const Field = { id: 0, pa: 1, th: 2, fn: 3, f: 4, t: 5, a: 6, k: 7, r: 8, x: 9 } as const;
+export const Field = {
+  id: 0,
+  pa: 1,
+  th: 2,
+  fn: 3,
+  f: 4,
+  t: 5,
+  te: 6,
+  a: 7,
+  k: 8,
+  r: 9,
+  x: 10,
+  e: 11,
+} as const;
 
 /** One of {@link Field}. */
 export type Field = typeof Field[keyof typeof Field];
@@ -14,7 +27,7 @@ export const NEWLINE = 0x0a;
 
 const [SPACE, QUOTE, COMMA, MINUS, DOT, ZERO, COLON] = [0x20, 0x22, 0x2c, 0x2d, 0x2e, 0x30, 0x3a];
 const [RETURN, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [0x0d, 0x5c, 0x7b, 0x7d];
-const [PHASE, DURATION, CPU, DEPTH, LATE] = [10, 11, 12, 13, 14];
+const [PHASE, DURATION, CPU, DEPTH, LATE] = [12, 13, 14, 15, 16];
 const UNUSUAL = -1;
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
 const decoder = new TextDecoder();
@@ -57,7 +70,7 @@ export class Line {
   #present = 0;
   #escaped = 0;
   #number = 0;
-  readonly #ranges = new Int32Array(20);
+  readonly #ranges = new Int32Array(24);
 
   /** Reads the line at `start`, which must end in a newline, and returns where the next begins. */
   read(bytes: Uint8Array, start: number): number {

@@ -1,0 +1,108 @@
+import { asList, asString, asWhole } from "../scan/coerce.ts";
+import { hashText } from "../scan/hash.ts";
+import { asText, type Parsed } from "../scan/line.ts";
+
+/** How a test ended. */
+export type TestOutcome = "passed" | "failed" | "skipped" | "unfinished";
+
+/** A line of a source. */
+export interface Place {
+  file: string;
+  line: number;
+}
+
+/** A failed assertion, or an exception that ended a test. */
+export interface TestFailure extends Partial<Place> {
+  message: string;
+  /** The innermost first. */
+  stack: Place[];
+  /** Of its record, which follows the calls that led to it. */
+  offset: number;
+}
+
+/** One run of one test. */
+export interface TracedTest extends Partial<Place> {
+  /** From 1; what a call's `test` holds. */
+  number: number;
+  name: string;
+  parent?: TracedTest;
+  subtests: TracedTest[];
+  outcome: TestOutcome;
+  failures: TestFailure[];
+  /** The offset of its `test` record. */
+  start: number;
+  /** The offsets of its `ran` records. */
+  ran: number[];
+}
+
+const ENDINGS = ["passed", "failed", "skipped"];
+
+/** The tests of a trace, in the order that they began. */
+export class Tests {
+  readonly all: TracedTest[] = [];
+  /** The offsets of the `ran` records that belong to no test. */
+  readonly ranOutside: number[] = [];
+  readonly #byKey = new Map<number, TracedTest>();
+
+  /** The number of the test whose id has this hash; 0 if there is none. */
+  numberOf(key: number): number {
+    return this.#byKey.get(key)?.number ?? 0;
+  }
+
+  /** Takes in a `test`, `fail`, `ran` or `end` record. */
+  note(record: Parsed, offset: number): void {
+    const place = { file: asString(record.file), line: asWhole(record.line) };
+    const test = this.#byKey.get(hashText(asText(record.p === "test" ? record.pa : record.te)));
+    if (record.p === "test") {
+      const begun: TracedTest = {
+        ...place,
+        number: this.all.length + 1,
+        name: asText(record.name),
+        parent: test,
+        subtests: [],
+        outcome: "unfinished",
+        failures: [],
+        start: offset,
+        ran: [],
+      };
+      this.all.push(begun);
+      test?.subtests.push(begun);
+      this.#byKey.set(hashText(asText(record.id)), begun);
+    } else if (record.p === "ran") {
+      (test?.ran ?? this.ranOutside).push(offset);
+    } else if (record.p === "fail") {
+      const stack = asList(record.stack).map(asList)
+        .map(([file, line]) => ({ file: asText(file), line: asWhole(line) ?? 0 }));
+      test?.failures.push({ ...place, message: asText(record.message), stack, offset });
+    } else if (test && ENDINGS.includes(record.outcome as string)) {
+      test.outcome = record.outcome as TestOutcome;
+    }
+  }
+}
+
+/** A test and those that it is a subtest of, the nearest first. */
+export function withParents(test: TracedTest): TracedTest[] {
+  return test.parent ? [test, ...withParents(test.parent)] : [test];
+}
+
+/** Whether a test went wrong by itself, and not merely because a subtest did. */
+export function isAtFault(test: TracedTest): boolean {
+  const wentWrong = ({ outcome }: TracedTest): boolean =>
+    outcome === "failed" || outcome === "unfinished";
+  return wentWrong(test) && (test.failures.length > 0 || !test.subtests.some(wentWrong));
+}
+
+/** How many tests ended in each way. One that only holds subtests is not counted. */
+export function countOutcomes(tests: TracedTest[]): Record<TestOutcome, number> {
+  const counts = { passed: 0, failed: 0, skipped: 0, unfinished: 0 };
+  for (const test of tests) if (!test.subtests.length || isAtFault(test)) counts[test.outcome]++;
+  return counts;
+}
+
+/** The tests of this name or, if none has it, with this in their name; their subtests too. */
+export function testsNamed(tests: TracedTest[], asked: string): TracedTest[] {
+  const isExact = tests.some(({ name }) => name === asked);
+  const matches = ({ name }: TracedTest): boolean =>
+    isExact ? name === asked : name.toLowerCase().includes(asked.toLowerCase());
+  return tests.filter((test) => withParents(test).some(matches));
+}
