@@ -2,6 +2,7 @@ import * as z from "zod";
 import { LIMITS } from "../format/limits.ts";
 import type { CommandOutcome, CommandRequest } from "../process/run_command.ts";
 import type { CommandReply } from "../process/traced_command.ts";
+import type { RunRequest } from "../run/trace_run.ts";
 import { printable } from "../system/printable.ts";
 import type { InFlight } from "../trace/query/in_flight.ts";
 import { type Context, defineOperation, type Operation } from "./operation.ts";
@@ -76,32 +77,50 @@ const execute = defineOperation({
   },
 });
 
+/** The input of `run`, which `why` shares. */
+export const runInput = z.object({
+  dir: z.string().min(1).describe("The project's folder."),
+  command,
+  include: patterns.describe("Wrap only these paths (.gitignore patterns)."),
+  exclude: patterns.describe("Do not wrap these paths."),
+  functions: patterns.describe("Wrap only these functions."),
+  minimal: z.boolean().optional().describe("Record no values."),
+  max_calls: z.number().int().min(0).optional()
+    .describe("Calls written per function, then only counted; 1000, or 0 for all."),
+  lines: patterns.describe("Record each step and local of these functions; * for all."),
+  watch: patterns.describe("NAME:EXPRESSION, recorded at that function's entry and exit."),
+  packages: patterns.describe("Also record these installed dependencies."),
+  value_limit: z.number().int().min(20).max(LIMITS.largestValueCharacters).optional()
+    .describe("Characters a value may take; 200."),
+  calls_only: z.boolean().optional().describe("Record no state, lines or lambdas."),
+  link: patterns.describe("Large paths to link instead of copying."),
+  trace: z.string().min(1).optional().describe("Append the trace to this .info file."),
+  budget: textBudget.describe("The digest's most characters."),
+  timeout,
+});
+
+/** What to ask of `traceRun` for that input. */
+export function runRequestOf(
+  input: Omit<z.output<typeof runInput>, "budget">,
+  context: Context & { onTrace?(trace: string): void },
+): RunRequest {
+  return {
+    ...input,
+    ...controls(input, context),
+    maxCalls: input.max_calls,
+    valueLimit: input.value_limit,
+    callsOnly: input.calls_only,
+    onStart: context.onTrace,
+  };
+}
+
 const traceRun = defineOperation({
   name: "trace_run",
   title: "Trace a command in a project",
   description: "Start here. Instruments a scratch copy of the project, runs the command in it " +
     "(confined as execute is, over MCP) and returns a digest of the calls. No file of the project changes.",
   effect: "runs",
-  input: z.object({
-    dir: z.string().min(1).describe("The project's folder."),
-    command,
-    include: patterns.describe("Wrap only these paths (.gitignore patterns)."),
-    exclude: patterns.describe("Do not wrap these paths."),
-    functions: patterns.describe("Wrap only these functions."),
-    minimal: z.boolean().optional().describe("Record no values."),
-    max_calls: z.number().int().min(0).optional()
-      .describe("Calls written per function, then only counted; 1000, or 0 for all."),
-    lines: patterns.describe("Record each step and local of these functions; * for all."),
-    watch: patterns.describe("NAME:EXPRESSION, recorded at that function's entry and exit."),
-    packages: patterns.describe("Also record these installed dependencies."),
-    value_limit: z.number().int().min(20).max(LIMITS.largestValueCharacters).optional()
-      .describe("Characters a value may take; 200."),
-    calls_only: z.boolean().optional().describe("Record no state, lines or lambdas."),
-    link: patterns.describe("Large paths to link instead of copying."),
-    trace: z.string().min(1).optional().describe("Append the trace to this .info file."),
-    budget: textBudget.describe("The digest's most characters."),
-    timeout,
-  }),
+  input: runInput,
   output: z.object({
     ...ending,
     digest: z.string(),
@@ -132,13 +151,7 @@ const traceRun = defineOperation({
       import("../present/digest/digest.ts"),
       import("../trace/query/no_call.ts"),
     ]);
-    const run = await traceRun({
-      ...input,
-      ...controls(input, context),
-      maxCalls: input.max_calls,
-      valueLimit: input.value_limit,
-      callsOnly: input.calls_only,
-    });
+    const run = await traceRun(runRequestOf(input, context));
     const digest = await digestTrace(run.trace, { budget: input.budget });
     const cause = await whyNoCall(run.trace, run.ifEmpty);
     const empty = cause ? [`No call was recorded: ${cause}`] : [];

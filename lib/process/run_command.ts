@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Refusal } from "../refusal.ts";
-import { ifPresent } from "../system/files.ts";
+import { ifPresent, removeTree } from "../system/files.ts";
 import type { HeadAndTail } from "../system/head_and_tail.ts";
 import { findProgram, searchFolders } from "../system/programs.ts";
 import { type Confinement, describeConfinement, UNCONFINED } from "./confinement.ts";
@@ -34,6 +34,8 @@ export interface CommandRequest {
   signal?: AbortSignal;
   progress?: (message: string) => void;
   passStreams?: boolean;
+  /** Gets the whole output. Both streams are then one, and count as `stdout`. */
+  outputFile?: string;
 }
 
 /** How a command ended. */
@@ -85,10 +87,13 @@ async function start(
   const writable = [...request.writable, ...policy.allowWrite?.map(allowedPath) ?? []];
   const seenWritable = [...writable, ...(mount ? [mount.project] : [])];
   const command = withDenoPermissions(request.command, cwd, seenWritable, !!mechanism);
+  const merged = request.outputFile && Deno.build.os !== "windows"
+    ? ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh", ...command]
+    : command;
   const env: Record<string, string> = { ...request.env, PWD: cwd };
   const launch: Launch = { command, cwd, env, stdin: request.passStreams ? "inherit" : "null" };
   if (!mechanism) {
-    return [spawn({ ...launch, command: watchdog.mark([...mountPrefix, ...command]) }), UNCONFINED];
+    return [spawn({ ...launch, command: watchdog.mark([...mountPrefix, ...merged]) }), UNCONFINED];
   }
 
   prepareCache(cache);
@@ -105,7 +110,7 @@ async function start(
     network,
     mount,
   };
-  const child = await mechanism.spawn({ ...launch, command: watchdog.mark(command) }, bounds);
+  const child = await mechanism.spawn({ ...launch, command: watchdog.mark(merged) }, bounds);
   return [child, describeConfinement(mechanism, bounds, withheld)];
 }
 
@@ -139,7 +144,9 @@ function watchForStop(
 
 /** Runs a command to its end or its timeout. No process of it is left afterwards. */
 export async function runCommand(request: CommandRequest): Promise<CommandOutcome> {
-  const program = locate(request);
+  const program = locate(request), { outputFile } = request;
+  if (outputFile) removeTree(outputFile);
+  const output = outputFile ? Deno.openSync(outputFile, { append: true, createNew: true }) : null;
   const temporary = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "ouroboros-" }));
   const watchdog = startWatchdog(temporary);
   let stopWatching = (): void => {};
@@ -148,8 +155,16 @@ export async function runCommand(request: CommandRequest): Promise<CommandOutcom
     const [child, confinement] = await start(request, program, temporary, watchdog);
     await watchdog.watch(child.pid);
     const { passStreams, rename } = request;
-    const stdout = new OutputPump(child.stdout, passStreams ? Deno.stdout : undefined, rename);
-    const stderr = new OutputPump(child.stderr, passStreams ? Deno.stderr : undefined, rename);
+    const stdout = new OutputPump(
+      child.stdout,
+      output ?? (passStreams ? Deno.stdout : undefined),
+      rename,
+    );
+    const stderr = new OutputPump(
+      child.stderr,
+      output ?? (passStreams ? Deno.stderr : undefined),
+      rename,
+    );
     let stopped: "timed_out" | "cancelled" | undefined;
     stopWatching = watchForStop(request, (why) => {
       stopped ??= why;
@@ -169,6 +184,7 @@ export async function runCommand(request: CommandRequest): Promise<CommandOutcom
     };
   } finally {
     stopWatching();
+    output?.close();
     await watchdog.sweep();
   }
 }

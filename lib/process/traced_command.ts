@@ -16,12 +16,17 @@ export interface CommandReply {
 }
 
 /** Runs a command that records to `trace`, and ends the run there with its `exec` record. */
-export async function runTraced(request: CommandRequest, trace: string): Promise<CommandOutcome> {
+export async function runTraced(
+  request: CommandRequest,
+  trace: string,
+  closingRecords?: () => Promise<object[]>,
+): Promise<CommandOutcome> {
   const guard = request.mechanism ? reclaimTrace : (): void => {};
   guard(trace);
   const outcome = await runCommand(request);
   guard(trace);
-  appendRecords(trace, [execRecord(request.command, outcome)]);
+  appendRecords(trace, []);
+  appendRecords(trace, [...await closingRecords?.() ?? [], execRecord(request.command, outcome)]);
   return outcome;
 }
 

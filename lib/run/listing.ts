@@ -9,7 +9,10 @@ import { holdsDependencies } from "../workspace/source_files.ts";
 export type Wanted =
   | { kind: "folder" | "helper" }
   | { kind: "link"; target: string }
-  | { kind: "file"; info: Deno.FileInfo };
+  | { kind: "file"; from: string; info: Deno.FileInfo };
+
+/** What the copy should hold, by relative path, parents first. */
+export type Listing = Map<string, Wanted>;
 
 /** Where the command will find things. */
 export interface View {
@@ -63,7 +66,7 @@ function wantedFor(
   if (VERSION_CONTROL.includes(found.name)) return view.isProtected ? toOriginal : undefined;
   if (found.isSymlink) return linkFor(found, view);
   if (role === "link" || linked(found)) return toOriginal;
-  if (found.isFile) return { kind: "file", info: Deno.lstatSync(found.path) };
+  if (found.isFile) return { kind: "file", from: found.path, info: Deno.lstatSync(found.path) };
   if (!found.isDirectory) return undefined;
   // Go reads its vendor folder only if it is a real one.
   return found.name !== "vendor" && holdsDependencies(found) ? toOriginal : { kind: "folder" };

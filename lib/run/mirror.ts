@@ -6,7 +6,7 @@ import { type Found, walk } from "../system/walk.ts";
 import type { Wanted } from "./listing.ts";
 
 /** What a build leaves in these stays, so that the next build is incremental. */
-const BUILD_OUTPUT = /(^|\/)(_build|build|target|obj|bin|\.gradle)(\/|$)/;
+export const BUILD_OUTPUT: RegExp = /(^|\/)(_build|build|target|obj|bin|\.gradle)(\/|$)/;
 
 function isAsWanted(found: Found, wanted: Wanted | undefined): boolean {
   if (!wanted) return BUILD_OUTPUT.test(found.relative) && !found.isSymlink;

@@ -23,6 +23,7 @@ import { mirrorFile, mirrorStructure } from "./mirror.ts";
 import { runPlan } from "./run_plan.ts";
 import type { Scratch } from "./scratch.ts";
 import { fileSelector, type Narrowing } from "./selection.ts";
+import { plainTextPath } from "./source_records.ts";
 
 /** A function of a selected source. It records if it has a `capture`. */
 export interface PreparedFunction extends Omit<FunctionState, "kind" | "params" | "scope"> {
@@ -50,6 +51,7 @@ interface Ledger {
 export interface PreparedCopy {
   sources: Map<string, Prepared>;
   rewrapped: number;
+  copiedAt: number;
 }
 
 function ledgerPath({ top }: Scratch): string {
@@ -89,11 +91,11 @@ async function copyChanges(
   narrowing: Narrowing,
 ): Promise<{ ledger: Ledger; waiting: string[]; copiedOthers: boolean }> {
   const files = [...listing].flatMap(([relative, wanted]) =>
-    wanted.kind === "file" ? [{ relative, info: wanted.info, source: stampOf(wanted.info) }] : []
+    wanted.kind === "file" ? [{ ...wanted, relative, source: stampOf(wanted.info) }] : []
   );
   // Where a helper goes, and how it is imported, follows from the build files.
   const builds = files.filter(({ relative }) => isBuildFile(relative)).map(({ source }) => source);
-  const settings = JSON.stringify([VERSION, builds]);
+  const settings = JSON.stringify([VERSION, builds, 2]);
   const stampInCopy = (relative: string): string => stampOf(entryAt(join(copy, relative)));
   const helpers = new Map([...old.helpers].filter(([path, stamp]) => stampInCopy(path) === stamp));
   for (const path of old.helpers.keys()) {
@@ -107,7 +109,7 @@ async function copyChanges(
   const ledger: Ledger = { settings, files: new Map(), helpers };
   const waiting: string[] = [];
   let copiedOthers = false;
-  for (const { relative, info, source } of files) {
+  for (const { relative, from, info, source } of files) {
     await pace();
     const known = old.files.get(relative), selected = isSelected(relative);
     const wrapHolds = settings === old.settings &&
@@ -123,7 +125,7 @@ async function copyChanges(
     }
     // A build must see a source as new whenever its wrapping comes or goes.
     const modified = selected || known?.prepared ? new Date() : info.mtime ?? new Date();
-    mirrorFile(join(project, relative), join(copy, relative), modified);
+    mirrorFile(from, join(copy, relative), modified);
     ledger.files.set(relative, { source, copy: stampInCopy(relative) });
     if (selected && entryAt(join(copy, relative))) waiting.push(relative);
     else copiedOthers = true;
@@ -132,13 +134,13 @@ async function copyChanges(
 }
 
 async function wrapWaiting(
-  { copy }: Scratch,
+  scratch: Scratch,
   waiting: string[],
   ledger: Ledger,
   narrowing: Narrowing,
   watch: Pick<WrapJob, "signal" | "progress">,
 ): Promise<void> {
-  const plan = runPlan(narrowing);
+  const { copy } = scratch, plan = runPlan(narrowing);
   const read = (path: string): SourceFile => readSourceFile(path, copy);
   const paths = waiting.map((relative) => join(copy, relative));
   const installed = new Set<string>();
@@ -147,6 +149,7 @@ async function wrapWaiting(
     const prepared = file instanceof Refusal ? file : await orRefusal((): Prepared => {
       installHelpers(file.helpers, installed);
       if (file.text !== file.source.text) writeAtomically(path, file.bytes);
+      writeAtomically(plainTextPath(scratch, file.source.label), file.plain.text);
       return {
         functions: file.functions.map(({ kind: _kind, params: _params, scope: _scope, ...fn }) => ({
           ...fn,
@@ -189,6 +192,7 @@ export async function prepareCopy(
   mirrorStructure(scratch.copy, withHelpers(listing, old));
   const { ledger, waiting, copiedOthers } = await copyChanges(scratch, listing, old, narrowing);
   if (copiedOthers) touchWrapped(scratch, ledger);
+  const copiedAt = performance.now();
   await wrapWaiting(scratch, waiting, ledger, narrowing, watch);
 
   const sources = new Map<string, Prepared>();
@@ -207,5 +211,5 @@ export async function prepareCopy(
     helpers: [...ledger.helpers],
   };
   writeAtomically(ledgerPath(scratch), JSON.stringify(stored));
-  return { sources, rewrapped: waiting.length };
+  return { sources, rewrapped: waiting.length, copiedAt };
 }

@@ -14,6 +14,7 @@ export function wrappingRemarks(
   const all = [...sources.values()].flatMap((prepared) => prepared.functions);
   const known = all.map(({ name }) => name);
   const skipped = all.filter(({ skip }) => skip).length;
+  const unprobed = all.filter(({ capture, unprobed }) => capture && unprobed);
   const unknown = functions.filter((asked) => !known.some((name) => namesFunction(asked, name)));
   return [
     ...refused.slice(0, 3).map(([file, prepared]) =>
@@ -23,6 +24,10 @@ export function wrappingRemarks(
       ? [`Nor were ${refused.length - 3} more files; trace_coverage lists them.`]
       : []),
     ...(skipped ? [`${skipped} function(s) could not be wrapped; trace_coverage says why.`] : []),
+    ...unprobed.slice(0, 3).map(({ name, unprobed }) =>
+      `${name} records calls but no state or lines: ${unprobed}.`
+    ),
+    ...(unprobed.length > 3 ? [`So do ${unprobed.length - 3} more functions.`] : []),
     ...unknown.map((asked) => {
       const near = nearNames(asked, known);
       return `No function is named ${asked}${near.length ? `; near: ${near.join(", ")}` : ""}.`;

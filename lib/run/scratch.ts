@@ -1,7 +1,14 @@
 import { basename, join, resolve } from "node:path";
 import { shortHash } from "../instrument/text.ts";
 import { Refusal } from "../refusal.ts";
-import { ifPresent, isWithin, removeTree } from "../system/files.ts";
+import {
+  ancestry,
+  entryAt,
+  ifPresent,
+  isWithin,
+  removeTree,
+  writeAtomically,
+} from "../system/files.ts";
 import { cacheFolder } from "../system/user_folders.ts";
 
 /** The folders that `run` keeps for one project, in the user's cache. */
@@ -17,14 +24,22 @@ export interface Scratch {
 
 const TRACES_KEPT = 20;
 
-/** The scratch folders of the project in `dir`, made if need be. */
-export function scratchFor(dir: string): Scratch {
+function topOf(project: string): string {
+  return join(
+    cacheFolder(),
+    "ouroboros",
+    `${basename(project) || "root"}-${shortHash(project, 8)}`,
+  );
+}
+
+/** The scratch folders of the project in `dir`, made if need be. Its revisions have their own. */
+export function scratchFor(dir: string, isForRevision: boolean = false): Scratch {
   const project = ifPresent(() => Deno.realPathSync(dir));
   if (!project || !Deno.statSync(project).isDirectory) {
     throw new Refusal(`${resolve(dir)} is not a folder. Give the project's folder as dir.`);
   }
   const name = basename(project) || "root";
-  const named = join(cacheFolder(), "ouroboros", `${name}-${shortHash(project, 8)}`);
+  const named = join(topOf(project), isForRevision ? "revision" : "");
   if (isWithin(named, project)) {
     throw new Refusal(
       `${project} holds the cache folder that its copy would go in. Give the project's own ` +
@@ -48,4 +63,18 @@ export function newTraceFolder({ top }: Scratch): string {
   const folder = join(traces, String((numbers[0] ?? 0) + 1));
   Deno.mkdirSync(folder, { recursive: true });
   return folder;
+}
+
+/** Remembers the trace of the run that is under way or has just ended. */
+export function noteLatestTrace({ top }: Scratch, trace: string): void {
+  writeAtomically(join(top, "latest"), trace);
+}
+
+/** The trace of the latest run in `dir`, or else in the nearest folder above that had one. */
+export function latestTraceOf(dir: string): string | undefined {
+  const folder = ifPresent(() => Deno.realPathSync(dir));
+  for (const project of folder ? ancestry(folder) : []) {
+    const trace = ifPresent(() => Deno.readTextFileSync(join(topOf(project), "latest")));
+    if (trace) return entryAt(trace) && trace;
+  }
 }

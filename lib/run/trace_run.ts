@@ -1,30 +1,21 @@
-import { createReadStream, createWriteStream } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
-import { pipeline } from "node:stream/promises";
-import { VARIABLES } from "../format/limits.ts";
-import { LANGUAGES } from "../languages/list.ts";
+import { dirname, join, relative } from "node:path";
 import { requireMechanism } from "../process/confinement.ts";
 import { mountPrefix } from "../process/private_mount.ts";
 import type { CommandOutcome, CommandRequest } from "../process/run_command.ts";
 import { appendRecords } from "../process/trace_log.ts";
 import { runTraced } from "../process/traced_command.ts";
-import { Refusal } from "../refusal.ts";
-import {
-  ancestry,
-  entryAt,
-  ifPresent,
-  isWithin,
-  removeTree,
-  writeChanged,
-} from "../system/files.ts";
+import { ancestry, entryAt, isWithin, removeTree } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
-import { languageOfPath } from "../workspace/source_files.ts";
 import { inventoryOf } from "./inventory.ts";
 import { listProject, type View } from "./listing.ts";
-import { prepareCopy, type Prepared } from "./prepare_copy.ts";
+import { environmentFor, prepareLanguages, redirect } from "./planned_runs.ts";
+import { prepareCopy } from "./prepare_copy.ts";
 import { whyNothingRan, wrappingRemarks } from "./remarks.ts";
-import { newTraceFolder, type Scratch, scratchFor } from "./scratch.ts";
+import { listRevision } from "./revision.ts";
+import { latestTraceOf, noteLatestTrace, type Scratch, scratchFor } from "./scratch.ts";
 import { type Narrowing, pathMatcher } from "./selection.ts";
+import { refsDefined, sourceRecords } from "./source_records.ts";
+import { chosenTrace, keepTrace, placeTrace } from "./trace_place.ts";
 
 /** A command to trace in a project. */
 export interface RunRequest
@@ -41,46 +32,30 @@ export interface RunRequest
   focus?: string[];
   /** Tests outside `focus` need not run. */
   focusOnly?: boolean;
+  /** Appends to `trace`, or else to the project's latest, as the second pass of the run before. */
+  rerun?: boolean;
+  /** Keeps the whole output in a file, with both streams as one. */
+  outputFile?: true;
+  /** Traces this git revision in place of the present files. */
+  revision?: string;
+  /** The present files to lay over `revision`. */
+  keepCurrent?: (relative: string) => boolean;
+  /** Told where the trace grows, just before the command starts. */
+  onStart?(trace: string): void;
 }
 
 /** How a traced run went. */
 export interface RunResult {
   outcome: CommandOutcome;
   trace: string;
+  outputFile?: string;
   scratch: string;
+  seconds: Record<"copying" | "wrapping" | "running", number>;
   functionsWrapped: number;
   filesRewrapped: number;
   remarks: string[];
   /** What to say if the trace turns out to hold no call. */
   ifEmpty: string;
-}
-
-const DEFAULT_MAX_CALLS = "1000", DEFAULT_TEST_CALLS = "3";
-
-/** Where to keep the trace. The name rule keeps an argument from aiming a command's text elsewhere. */
-function chosenTrace(named: string, isConfined: boolean): string {
-  const path = ifPresent(() => Deno.realPathSync(named)) ?? resolve(named);
-  const isTraceName = /\.(info|jsonl)$/.test(path) && !entryAt(path)?.isSymlink;
-  if (entryAt(path)?.isDirectory || (isConfined && !isTraceName)) {
-    throw new Refusal(`${path} cannot be the trace. Name a file that ends in .info or .jsonl.`);
-  }
-  const size = entryAt(path)?.size ?? 0;
-  if (size && !startsAsTrace(path)) {
-    throw new Refusal(`${path} holds something other than a trace. Name another file.`);
-  }
-  Deno.mkdirSync(dirname(path), { recursive: true });
-  appendRecords(path, []);
-  return path;
-}
-
-function startsAsTrace(path: string): boolean {
-  const file = Deno.openSync(path), start = new Uint8Array(64);
-  try {
-    file.readSync(start);
-    return /^\s*\{\s*"p"\s*:/.test(new TextDecoder().decode(start));
-  } finally {
-    file.close();
-  }
 }
 
 /** Node looks for packages in the folders above, which the copy does not have. */
@@ -94,80 +69,15 @@ function linkOuterPackages({ project, copy }: Scratch): void {
   if (outer) Deno.symlinkSync(outer, link);
 }
 
-/** Points mentions of the project at the copy, where the copy is not mounted in its place. */
-function redirect(text: string, { project, visibleAt }: View): string {
-  return text.split(project).reduce((done, rest, at) => {
-    const isWholePath = /^($|[\\/\s:;"'])/.test(rest) && /(^|[\s=:;"']|-[IL])$/.test(done);
-    return at === 0 ? rest : done + (isWholePath ? visibleAt : project) + rest;
-  }, "");
-}
-
-async function environmentFor(
-  scratch: Scratch,
-  view: View,
-  sources: Map<string, Prepared>,
-  { maxCalls, valueLimit, command, focus, focusOnly }: RunRequest,
-  trace: string,
-): Promise<Record<string, string>> {
-  const environment = Deno.env.toObject();
-  for (const name of ["PATH", "NODE_PATH", "CLASSPATH", "LD_LIBRARY_PATH"]) {
-    if (environment[name]) environment[name] = redirect(environment[name], view);
-  }
-  const chosenLimit = maxCalls ?? environment[VARIABLES.maxCalls];
-  environment[VARIABLES.trace] = trace;
-  environment[VARIABLES.maxCalls] = String(chosenLimit ?? DEFAULT_MAX_CALLS);
-  if (chosenLimit === undefined || focus) environment[VARIABLES.testCalls] ??= DEFAULT_TEST_CALLS;
-  if (valueLimit) environment[VARIABLES.valueLimit] = String(valueLimit);
-  if (focus) {
-    const support = join(scratch.top, "support");
-    writeChanged(support, {
-      focus: focus.map((name) => `${name.replace(/[\r\n]/g, " ")}\n`).join(""),
-    });
-    environment[VARIABLES.focus] = join(support, "focus");
-    if (focusOnly) environment[VARIABLES.focusOnly] = "1";
-  }
-  for (const entry of LANGUAGES) {
-    const files = [...sources].filter(([label]) => languageOfPath(label) === entry)
-      .map(([label, { functions }]) => ({
-        label,
-        functions: functions.flatMap(({ name, line, lastLine, ref, capture }) =>
-          capture ? [{ name, line, lastLine, ref, capture }] : []
-        ),
-      }))
-      .filter(({ functions }) => functions.length);
-    const prepareRun = files.length ? (await entry.load()).language.prepareRun : undefined;
-    if (!prepareRun) continue;
-    const supportFolder = join(scratch.top, "support", entry.name);
-    Deno.mkdirSync(supportFolder, { recursive: true });
-    Object.assign(
-      environment,
-      await prepareRun({
-        ...scratch,
-        ...view,
-        supportFolder,
-        files,
-        environment,
-        command,
-        packages: [],
-        trace,
-        onlyTests: focusOnly ? focus : undefined,
-      }),
-    );
-  }
-  return environment;
-}
-
 async function runIn(scratch: Scratch, request: RunRequest): Promise<RunResult> {
-  const { project, copy, original } = scratch;
+  const began = performance.now();
+  const { project, copy, original } = scratch, { revision, rerun, command } = request;
   const mechanism = await requireMechanism(request.policy);
-  const chosen = request.trace === undefined ? undefined : chosenTrace(request.trace, !!mechanism);
+  const named = request.trace ?? (rerun ? latestTraceOf(project) : undefined);
+  const chosen = named === undefined ? undefined : chosenTrace(named, !!mechanism);
   const isInProject = !mechanism && chosen && isWithin(chosen, project);
-  const mount = {
-    copy,
-    project,
-    original,
-    except: isInProject ? relative(project, chosen) : undefined,
-  };
+  const except = isInProject ? relative(project, chosen) : undefined;
+  const mount = { copy, project, original, except };
   const prefix = mechanism ? undefined : await mountPrefix(mount);
   const isMounted = mechanism?.canMount ?? !!prefix;
   const view: View = {
@@ -178,50 +88,83 @@ async function runIn(scratch: Scratch, request: RunRequest): Promise<RunResult> 
   };
 
   const isLinked = pathMatcher(project, request.link);
-  const listing = listProject(
+  const present = listProject(
     view,
     ({ path, relative, isDirectory }) =>
       path === chosen || isLinked(relative + (isDirectory ? "/" : "")),
   );
-  const { sources, rewrapped } = await prepareCopy(scratch, listing, request, request);
+  const listing = revision === undefined
+    ? present
+    : await listRevision(scratch, view, present, revision, request.keepCurrent);
+  const { sources, rewrapped, copiedAt } = await prepareCopy(scratch, listing, request, request);
   linkOuterPackages(scratch);
 
-  // A confined command never gets to write where an argument points; its trace is carried there.
-  const traceFolder = mechanism || !chosen ? newTraceFolder(scratch) : undefined;
-  const trace = traceFolder ? join(traceFolder, "debug.info") : chosen!;
-  const visibleTrace = mount.except ? join(view.originalAt, mount.except) : trace;
-  const env = await environmentFor(scratch, view, sources, request, visibleTrace);
-  appendRecords(trace, inventoryOf(sources));
-  const outcome = await runTraced({
-    ...request,
-    command: request.command.map((word) => redirect(word, view)),
-    cwd: view.visibleAt,
-    env,
-    writable: [copy, traceFolder ?? trace],
-    cache: scratch.cache,
-    mechanism,
-    ...(isMounted ? { mount, mountPrefix: prefix } : { rename: [copy, project] }),
-  }, trace);
-  if (chosen && chosen !== trace) {
-    await pipeline(createReadStream(trace), createWriteStream(chosen, { flags: "a" }));
-    removeTree(traceFolder!);
-  }
+  const place = placeTrace(scratch, chosen, !!mechanism), trace = place.written;
+  const visibleTrace = except ? join(view.originalAt, except) : trace;
+  const environment = environmentFor(scratch, view, request, visibleTrace);
+  const planned = await prepareLanguages(scratch, sources, new Map(), {
+    project,
+    copy,
+    visibleAt: view.visibleAt,
+    environment,
+    command,
+    trace: visibleTrace,
+    onlyTests: request.focusOnly ? request.focus : undefined,
+  });
+  const start = entryAt(trace)?.size ?? 0;
+  appendRecords(trace, [...(rerun ? [{ p: "rerun" }] : []), ...inventoryOf(sources)]);
+  const outputFolder = place.kept === trace ? place.folder : undefined;
+  const outputFile = request.outputFile &&
+    join(outputFolder ?? scratch.top, rerun ? "rerun-output.txt" : "output.txt");
+  const closingRecords = async (): Promise<object[]> => {
+    for (const [language, run] of planned) {
+      appendRecords(trace, await language.finishRun?.({ ...run, trace }) ?? []);
+    }
+    return sourceRecords(scratch, sources, await refsDefined(trace, start));
+  };
+  noteLatestTrace(scratch, trace);
+  request.progress?.("");
+  request.onStart?.(trace);
+  const wrappedAt = performance.now();
+  const outcome = await runTraced(
+    {
+      ...request,
+      command: command.map((word) => redirect(word, view)),
+      cwd: view.visibleAt,
+      env: environment,
+      writable: [copy, place.folder ?? trace],
+      cache: scratch.cache,
+      mechanism,
+      outputFile,
+      ...(isMounted ? { mount, mountPrefix: prefix } : { rename: [copy, project] }),
+    },
+    trace,
+    closingRecords,
+  );
+  await keepTrace(place);
+  noteLatestTrace(scratch, place.kept);
 
   return {
     outcome,
-    trace: chosen ?? trace,
+    trace: place.kept,
+    outputFile,
     scratch: copy,
+    seconds: {
+      copying: (copiedAt - began) / 1000,
+      wrapping: (wrappedAt - copiedAt) / 1000,
+      running: (performance.now() - wrappedAt) / 1000,
+    },
     functionsWrapped:
       [...sources.values()].flatMap(({ functions }) => functions).filter(({ capture }) => capture)
         .length,
     filesRewrapped: rewrapped,
     remarks: wrappingRemarks(sources, request),
-    ifEmpty: whyNothingRan(request.command, outcome.returncode, sources, listing.keys(), request),
+    ifEmpty: whyNothingRan(command, outcome.returncode, sources, listing.keys(), request),
   };
 }
 
 /** Traces a command in a wrapped copy of a project. Runs in one project take turns. */
 export function traceRun(request: RunRequest): Promise<RunResult> {
-  const scratch = scratchFor(request.dir);
+  const scratch = scratchFor(request.dir, request.revision !== undefined);
   return withLock(join(scratch.top, "lock"), () => runIn(scratch, request));
 }

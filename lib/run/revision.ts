@@ -1,0 +1,62 @@
+// What the copy holds when an earlier revision is traced.
+import { dirname, join } from "node:path";
+import { Refusal } from "../refusal.ts";
+import { git } from "../system/git.ts";
+import { ignoreRules } from "../workspace/ignore_rules.ts";
+import { type Listing, listProject, type View } from "./listing.ts";
+import { BUILD_OUTPUT } from "./mirror.ts";
+import type { Scratch } from "./scratch.ts";
+
+/** Writes the revision's files to a folder of ours, through an index of ours. */
+async function checkOut({ project, top }: Scratch, revision: string): Promise<string> {
+  const folder = join(top, "checkout"), cwd = project;
+  const gitFolder = await git(["rev-parse", "--absolute-git-dir"], { cwd });
+  const resolve = (name: string): Promise<string> =>
+    git(["rev-parse", "--verify", "--end-of-options", name], { cwd });
+  const tree = await resolve(`${revision}^{commit}`).then((id) => resolve(`${id}:./`)).catch(() => {
+    throw new Refusal(
+      `${revision} is no git revision of ${project}. Name a commit, branch or tag.`,
+    );
+  });
+  Deno.mkdirSync(folder, { recursive: true });
+  const settings = ["core.splitIndex", "core.sparseCheckout", "submodule.recurse"]
+    .flatMap((name) => ["-c", `${name}=false`]);
+  await git([...settings, "read-tree", "--reset", "-u", tree], {
+    cwd: folder,
+    env: { GIT_DIR: gitFolder, GIT_WORK_TREE: folder, GIT_INDEX_FILE: join(top, "index") },
+  });
+  return folder;
+}
+
+/**
+ * The revision's files, with what git does not keep taken from `present`: dependencies, submodules
+ * and ignored files, though no build of the present code.
+ */
+export async function listRevision(
+  scratch: Scratch,
+  view: View,
+  present: Listing,
+  revision: string,
+  keepCurrent: (relative: string) => boolean = () => false,
+): Promise<Listing> {
+  const listing = listProject({ ...view, project: await checkOut(scratch, revision) }, () => false);
+  const isIgnored = ignoreRules(scratch.project), borrowed = new Set<string>();
+  const hasFolder = (folder: string): boolean => {
+    if (folder === ".") return true;
+    if (!listing.has(folder) && hasFolder(dirname(folder))) listing.set(folder, { kind: "folder" });
+    return listing.get(folder)?.kind === "folder";
+  };
+  for (const [relative, wanted] of present) {
+    const isFolder = wanted.kind === "folder";
+    const isUntracked = borrowed.has(dirname(relative)) || /(^|\/)node_modules$/.test(relative) ||
+      (wanted.kind === "link" && wanted.target === join(view.originalAt, relative)) ||
+      present.has(`${relative}/.git`) ||
+      (!BUILD_OUTPUT.test(relative) && isIgnored(join(scratch.project, relative), isFolder));
+    if (isUntracked && isFolder) borrowed.add(relative);
+    const isKept = wanted.kind === "file" && keepCurrent(relative) &&
+      listing.get(relative)?.kind !== "folder";
+    const isTaken = isKept || (isUntracked && !listing.has(relative));
+    if (isTaken && hasFolder(dirname(relative))) listing.set(relative, wanted);
+  }
+  return listing;
+}

@@ -1,0 +1,62 @@
+// Where a run's trace goes.
+import { createReadStream, createWriteStream } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { TRACE_NAME } from "../format/limits.ts";
+import { appendRecords } from "../process/trace_log.ts";
+import { Refusal } from "../refusal.ts";
+import { entryAt, ifPresent, isWithin, removeTree } from "../system/files.ts";
+import { newTraceFolder, type Scratch } from "./scratch.ts";
+
+/** A run's trace. A confined command never gets to write where an argument points. */
+export interface TracePlace {
+  /** What the command writes. */
+  written: string;
+  /** What the user reads afterwards. */
+  kept: string;
+  /** Ours, and the command may write in it. */
+  folder?: string;
+}
+
+function startsAsTrace(path: string): boolean {
+  const file = Deno.openSync(path), start = new Uint8Array(64);
+  file.readSync(start);
+  file.close();
+  return /^\s*\{\s*"p"\s*:/.test(new TextDecoder().decode(start));
+}
+
+/** The trace that was named. The name rule keeps an argument from aiming a command's text elsewhere. */
+export function chosenTrace(named: string, isConfined: boolean): string {
+  const path = ifPresent(() => Deno.realPathSync(named)) ?? resolve(named);
+  const isTraceName = /\.(info|jsonl)$/.test(path) && !entryAt(path)?.isSymlink;
+  if (entryAt(path)?.isDirectory || (isConfined && !isTraceName)) {
+    throw new Refusal(`${path} cannot be the trace. Name a file that ends in .info or .jsonl.`);
+  }
+  if (entryAt(path)?.size && !startsAsTrace(path)) {
+    throw new Refusal(`${path} holds something other than a trace. Name another file.`);
+  }
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  appendRecords(path, []);
+  return path;
+}
+
+/** The place for a run that appends to `chosen`, or else starts a trace. */
+export function placeTrace(
+  scratch: Scratch,
+  chosen: string | undefined,
+  isConfined: boolean,
+): TracePlace {
+  if (chosen && isWithin(chosen, join(scratch.top, "traces"))) {
+    return { written: chosen, kept: chosen, folder: dirname(chosen) };
+  }
+  if (chosen && !isConfined) return { written: chosen, kept: chosen };
+  const folder = newTraceFolder(scratch), written = join(folder, TRACE_NAME);
+  return { written, kept: chosen ?? written, folder };
+}
+
+/** Carries a finished run to where it is kept. */
+export async function keepTrace({ written, kept, folder }: TracePlace): Promise<void> {
+  if (written === kept) return;
+  await pipeline(createReadStream(written), createWriteStream(kept, { flags: "a" }));
+  removeTree(folder!);
+}
