@@ -102,7 +102,7 @@ export const runInput = z.object({
 /** What to ask of `traceRun` for that input. */
 export function runRequestOf(
   input: Omit<z.output<typeof runInput>, "budget">,
-  context: Context & { onTrace?(trace: string): void },
+  context: Context,
 ): RunRequest {
   return {
     ...input,
@@ -133,6 +133,7 @@ const traceRun = defineOperation({
     command: "run",
     positionals: ["command"],
     letters: { functions: "f" },
+    flagNames: { packages: "package" },
     defaults: { dir: "." },
     confinedOnRequest: true,
     example: "--include src/ -- pytest -x",
