@@ -14,7 +14,6 @@ import {
   writeAtomically,
 } from "../system/files.ts";
 import { pacer } from "../system/pacing.ts";
-import { VERSION } from "../version.ts";
 import { installHelpers } from "../workspace/helpers.ts";
 import { readSourceFile, type SourceFile } from "../workspace/source_files.ts";
 import { wrapFiles, type WrapJob } from "../workspace/wrap_files.ts";
@@ -24,6 +23,7 @@ import { runPlan } from "./run_plan.ts";
 import type { Scratch } from "./scratch.ts";
 import { fileSelector, type Narrowing } from "./selection.ts";
 import { plainTextPath } from "./source_records.ts";
+import { TOOL_STAMP } from "./tool_stamp.ts";
 
 /** A function of a selected source. It records if it has a `capture`. */
 export interface PreparedFunction extends Omit<FunctionState, "kind" | "params" | "scope"> {
@@ -95,7 +95,7 @@ async function copyChanges(
   );
   // Where a helper goes, and how it is imported, follows from the build files.
   const builds = files.filter(({ relative }) => isBuildFile(relative)).map(({ source }) => source);
-  const settings = JSON.stringify([VERSION, builds, 2]);
+  const settings = JSON.stringify([TOOL_STAMP, builds]);
   const stampInCopy = (relative: string): string => stampOf(entryAt(join(copy, relative)));
   const helpers = new Map([...old.helpers].filter(([path, stamp]) => stampInCopy(path) === stamp));
   for (const path of old.helpers.keys()) {
