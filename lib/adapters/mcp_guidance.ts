@@ -1,13 +1,19 @@
-// @ts-types="@modelcontextprotocol/sdk/types"
-import type { GetPromptResult, Prompt } from "@modelcontextprotocol/sdk/types.js";
+import {
+  type GetPromptResult,
+  type Prompt,
+  ProtocolError,
+  ProtocolErrorCode,
+} from "@modelcontextprotocol/server";
 
 /** Clients cut this at 2,000 characters. */
 export const INSTRUCTIONS = `The loop is instrument -> run -> observe
-Ouroboros records each call's arguments, result or exception, and duration, in Python, JS/TS, C, C++, Go, Java, C# and Elixir. Give absolute paths.
+A test fails? Call explain_failure(dir, command) first: it runs the tests and shows the likely faulty lines with their values. Follow up on its trace with trace_failures, show_call (one call, line by line) and value_origin (where a value came from).
 
-Quickest: trace_run(dir, command) does all three steps in a scratch copy, changes no file of the project, and returns a digest.
+For any other command, trace_run(dir, command) returns a digest of its calls. Both do all three steps in a scratch copy and change no file of the project. Python, JS/TS, C, C++, Go, Java, C#, Elixir. Give absolute paths.
 
-Instrument: wrap_file and wrap_functions CHANGE FILES in place and add a helper; unwrap changes them back. Prefer wrap_functions for hot code; document_symbols lists the names. wrap_code_snippet changes nothing. For new code use a draft: create_project, then write_file (wraps and commits), read_file and list_files; finish WRITES the result to the clean folder.
+For a run that may pass 60 s, give wait: you get a handle for wait_run and stop_run.
+
+Instrument: wrap_file and wrap_functions CHANGE FILES in place and add a helper; unwrap changes them back. document_symbols lists function names. wrap_code_snippet changes nothing. For new code use a draft: create_project, then write_file (wraps, REPLACES and commits), read_file and list_files; finish WRITES the result to the clean folder.
 
 Run: execute runs a command in the draft, confined to it. Code wrapped in place is run as usual and appends to debug.info (or $OUROBOROS_DEBUG_INFO).
 
@@ -15,7 +21,7 @@ Observe (read-only): start with trace_digest. Then call_tree round one call, rea
 
 C and C++ (read-only, need clangd): lint_file, symbol_search, references, call_hierarchy, describe_symbol.
 
-Reading a result: calls_parsed 0 means no wrapped code ran. in_flight calls were entered and never finished: a hang, crash or kill. Explain any malformed lines. An unvisited branch leaves no record. Durations include the tracing. A trace says what happened, not what is right.`;
+Reading a result: calls_parsed 0 means no wrapped code ran. in_flight calls never finished: a hang, crash or kill. Explain any malformed lines. Durations include the tracing. A trace says what happened, not what is right.`;
 
 /** The standard task, as a prompt that clients offer to their users. */
 export const TRACE_PROMPT: Prompt = {
@@ -28,11 +34,19 @@ export const TRACE_PROMPT: Prompt = {
   ],
 };
 
-/** The text of the prompt for the user's arguments. */
-export function tracePrompt({ path, command }: Record<string, string> = {}): GetPromptResult {
-  const text = `Find out with Ouroboros what the code at ${
-    path ?? "the project's root"
-  } really does.
+function invalid(message: string): ProtocolError {
+  return new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+}
+
+/** The text of a prompt for the user's arguments. */
+export function promptFor(
+  name: string,
+  { path, command }: Record<string, string> = {},
+): GetPromptResult {
+  if (name !== TRACE_PROMPT.name) throw invalid(`There is no prompt named ${name}.`);
+  if (!path) throw invalid(`${name} needs the argument path: a project folder or source file.`);
+  if ((path + command).length > 20_000) throw invalid("The arguments are over 20,000 characters.");
+  const text = `Find out with Ouroboros what the code at ${path} really does.
 
 1. Instrument it and run it on real data, not on a made-up sample. ${
     command ? `The command is: ${command}` : "Find the command in its README, or ask me."

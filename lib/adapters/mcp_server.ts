@@ -1,28 +1,16 @@
-import { Server } from "@modelcontextprotocol/sdk/server";
-// @ts-types="@modelcontextprotocol/sdk/server/stdio"
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-// @ts-types="@modelcontextprotocol/sdk/types"
-import {
-  CallToolRequestSchema,
-  ErrorCode,
-  GetPromptRequestSchema,
-  ListPromptsRequestSchema,
-  ListToolsRequestSchema,
-  McpError,
-} from "@modelcontextprotocol/sdk/types.js";
-import process from "node:process";
-import { perform } from "../operations/perform.ts";
-import { OPERATIONS } from "../operations/table.ts";
+import { Server } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Policy } from "../process/policy.ts";
+import { within } from "../system/time_limit.ts";
 import { VERSION } from "../version.ts";
-import { REPLY_BUDGET } from "./fit_reply.ts";
-import { INSTRUCTIONS, TRACE_PROMPT, tracePrompt } from "./mcp_guidance.ts";
-import { resultOf, toolOf } from "./mcp_tools.ts";
+import { ToolCalls } from "./mcp_calls.ts";
+import { INSTRUCTIONS, promptFor, TRACE_PROMPT } from "./mcp_guidance.ts";
+import { listTools } from "./mcp_tools.ts";
+import { StdioTransport } from "./mcp_transport.ts";
 
-const DEFAULT_TIMEOUT_SECONDS = 300;
-
-/** How long requests under way may take to answer once the client has closed our input. */
-const LAST_ANSWERS_MS = 1500;
+/** How long a command may go on once the client has closed our input, and then take to end. */
+const GRACE_SECONDS = 1.5;
 
 /** Passes on progress messages, at most two a second. */
 function progressReporter(
@@ -36,69 +24,48 @@ function progressReporter(
   };
 }
 
-function createServer(
-  policy: Policy,
-  closing: AbortSignal,
-  pending: Set<Promise<unknown>>,
-): Server {
-  const offered = OPERATIONS.filter((operation) => !operation.localOnly);
+function createServer(calls: ToolCalls, closing: AbortSignal): Server {
   const server = new Server(
     { name: "ouroboros", title: "Ouroboros", version: VERSION },
     { capabilities: { tools: {}, prompts: {} }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offered.map(toolOf) }));
-  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: [TRACE_PROMPT] }));
-  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => {
-    if (params.name === TRACE_PROMPT.name) return tracePrompt(params.arguments);
-    throw new McpError(ErrorCode.InvalidParams, `There is no prompt named ${params.name}.`);
+  server.setRequestHandler("tools/list", () => ({ tools: listTools() }));
+  server.setRequestHandler("prompts/list", () => ({ prompts: [TRACE_PROMPT] }));
+  server.setRequestHandler("prompts/get", ({ params }) => promptFor(params.name, params.arguments));
+  server.setRequestHandler("tools/call", ({ params }, { mcpReq: { signal, notify, _meta } }) => {
+    const progressToken = _meta?.progressToken;
+    return calls.answer(params.name, params.arguments, {
+      signal: AbortSignal.any([signal, closing]),
+      progress: progressToken === undefined ? undefined : progressReporter((progress, message) => {
+        const params = { progressToken, progress, message };
+        notify({ method: "notifications/progress", params }).catch(() => {});
+      }),
+    });
   });
-  server.setRequestHandler(
-    CallToolRequestSchema,
-    async ({ params }, { signal, sendNotification }) => {
-      const operation = offered.find(({ name }) => name === params.name);
-      if (!operation) {
-        throw new McpError(
-          ErrorCode.InvalidParams,
-          `There is no tool named ${params.name}.`,
-        );
-      }
-      const progressToken = params._meta?.progressToken;
-      const reply = perform(operation, params.arguments, {
-        policy,
-        signal: AbortSignal.any([signal, closing]),
-        replyBudget: REPLY_BUDGET,
-        defaultTimeout: DEFAULT_TIMEOUT_SECONDS,
-        progress: progressToken === undefined
-          ? undefined
-          : progressReporter((progress, message) => {
-            const params = { progressToken, progress, message };
-            sendNotification({ method: "notifications/progress", params }).catch(() => {});
-          }),
-      });
-      pending.add(reply);
-      return resultOf(operation, await reply.finally(() => pending.delete(reply)));
-    },
-  );
   return server;
 }
 
 /** Serves MCP on standard input and output until the client leaves or we are told to stop. */
 export async function serve(policy: Policy): Promise<void> {
-  const closing = new AbortController();
-  const pending = new Set<Promise<unknown>>();
-  const pause = (ms: number): Promise<void> => new Promise((resume) => setTimeout(resume, ms));
-  const answered = (): Promise<unknown> =>
-    Promise.race([Promise.all(pending), pause(LAST_ANSWERS_MS)]);
-
-  await createServer(policy, closing.signal, pending).connect(new StdioServerTransport());
-  await new Promise<unknown>((stop) => {
-    process.stdin.once("end", () => pause(0).then(answered).then(stop));
-    process.stdout.on("error", stop);
-    Deno.addSignalListener("SIGINT", () => stop(undefined));
-    if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", () => stop(undefined));
+  const calls = new ToolCalls(policy), closing = new AbortController();
+  const { promise: stopped, resolve: stop } = Promise.withResolvers<void>();
+  const transport = new StdioTransport(async (side) => {
+    if (side === "input") {
+      await within(GRACE_SECONDS, answered());
+      calls.runs.close();
+      await answered();
+    }
+    stop();
   });
-  // Commands end here and write their `exec` records.
+  async function answered(): Promise<void> {
+    while (!transport.isIdle) await sleep(10);
+  }
+
+  Deno.addSignalListener("SIGINT", stop);
+  if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", stop);
+  serveStdio(() => createServer(calls, closing.signal), { transport });
+  await stopped;
   closing.abort();
-  await answered();
-  await pause(0);
+  // Commands end here and write their `exec` records.
+  await within(GRACE_SECONDS, Promise.all([calls.runs.close(), answered()]));
 }

@@ -1,10 +1,16 @@
-// @ts-types="@modelcontextprotocol/sdk/types"
-import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
-import { jsonSchemaOf } from "../operations/json_schema.ts";
+import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotocol/server";
+import * as z from "zod";
+import { jsonSchemaOf, portableSchemaOf } from "../operations/json_schema.ts";
 import type { Effect, Operation } from "../operations/operation.ts";
 import { repliesInText, type Reply } from "../operations/perform.ts";
+import { confinement } from "../operations/shared_fields.ts";
+import { OPERATIONS } from "../operations/table.ts";
 import { head } from "../system/head_and_tail.ts";
 import { fitReply, REPLY_BUDGET } from "./fit_reply.ts";
+import { RUNNING_REPLY, type RunTool, STOP_RUN, WAIT_FIELD, WAIT_RUN } from "./mcp_runs.ts";
+
+/** `as_before` names the fields that are left out for being the same as in the last reply. */
+const CONFINEMENT_CHANGES = confinement.extend({ as_before: z.array(z.string()) }).partial();
 
 function hints(readOnly: boolean, destructive: boolean, openWorld: boolean): ToolAnnotations {
   return {
@@ -22,28 +28,42 @@ const ANNOTATIONS: Record<Effect, ToolAnnotations> = {
   runs: hints(false, true, true),
 };
 
+/** The operations that are tools. */
+export const OFFERED: Operation[] = OPERATIONS.filter(({ localOnly }) => !localOnly);
+
+/** An operation with the arguments that it takes over MCP. */
+export function withWait(operation: Operation): Operation {
+  if (operation.effect !== "runs") return operation;
+  return { ...operation, input: operation.input.extend(WAIT_FIELD) };
+}
+
 /** A failure goes out under the same schema, so only `ok` is required. */
-function outputSchemaOf(operation: Operation): Tool["outputSchema"] {
+function outputSchemaOf({ output, effect }: Operation): Tool["outputSchema"] {
   const properties = {
     ok: { type: "boolean" },
-    ...jsonSchemaOf(operation.output).properties,
+    ...(effect === "runs" && jsonSchemaOf(RUNNING_REPLY).properties),
+    ...jsonSchemaOf(output).properties,
+    ...(effect === "runs" && { confinement: jsonSchemaOf(CONFINEMENT_CHANGES) }),
     error: { type: "string" },
     truncated: { type: "string" },
   };
-  return { type: "object", properties, required: ["ok"] };
+  return { type: "object", properties, required: ["ok"] } as Tool["outputSchema"];
 }
 
-/** An operation as `tools/list` shows it. */
-export function toolOf(operation: Operation): Tool {
-  const { name, title, description, effect, input } = operation;
-  return {
-    name,
-    title,
-    description,
-    inputSchema: jsonSchemaOf(input) as Tool["inputSchema"],
-    ...(!repliesInText(operation) && { outputSchema: outputSchemaOf(operation) }),
-    annotations: { title, ...ANNOTATIONS[effect] },
-  };
+function toolOf({ name, title, description, effect, input }: RunTool): Tool {
+  const inputSchema = portableSchemaOf(input) as Tool["inputSchema"];
+  return { name, title, description, inputSchema, annotations: { title, ...ANNOTATIONS[effect] } };
+}
+
+/** What `tools/list` shows. */
+export function listTools(): Tool[] {
+  return [
+    ...OFFERED.map((operation) => ({
+      ...toolOf(withWait(operation)),
+      ...(!repliesInText(operation) && { outputSchema: outputSchemaOf(operation) }),
+    })),
+    ...[WAIT_RUN, STOP_RUN].map(toolOf),
+  ];
 }
 
 function fitText(text: string): string {
@@ -57,7 +77,9 @@ function fitText(text: string): string {
 /** A reply as `tools/call` sends it. */
 export function resultOf(operation: Operation, reply: Reply): CallToolResult {
   const inText = repliesInText(operation);
-  if (inText && reply.ok) return { content: [{ type: "text", text: fitText(String(reply.text)) }] };
+  if (inText && "text" in reply) {
+    return { content: [{ type: "text", text: fitText(String(reply.text)) }] };
+  }
   const fitted = fitReply(reply, operation.whenCut);
   return {
     content: [{ type: "text", text: JSON.stringify(fitted) }],

@@ -9,6 +9,7 @@ import {
 } from "vscode-jsonrpc/node";
 import { Refusal } from "../refusal.ts";
 import { writeAtomically } from "../system/files.ts";
+import { within } from "../system/time_limit.ts";
 import type { ClangProgram } from "./programs.ts";
 import type { Tree } from "./tree.ts";
 
@@ -25,14 +26,6 @@ const CAPABILITIES = {
     references: { container: true },
   },
 };
-
-/** What `work` gives, or nothing if it takes longer than `seconds`. */
-async function within<T>(seconds: number, work: Promise<T>): Promise<{ value: T } | undefined> {
-  const late = Promise.withResolvers<undefined>();
-  const timer = setTimeout(() => late.resolve(undefined), Math.min(seconds * 1000, 2 ** 31 - 1));
-  return await Promise.race([work.then((value) => ({ value })), late.promise])
-    .finally(() => clearTimeout(timer));
-}
 
 /** One clangd process, serving one tree. */
 export class Clangd {

@@ -17,10 +17,17 @@ function versionedIn(folder: string, name: ProgramName): ClangProgram[] {
     .map((entry) => ({ path: join(folder, entry.name), version: Number(/\d+$/.exec(entry.name)) }));
 }
 
-/** The newest of `name` and its versioned spellings, such as `clangd-22`, on PATH. */
+/** Xcode keeps its tools off PATH. Only macOS has `xcrun`. */
+async function inXcode(name: ProgramName): Promise<string | undefined> {
+  const xcrun = findProgram(["xcrun"]);
+  const found = xcrun && await callProgram(xcrun, ["--find", name]);
+  return found && found.code === 0 ? findProgram([found.stdout.trim()], [""]) : undefined;
+}
+
+/** The newest of `name` and its versioned spellings, such as `clangd-22`, on PATH or in Xcode. */
 export async function findClangProgram(name: ProgramName): Promise<ClangProgram | undefined> {
   const found = searchFolders().flatMap((folder) => versionedIn(folder, name));
-  const path = findProgram([name]);
+  const path = findProgram([name]) ?? await inXcode(name);
   if (path) {
     const { stdout } = await callProgram(path, ["--version"]);
     found.unshift({ path, version: Number(/version (\d+)/.exec(stdout)?.[1] ?? 0) });

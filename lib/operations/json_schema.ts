@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-/** As much of JSON Schema as the doors look at. */
+/** As much of JSON Schema as the adapters look at. */
 export interface JsonSchema {
   type?: string | string[];
   description?: string;
@@ -29,4 +29,19 @@ export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
     },
   });
   return json as JsonSchema;
+}
+
+/** An input schema without the keywords that some model providers refuse. Zod still checks all. */
+export function portableSchemaOf(schema: z.ZodType): JsonSchema {
+  return JSON.parse(JSON.stringify(jsonSchemaOf(schema)), (_, node) => {
+    if (typeof node?.exclusiveMinimum === "number") {
+      node.minimum = node.exclusiveMinimum;
+      delete node.exclusiveMinimum;
+    }
+    if (Array.isArray(node?.type)) {
+      node.anyOf = node.type.map((type: string) => ({ type }));
+      delete node.type;
+    }
+    return node;
+  });
 }

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { Refusal } from "../refusal.ts";
+import { head, headAndTail } from "../system/head_and_tail.ts";
 import type { Context, Operation } from "./operation.ts";
 
-/** What every door hands back. A text reply has its text in `text`. */
+/** What every adapter hands back. A text reply has its text in `text`. */
 export type Reply = { ok: true; [field: string]: unknown } | { ok: false; error: string };
 
 /** Whether an operation answers in text rather than in fields. */
@@ -10,8 +11,16 @@ export function repliesInText(operation: Operation): boolean {
   return operation.output instanceof z.ZodString;
 }
 
+/** A message may quote an argument of any length. */
+function brief(message: string): string {
+  return headAndTail(message.replace(/\S{1000,}/g, (word) => `${head(word, 200)}…`), 8000);
+}
+
 /** The input with defaults filled in, or what is wrong with it. */
-export function checkInput(operation: Operation, input: unknown): Record<string, unknown> | string {
+export function checkInput(
+  operation: Pick<Operation, "name" | "input">,
+  input: unknown,
+): Record<string, unknown> | string {
   // Clients often send null for an argument that they leave out.
   const given = Object.entries(input ?? {}).filter(([, value]) => value !== null);
   const checked = operation.input.strict().safeParse(Object.fromEntries(given));
@@ -19,7 +28,7 @@ export function checkInput(operation: Operation, input: unknown): Record<string,
   const faults = checked.error.issues.map(({ path, message }) =>
     path.length ? `${path.join(".")}: ${message}` : message
   );
-  return `${faults.join("; ")}. ${operation.name} takes ${
+  return `${brief(faults.join("; "))}. ${operation.name} takes ${
     Object.keys(operation.input.shape).join(", ") || "no arguments"
   }.`;
 }
@@ -30,7 +39,7 @@ export function describeFailure(error: unknown): string {
   if (error.name === "AbortError") return "The request was cancelled.";
   // A system error already names the path and the cause.
   if (error instanceof Refusal || "code" in error || error.name in Deno.errors) {
-    return error.message;
+    return brief(error.message);
   }
   return `Ouroboros failed, which is a bug worth reporting: ${error.stack ?? error.message}`;
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { fitReply } from "../../lib/adapters/fit_reply.ts";
+import { ouroboros } from "../support/cli.ts";
 import { withFolder } from "../support/folder.ts";
 import { withServer } from "../support/mcp.ts";
 import { testWith } from "../support/toolchains.ts";
@@ -45,28 +46,37 @@ Deno.test("the tool list is whole, true and cheap", () =>
       tools.filter(({ annotations }) => (annotations as Record<string, unknown>)[hint]).map((
         { name },
       ) => name).sort();
-    assert.equal(tools.length, 23);
-    assert.deepEqual(named("openWorldHint"), ["execute", "trace_run"]);
+    assert.equal(tools.length, 29);
+    assert.deepEqual(named("openWorldHint"), ["execute", "explain_failure", "trace_run"]);
     assert.deepEqual(named("destructiveHint"), [
       "execute",
+      "explain_failure",
       "finish",
+      "stop_run",
       "trace_run",
       "unwrap",
       "wrap_file",
       "wrap_functions",
+      "write_file",
     ]);
-    assert.equal(named("readOnlyHint").length, 15);
-    assert.deepEqual(tools.filter((tool) => !tool.outputSchema).map(({ name }) => name), [
-      "trace_digest",
+    assert.equal(named("readOnlyHint").length, 19);
+    assert.deepEqual(tools.filter((tool) => !tool.outputSchema).map(({ name }) => name).sort(), [
       "call_tree",
+      "explain_failure",
+      "show_call",
+      "stop_run",
       "trace_diff",
+      "trace_digest",
+      "value_origin",
+      "wait_run",
     ]);
     const cost = JSON.stringify(
       tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
       null,
       0,
     );
-    assert.ok(cost.length < 16_000, `${cost.length} characters`);
+    assert.ok(cost.length <= 18_000, `${cost.length} characters`);
+    assert.doesNotMatch(cost, /"type":\[|exclusiveMinimum|\$ref/);
 
     const instructions = client.getInstructions()!;
     assert.ok(
@@ -80,7 +90,42 @@ Deno.test("the tool list is whole, true and cheap", () =>
       arguments: { path: "shop" },
     });
     assert.match(JSON.stringify(messages), /shop.*calls_parsed, malformed and in_flight/);
+    await assert.rejects(client.getPrompt({ name: prompts[0].name }), { code: -32602 });
   }));
+
+Deno.test("a bad request gets a short refusal, and all are answered after the input closes", async () => {
+  const call = (name: string, input: object) => ({
+    method: "tools/call",
+    params: { name, arguments: input },
+    jsonrpc: "2.0",
+  });
+  const long = "x".repeat(3e6),
+    tooLong = call("wrap_code_snippet", { id: 9, code: "x".repeat(11e6) });
+  const lines = [
+    { id: 1, ...tooLong },
+    { ...tooLong, id: "second" },
+    { id: 3, ...call(long, {}) },
+    { id: 4, ...call("read_trace", { path: "a", [long]: 1 }) },
+    { id: 5, ...call("read_trace", { path: long }) },
+    { id: 6, method: "tools/list" },
+    { id: 7, ...call("wrap_code_snippet", { language: "go", code: "package a\nfunc f() {}\n" }) },
+  ].map((request) => JSON.stringify(request));
+  const { code, stdout } = await ouroboros(["mcp"], { input: ["{", ...lines].join("\n") });
+  const answers = stdout.trimEnd().split("\n");
+  assert.ok(answers.every(({ length }) => length < 2000));
+  const outcomes = answers.map((line) => JSON.parse(line))
+    .map(({ id, error, result }) => [id, error?.code ?? result.structuredContent.ok]);
+  assert.deepEqual([code, Object.fromEntries(outcomes)], [0, {
+    undefined: -32700,
+    1: -32600,
+    second: -32600,
+    3: -32602,
+    4: false,
+    5: false,
+    6: -32600,
+    7: true,
+  }]);
+});
 
 Deno.test("a failure is a reply, and no argument loosens confinement", () =>
   withFolder({}, (base) =>

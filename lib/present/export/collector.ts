@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import { Refusal } from "../../refusal.ts";
 import { printable } from "../../system/printable.ts";
 import { clip, plural } from "../../system/phrases.ts";
 import { VERSION } from "../../version.ts";
+import { exporterSetting, hasTracesEndpoint, pairsOf } from "./otel_variables.ts";
 import type { Batch } from "./otlp.ts";
 
 /** The only statuses after which OTLP/HTTP allows another try. */
@@ -17,6 +19,37 @@ interface Failure {
   waitMs?: number;
 }
 
+function checkedUrl(endpoint: string): URL {
+  if (/^https?:\/\//i.test(endpoint) && URL.canParse(endpoint)) return new URL(endpoint);
+  throw new Refusal(
+    "endpoint is not an http or https URL. Give the collector's OTLP/HTTP address, " +
+      "whose port is usually 4318.",
+  );
+}
+
+function endpointOfEnvironment(): string {
+  const endpoint = exporterSetting("ENDPOINT");
+  if (endpoint && exporterSetting("PROTOCOL")?.toLowerCase() !== "grpc") return endpoint;
+  throw new Refusal(
+    endpoint
+      ? "OTEL_EXPORTER_OTLP_PROTOCOL is grpc, which is not spoken. Give an OTLP/HTTP endpoint."
+      : "There is nowhere to export to. Give an output file or an OTLP endpoint, " +
+        "or set OTEL_EXPORTER_OTLP_ENDPOINT.",
+  );
+}
+
+/** In milliseconds. The specification lets 0 mean no limit, and has a bad value ignored. */
+function timeLimit(): number {
+  const limit = Number(exporterSetting("TIMEOUT"));
+  return limit >= 0 ? Math.min(limit || Infinity, 2 ** 31 - 1) : ANSWER_WITHIN_MS;
+}
+
+function tlsFiles(): Parameters<typeof Deno.createHttpClient>[0] | undefined {
+  const [authority, cert, key] = ["CERTIFICATE", "CLIENT_CERTIFICATE", "CLIENT_KEY"]
+    .map(exporterSetting).map((path) => path && Deno.readTextFileSync(path));
+  return authority || cert ? { caCerts: authority ? [authority] : [], cert, key } : undefined;
+}
+
 /** Sends batches to one OTLP/HTTP endpoint, and keeps count. */
 export class Collector {
   sent: number = 0;
@@ -25,24 +58,30 @@ export class Collector {
   retries: number = 0;
   /** The collector's last word on a batch that it accepted. */
   warning: string = "";
-  readonly #url: URL;
+  #url: URL;
   readonly #headers = new Headers({
     "content-type": "application/json",
     "user-agent": `ouroboros/${VERSION}`,
   });
+  readonly #isGzipped = exporterSetting("COMPRESSION")?.toLowerCase() === "gzip";
+  readonly #answerWithinMs = timeLimit();
+  readonly #tls = tlsFiles();
+  /** A given endpoint with a path, in case it is a whole URL and no base. */
+  #asGiven?: URL;
 
-  /** `headers` are `name=value`. A batch is tried again for `patience` seconds. */
-  constructor(endpoint: string, headers: string[], readonly patience: number) {
-    if (!/^https?:\/\//i.test(endpoint) || !URL.canParse(endpoint)) {
-      throw new Refusal(
-        "endpoint is not an http or https URL. Give the collector's OTLP/HTTP address, " +
-          "whose port is usually 4318.",
-      );
-    }
-    this.#url = new URL(endpoint);
-    if (this.#url.pathname === "/") this.#url.pathname = "/v1/traces";
-    for (const header of headers) {
-      const [, name = "", value = ""] = /^([^=:]+)[=:](.*)$/.exec(header) ?? [];
+  /**
+   * Without `endpoint`, the environment names it. `headers` are `name=value`. A batch is tried
+   * again for `patience` seconds.
+   */
+  constructor(endpoint: string | undefined, headers: string[], readonly patience: number) {
+    const given = checkedUrl(endpoint ?? endpointOfEnvironment());
+    const isWhole = endpoint ? /\/v1\/traces\/?$/.test(given.pathname) : hasTracesEndpoint();
+    this.#url = new URL(given);
+    if (!isWhole) this.#url.pathname = given.pathname.replace(/\/?$/, "/v1/traces");
+    if (!isWhole && endpoint && given.pathname !== "/") this.#asGiven = given;
+    if (this.#isGzipped) this.#headers.set("content-encoding", "gzip");
+    const own = headers.map((header) => /^([^=:]+)[=:](.*)$/.exec(header)?.slice(1) ?? ["", ""]);
+    for (const [name, value] of [...pairsOf(exporterSetting("HEADERS")), ...own]) {
       try {
         this.#headers.set(name.trim(), value);
       } catch {
@@ -82,24 +121,33 @@ export class Collector {
     signal?.throwIfAborted();
     const request = new AbortController();
     const abort = (): void => request.abort(new Error("timed out"));
-    const timer = setTimeout(abort, ANSWER_WITHIN_MS);
+    const timer = setTimeout(abort, this.#answerWithinMs);
+    const client = this.#tls && Deno.createHttpClient(this.#tls);
     signal?.addEventListener("abort", abort);
     try {
       const response = await fetch(this.#url, {
         method: "POST",
         headers: this.#headers,
-        body: batch.body,
+        body: this.#isGzipped ? gzipSync(batch.body) : batch.body,
+        client,
         // Recorded values go to the address that was given and to no other.
         redirect: "manual",
         signal: request.signal,
       });
-      return this.#judge(batch, response, await response.text());
+      const body = await response.text(), asGiven = this.#asGiven;
+      if (!RETRYABLE.includes(response.status)) this.#asGiven = undefined;
+      if (!asGiven || ![404, 405].includes(response.status)) {
+        return this.#judge(batch, response, body);
+      }
+      this.#url = asGiven;
+      return await this.#post(batch, signal);
     } catch (error) {
       signal?.throwIfAborted();
       const { message } = ((error as Error).cause ?? error) as Error;
       return { cause: `did not answer: ${message.split(": ").at(-1)}`, mayRetry: true };
     } finally {
       clearTimeout(timer);
+      client?.close();
       signal?.removeEventListener("abort", abort);
     }
   }

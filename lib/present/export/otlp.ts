@@ -3,6 +3,7 @@ import { hashBytes } from "../../trace/scan/hash.ts";
 import type { Timeline } from "../../trace/query/timeline.ts";
 import { VERSION } from "../../version.ts";
 import { splitException, textOfCall } from "./call_text.ts";
+import { resourceAttributes } from "./otel_variables.ts";
 
 /** A batch ends at this length, well under the 4 MiB that collectors take by default. */
 const BATCH_LENGTH = 1 << 20;
@@ -11,7 +12,7 @@ const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(
 
 /** How calls become spans. */
 export interface SpanOptions {
-  service: string;
+  service?: string;
   minimal: boolean;
   batchSize: number;
   /** Microseconds since 1970 at the timeline's zero. */
@@ -27,7 +28,9 @@ export interface Batch {
 /** One span a call. Each root call begins an OpenTelemetry trace of its own. */
 export function* otlpBatches(timeline: Timeline, options: SpanOptions): Generator<Batch> {
   const { parents, size } = timeline.forest;
-  const resource = JSON.stringify({ attributes: [text("service.name", options.service)] });
+  const resource = JSON.stringify({
+    attributes: resourceAttributes(options.service).map((pair) => text(...pair)),
+  });
   const scope = JSON.stringify({ name: "ouroboros", version: VERSION });
   const roots = new Int32Array(size);
   let spans: string[] = [];
