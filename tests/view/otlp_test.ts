@@ -1,7 +1,9 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { call, ok, refused } from "../support/call.ts";
+import { ouroboros } from "../support/cli.ts";
 import { succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 import { additions, recordsOf, withTraceFile } from "../trace/traces.ts";
@@ -158,3 +160,67 @@ Deno.test("an export that cannot work is refused before anything is sent", () =>
     await refused("trace_export", { ...input, header: ["no value"] }, /name=value/);
     assert.equal(seen.length, 0);
   }));
+
+Deno.test("an endpoint's path is a base, unless the collector has nothing below it", () =>
+  withCollector([new Response("", { status: 404 })], async (input: any, seen) => {
+    for (const path of ["/ingest", "/otlp/", "/otlp/v1/traces"]) {
+      await ok("trace_export", { ...input, batch_size: 5, endpoint: input.endpoint + path });
+    }
+    assert.deepEqual(seen.map(({ path }) => path), [
+      "/ingest/v1/traces",
+      "/ingest",
+      "/otlp/v1/traces",
+      "/otlp/v1/traces",
+    ]);
+  }));
+
+testWith(
+  ["openssl"],
+  "OpenTelemetry's standard variables hold, and flags come first",
+  () =>
+    withTraceFile(recordsOf(additions(1)), async (path) => {
+      const [cert, key] = [`${path}.crt`, `${path}.key`];
+      await succeed(
+        `openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -out "${cert}" -keyout "${key}" \
+       -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE`,
+        dirname(path),
+      );
+      const seen: unknown[] = [];
+      const tls = { cert: Deno.readTextFileSync(cert), key: Deno.readTextFileSync(key) };
+      await using server = Deno.serve(
+        { hostname: "127.0.0.1", port: 0, onListen() {}, ...tls },
+        async (request) => {
+          const [{ resource }] =
+            JSON.parse(gunzipSync(await request.bytes()).toString()).resourceSpans;
+          const values = resource.attributes.map(({ value }: any) => value.stringValue);
+          seen.push([new URL(request.url).pathname, request.headers.get("x-key"), ...values]);
+          return Response.json({});
+        },
+      );
+      const origin = `https://127.0.0.1:${server.addr.port}`;
+      const send = async (more: object, ...flags: string[]) => {
+        const env = {
+          OTEL_EXPORTER_OTLP_ENDPOINT: `${origin}/base`,
+          OTEL_EXPORTER_OTLP_HEADERS: "other=1, x-key=a%20b=",
+          OTEL_EXPORTER_OTLP_COMPRESSION: "gzip",
+          OTEL_EXPORTER_OTLP_CERTIFICATE: cert,
+          OTEL_SERVICE_NAME: "shop",
+          OTEL_RESOURCE_ATTRIBUTES: "team=tills,service.name=unused",
+          ...more,
+        };
+        return (await ouroboros(["export", path, "--format", "otlp", ...flags], { env })).stdout;
+      };
+      await send({});
+      const whole = { OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: `${origin}/whole` };
+      await send(whole, "--service", "flag", "--header", "x-key=c");
+      await send({}, "--output", `${path}.otlp`);
+      assert.match(
+        await send({ OTEL_EXPORTER_OTLP_PROTOCOL: "grpc" }),
+        /grpc, which is not spoken/,
+      );
+      assert.deepEqual(seen, [
+        ["/base/v1/traces", "a b=", "tills", "shop"],
+        ["/whole", "c", "tills", "flag"],
+      ]);
+    }),
+);
