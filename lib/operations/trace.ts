@@ -5,6 +5,7 @@ import {
   coverage,
   filters,
   lastRunChoice,
+  latestRun,
   page,
   paging,
   runChoice,
@@ -28,6 +29,7 @@ const readTrace = defineOperation({
   cli: {
     command: "trace",
     positionals: ["path"],
+    defaults: latestRun,
     letters: { function: "f", contains: "c", tail: "n" },
     example: "debug.info --function total --outcome raised",
     render: renderPage,
@@ -58,6 +60,7 @@ const traceStats = defineOperation({
   cli: {
     command: "trace-stats",
     positionals: ["path"],
+    defaults: latestRun,
     letters: { function: "f", contains: "c" },
     example: "debug.info --run last",
     render: renderStats,
@@ -77,7 +80,12 @@ const traceDigest = defineOperation({
   effect: "reads",
   input: z.object({ path: tracePath, budget: textBudget, run: lastRunChoice }),
   output: z.string(),
-  cli: { command: "digest", positionals: ["path"], example: "debug.info --budget 4000" },
+  cli: {
+    command: "digest",
+    positionals: ["path"],
+    defaults: latestRun,
+    example: "debug.info --budget 4000",
+  },
   async run({ path, budget, run }, context) {
     const { digestTrace } = await import("../present/digest/digest.ts");
     return digestTrace(path, {
@@ -100,7 +108,12 @@ const callTree = defineOperation({
     run: lastRunChoice,
   }),
   output: z.string(),
-  cli: { command: "tree", positionals: ["path"], example: "debug.info --call-id k3j9x2ab-7" },
+  cli: {
+    command: "tree",
+    positionals: ["path"],
+    defaults: latestRun,
+    example: "debug.info --call-id k3j9x2ab-7",
+  },
   async run({ path, call_id: callId, budget, run }, context) {
     const { callTree } = await import("../present/tree.ts");
     return callTree(path, { ...allowance(budget, context), callId, run: chosenRun(run) });
@@ -122,7 +135,12 @@ const traceDiff = defineOperation({
     budget: textBudget,
   }),
   output: z.string(),
-  cli: { command: "diff", positionals: ["path", "other"], example: "good.info bad.info" },
+  cli: {
+    command: "diff",
+    positionals: ["path", "other"],
+    defaults: latestRun,
+    example: "good.info bad.info",
+  },
   async run({ path, other, run, other_run: otherRun, budget }, context) {
     const { diffTraces } = await import("../present/diff.ts");
     const runs = { run: chosenRun(run), otherRun: chosenRun(otherRun) };
@@ -145,6 +163,7 @@ const traceCoverage = defineOperation({
   cli: {
     command: "coverage",
     positionals: ["path"],
+    defaults: latestRun,
     example: "debug.info --root src",
     render: renderCoverage,
   },

@@ -2,7 +2,11 @@ import * as z from "zod";
 import type { RunChoice } from "../trace/index/trace.ts";
 
 /** The path of a trace. */
-export const tracePath: z.ZodString = z.string().describe("debug.info, or its folder");
+export const tracePath: z.ZodString = z.string()
+  .describe("debug.info, its folder, or a project's folder for its latest run");
+
+/** A reader's `cli.defaults`: with `path` left out, it takes this project's latest run. */
+export const latestRun = { path: "" };
 
 /** Chooses a run. A string of digits is taken too, as the command line gives one. */
 export const runChoice: z.ZodOptional<z.ZodType<number | string>> = z.union([
@@ -31,6 +35,7 @@ export const filters = {
   outcome: z.enum(["result", "raised", "unknown"]).optional().describe("How the call ended"),
   min_duration: z.number().optional().describe("Seconds"),
   thread: z.string().optional().describe("pid.thread"),
+  test: z.string().optional().describe("A test's name, or part of it"),
   run: runChoice.describe('From 1, or "last"; default all'),
 };
 
@@ -42,6 +47,14 @@ export const paging = {
   tail: whole.min(0).optional().describe("Keep the last N matches"),
   cursor: z.string().optional().describe("next_cursor of the page before"),
   limit: whole.default(200).describe("Page size, at most 1000"),
+};
+
+/** The arguments that name one call, for `findCall`. */
+export const callChoice = {
+  call_id: z.string().optional().describe("Any id that a reply printed"),
+  name: z.string().optional().describe("A function, instead of call_id"),
+  nth: whole.optional().describe("Which of its calls, by start; -1 is the last"),
+  test: filters.test,
 };
 
 /** The size of a text reply. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineOperation, type Operation } from "./operation.ts";
-import { chosenRun, filters, tracePath } from "./trace_schemas.ts";
+import { chosenRun, filters, latestRun, tracePath } from "./trace_schemas.ts";
 
 const counts = {
   path: z.string(),
@@ -33,6 +33,7 @@ const traceReport = defineOperation({
   cli: {
     command: "report",
     positionals: ["path"],
+    defaults: latestRun,
     letters: { output: "o" },
     example: "debug.info --output report.html",
   },
@@ -81,6 +82,7 @@ const traceExport = defineOperation({
   cli: {
     command: "export",
     positionals: ["path"],
+    defaults: latestRun,
     letters: { output: "o" },
     example: "debug.info --format chrome --output trace.json",
   },

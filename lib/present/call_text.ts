@@ -1,98 +1,152 @@
+import { clip } from "../system/phrases.ts";
 import { printable } from "../system/printable.ts";
-import { namedArguments } from "../trace/index/arguments.ts";
+import { argumentsOf } from "../trace/index/arguments.ts";
 import type { Call } from "../trace/index/call.ts";
 import type { TracedFunction } from "../trace/index/definitions.ts";
-import { asText } from "../trace/scan/line.ts";
-import { clip } from "../system/phrases.ts";
+import { type CallState, stateOf } from "../trace/index/details.ts";
 import type { Trace } from "../trace/index/trace.ts";
 import type { Run } from "../trace/index/trace_index.ts";
+import { printedId } from "../trace/query/find_call.ts";
+import { asText } from "../trace/scan/line.ts";
+import {
+  type CallFacts,
+  showArguments,
+  showEffects,
+  showEnding,
+  withEffects,
+} from "./call_phrases.ts";
 
-/** At this width no value of a conforming record is cut again. */
-export const FULL_WIDTH = 260;
+export { FULL_WIDTH } from "./call_phrases.ts";
 
 /** Enough of a call to find its text. */
 export type CallRef = Pick<Call, "entry" | "exit" | "definition" | "outcome" | "late">;
 
-interface Texts {
-  id: string;
-  args: string[];
-  outcome: string;
+/** What to show of a call besides its arguments. */
+export interface Shown {
+  receiver?: boolean;
 }
 
-/** Spells calls for text replies. Each is read from the trace once, and can steer no terminal. */
+type Facts = CallFacts & CallState & { id: string; labelled: Set<number> };
+
+/** Prints calls for text replies. Each is read from the trace once, and can steer no terminal. */
 export class CallPrinter {
-  readonly #texts = new Map<number, Texts>();
+  readonly #facts = new Map<number, Facts>();
 
   constructor(readonly trace: Trace) {}
 
   id(call: CallRef): string {
-    return this.#textsOf(call).id;
+    return this.#factsOf(call).id;
   }
 
   name(call: Pick<Call, "definition">): string {
     return showName(this.trace.functionOf(call));
   }
 
-  /** `file:line`, or empty. */
-  place(call: CallRef): string {
+  /** `file:line` of its function, or of another line in that file; empty if unknown. */
+  place(call: Pick<Call, "definition">, at?: number): string {
     const { file, line } = this.trace.definitionOf(call);
-    return file === null ? "" : printable(line === null ? file : `${file}:${line}`);
+    return showPlace({ file, line: at ?? line });
+  }
+
+  /** What its records hold besides its arguments and outcome. */
+  state(call: CallRef): CallState {
+    return this.#factsOf(call);
   }
 
   /** `(count=2, price=3)`, each value cut to `width`, or to less if there are many. */
-  arguments(call: CallRef, width: number): string {
+  arguments(call: CallRef, width: number, shown: Shown = {}): string {
     if (this.trace.definitionOf(call).minimal || call.entry === call.exit) return "(…)";
-    const { args } = this.#textsOf(call);
-    const each = width >= FULL_WIDTH ? width : Math.max(24, width * Math.min(1, 3 / args.length));
-    const shown = args.map((value) => clip(value, Math.floor(each))).join(", ");
-    return `(${clip(shown, width >= FULL_WIDTH ? Infinity : width * 4)})`;
+    return showArguments(this.#factsOf(call), width, shown.receiver);
   }
 
   /** ` → 6`, ` raised KeyError: 'a'` or ` in flight`. */
   ending(call: CallRef, width: number): string {
-    const { outcome } = this.#textsOf(call);
-    if (call.outcome === "in_flight") return " in flight";
-    if (call.outcome === "unknown") return " ended, outcome unknown";
-    if (call.outcome === "raised") return ` raised ${clip(outcome, width * 2)}`;
-    return outcome === "" ? "" : ` → ${clip(outcome, Math.floor(width * 1.5))}`;
+    return showEnding(this.#factsOf(call), width);
+  }
+
+  /** What else it did, a phrase each: `self.litres: 4100 → 4023`, `built Tank(…)`, `yielded 1, 2`. */
+  effects(call: CallRef, width: number): string[] {
+    return showEffects(this.#factsOf(call), width);
+  }
+
+  /** The ending, and then the effects. */
+  outcome(call: CallRef, width: number): string {
+    return withEffects(this.#factsOf(call), width);
   }
 
   /** `Cart.total(count=2, price=3)`. */
-  invocation(call: CallRef, width: number): string {
-    return this.name(call) + this.arguments(call, width);
+  invocation(call: CallRef, width: number, shown?: Shown): string {
+    return this.name(call) + this.arguments(call, width, shown);
   }
 
-  /** The invocation and its ending. */
-  call(call: CallRef, width: number): string {
-    return this.invocation(call, width) + this.ending(call, width);
+  /** `Tank.drain(by=77) → None; self.litres: 4100 → 4023`. */
+  call(call: CallRef, width: number, shown?: Shown): string {
+    return this.invocation(call, width, shown) + this.outcome(call, width);
   }
 
   /** ` [cart.py:12 id=k3j9-7]`, with any other remarks first. */
   tag(call: CallRef, ...remarks: string[]): string {
-    const id = this.id(call);
-    const late = call.late ? "args read late" : "";
-    const parts = [...remarks, late, this.place(call), id && `id=${id}`].filter(Boolean);
-    return parts.length === 0 ? "" : ` [${parts.join(" ")}]`;
+    return this.tagAt(call, undefined, ...remarks);
   }
 
-  #textsOf(call: CallRef): Texts {
-    let texts = this.#texts.get(call.entry);
-    if (texts === undefined) {
-      const entry = this.trace.entryOf(call);
-      texts = {
-        id: printable(clip(entry.id, 200)),
-        args: namedArguments(entry, this.trace.definitionOf(call).params).map(printable),
-        outcome: printable(this.trace.outcomeOf(call)),
-      };
-      this.#texts.set(call.entry, texts);
+  /** The tag, with a line inside the function in place of its first. */
+  tagAt(call: CallRef, line: number | undefined, ...remarks: string[]): string {
+    const late = call.late ? "args read late" : "";
+    const parts = [...remarks, late, this.place(call, line), `id=${this.id(call)}`];
+    return ` [${parts.filter(Boolean).join(" ")}]`;
+  }
+
+  /**
+   * Names the calls that one reply shows together. An object that several of them hold gets a label
+   * such as `@3` if one changed it or two returned it. Within a call, one held twice always does.
+   */
+  relate(calls: CallRef[]): void {
+    const uses = [...new Set(calls.map((call) => this.#factsOf(call)))].flatMap((facts) => {
+      // Each process numbers its own objects.
+      const process = facts.id.slice(0, facts.id.lastIndexOf("-"));
+      const held = [...facts.identities].map(([name, identity]) => {
+        const isChanged = facts.changed.some(([changed]) => changed === name) ||
+          facts.changedFields.some(([path]) => path.startsWith(name));
+        return { facts, process, identity, weight: isChanged ? 2 : 0 };
+      });
+      const identity = facts.resultIdentity;
+      return identity === undefined ? held : [...held, { facts, process, identity, weight: 1 }];
+    });
+    for (const same of Map.groupBy(uses, (use) => `${use.process} ${use.identity}`).values()) {
+      if (same.length < 2 || same.reduce((sum, { weight }) => sum + weight, 0) < 2) continue;
+      for (const { facts, identity } of same) facts.labelled.add(identity);
     }
-    return texts;
+  }
+
+  #factsOf(call: CallRef): Facts {
+    let facts = this.#facts.get(call.entry);
+    if (facts === undefined) {
+      const entry = this.trace.entryOf(call), state = stateOf(this.trace, call);
+      const { params, self } = this.trace.definitionOf(call);
+      const held = [...state.identities.values(), state.resultIdentity ?? 0];
+      facts = {
+        ...state,
+        id: printedId(entry.id, call),
+        self,
+        values: argumentsOf(entry, params),
+        kind: call.outcome,
+        outcome: this.trace.outcomeOf(call),
+        labelled: new Set(held.filter((identity, at) => held.indexOf(identity) < at)),
+      };
+      this.#facts.set(call.entry, facts);
+    }
+    return facts;
   }
 }
 
 /** A function's name for a text reply. */
 export function showName({ name }: Pick<TracedFunction, "name">): string {
   return printable(clip(name, 160)) || "(unnamed)";
+}
+
+/** `file:line`, as far as it is known. */
+export function showPlace({ file, line }: { file?: string | null; line?: number | null }): string {
+  return file ? printable(line ? `${file}:${line}` : file) : "";
 }
 
 /** What the `exec` record of a run says. */
@@ -126,7 +180,7 @@ export function endingOf(trace: Trace, run: Run | undefined): RunEnding | undefi
 
 /** Callers from the nearest, as `b(x=1) < a ×3 < main`. `spell` gives those to be told in full. */
 export function showCallers(
-  speller: CallPrinter,
+  printer: CallPrinter,
   callers: Call[],
   isCut: boolean,
   spell: (caller: Call, position: number) => string | undefined,
@@ -135,7 +189,7 @@ export function showCallers(
   const steps: { text: string; times: number; isFull: boolean }[] = [];
   callers.forEach((caller, position) => {
     const full = spell(caller, position);
-    const text = full ?? speller.name(caller);
+    const text = full ?? printer.name(caller);
     if (full === undefined && steps.at(-1)?.text === text) steps[steps.length - 1].times++;
     else steps.push({ text, times: 1, isFull: full !== undefined });
   });

@@ -8,21 +8,26 @@ import { printable } from "../../lib/system/printable.ts";
 const encoder = new TextEncoder();
 const text = fc.oneof(fc.string(), fc.string({ unit: "binary", maxLength: 8 }));
 const number = fc.oneof(fc.double({ noNaN: true }), fc.nat().map((n) => n / 1e6), fc.integer());
+const nested = fc.oneof(fc.nat(), fc.array(fc.nat()), fc.dictionary(text, fc.array(text)));
 const record = fc.record({
   p: fc.constantFrom("in", "out"),
-  ...Object.fromEntries(Object.keys(Field).map((key) => [key, text])),
+  ...Object.fromEntries(
+    Object.entries(Field).map(([key, field]) => [key, field < Field.al ? text : nested]),
+  ),
   d: number,
   ci: fc.integer({ min: -1, max: 300 }),
   dep: fc.nat(9),
   late: fc.boolean(),
+  skip: fc.boolean(),
 }, { requiredKeys: ["p"] });
 
 function stateOf(line: Line, next: number) {
-  const { kind, duration, cpu, depth, late } = line;
+  const { kind, duration, cpu, depth, late, skip } = line;
   if (kind !== "in" && kind !== "out") return { kind, next };
-  const fields = Object.values(Field).map((field) => [line.has(field), line.text(field)]);
+  const fields = Object.values(Field).filter((field) => line.has(field))
+    .map((field) => [field, field < Field.al ? line.text(field) : JSON.parse(line.text(field))]);
   const hashes = [Field.id, Field.pa, Field.th].map((field) => line.hash(field));
-  return { kind, next, duration, cpu, depth, late, fields, hashes };
+  return { kind, next, duration, cpu, depth, late, skip, fields, hashes };
 }
 
 function assertSameBothWays(content: string) {
@@ -42,7 +47,8 @@ Deno.test("a scanned record has the fields that JSON.parse finds", async () => {
       line.read(encoder.encode(json + "\n"), 0);
       assert.equal(line.kind, fields.p);
       for (const [key, field] of Object.entries(Field)) {
-        assert.equal(line.text(field), JSON.parse(json)[key] ?? "");
+        const value = JSON.parse(json)[key];
+        assert.equal(line.text(field), (field < Field.al ? value : JSON.stringify(value)) ?? "");
       }
       assert.equal(line.duration, JSON.parse(json).d ?? NaN);
       assertSameBothWays(json);
@@ -63,6 +69,7 @@ Deno.test("scanning and parsing agree on damaged records", async () => {
   const samples = fc.constantFrom(
     '{"p":"out","id":"a-1","fn":"f","r":"\\"x\\"\\n","d":0.000120}',
     '{"p": "in", "dep": 10, "ci": -1, "fn": "add", "late": true}',
+    '{"p":"out","id":"1","xl":10,"skip":true,"cf":{"s.a":["\\"",""]},"y":{"n":0,"first":[]}}',
     '{"d":1.5e-7,"p":"out","id":"1"}',
     '{"d":-0.0,"ci":0,"p":"out","id":""}',
   );
@@ -104,6 +111,19 @@ Deno.test("arguments get their parameters' names, and no name when the split is 
   const cut = `['${"x, ".repeat(70).slice(0, 197)}…`;
   assert.deepEqual(named(`${cut}, 7`, ["a", "b"]), [`a=${cut}`, "b=7"]);
   assert.deepEqual(named("1, 2, 3", ["a", "b"]), ["1", "2", "3"]);
+});
+
+Deno.test("recorded lengths split arguments whatever they hold, and when they were cut", () => {
+  const named = (args: string, kwargs: string, lengths: number[]) =>
+    namedArguments({ args, kwargs, lengths }, ["a", "b", "c"]);
+  assert.deepEqual(named("/'/, /😀'/, 3", "k=(, j=2", [3, 4, 1, 3, 3]), [
+    "a=/'/",
+    "b=/😀'/",
+    "c=3",
+    "k=(",
+    "j=2",
+  ]);
+  assert.deepEqual(named("/'/, 'a, …", "", [3, 50, 1]), ["a=/'/", "b='a, …"]);
 });
 
 Deno.test("printable leaves no control character, and leaves other text alone", () => {

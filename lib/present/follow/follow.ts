@@ -1,10 +1,10 @@
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../../refusal.ts";
 import { ifPresent, stampOf } from "../../system/files.ts";
 import type { Call } from "../../trace/index/call.ts";
 import { type Filters, select } from "../../trace/query/filter.ts";
 import { describeGaps } from "../../trace/query/gaps.ts";
+import { traceMeantBy } from "../../trace/index/locate.ts";
 import { withTrace } from "../../trace/index/open.ts";
 import type { Query } from "../../trace/query/read.ts";
 import { type CallRecord, callRecords } from "../../trace/query/records.ts";
@@ -41,7 +41,9 @@ export async function* followTrace(
   while (!signal?.aborted) {
     const stamp = stampOfTrace(path);
     if (stamp === "") {
-      if (seen !== "") yield { calls: [], notes: [`Waiting for ${path} to be written.`] };
+      if (seen !== "") {
+        yield { calls: [], notes: [`Waiting for ${traceMeantBy(path)} to be written.`] };
+      }
       follower.tail = undefined;
     } else if (stamp !== seen || follower.isBehind || follower.hasUntoldEntries) {
       try {
@@ -58,10 +60,7 @@ export async function* followTrace(
 }
 
 function stampOfTrace(path: string): string {
-  const info = ifPresent(() => Deno.statSync(path));
-  return stampOf(
-    info?.isDirectory ? ifPresent(() => Deno.statSync(join(path, "debug.info"))) : info,
-  );
+  return stampOf(ifPresent(() => Deno.statSync(traceMeantBy(path))));
 }
 
 /** How far one trace has been told. */

@@ -7,6 +7,9 @@ export type Outcome = typeof OUTCOMES[number];
 /** A call takes this many 8-byte cells of a table. */
 export const CELLS = 9;
 
+/** Bits of a call's flags, above the two of its outcome. */
+export const Flag = { late: 4, respelled: 8, skip: 16, returnedFailure: 32, hasState: 64 } as const;
+
 /** A block of calls. The last two cells of each hold 32-bit words. */
 export class Table {
   readonly cells: Float64Array;
@@ -82,15 +85,28 @@ export class Call {
   }
   /** Whether it was past the limit on calls, and written after it began. */
   get late(): boolean {
-    return (this.#words[this.#at * 2 + 15] & 4) !== 0;
+    return (this.#words[this.#at * 2 + 15] & Flag.late) !== 0;
   }
   /** Whether a search of the file's bytes could miss one of its values. */
   get isRespelled(): boolean {
-    return (this.#words[this.#at * 2 + 15] & 8) !== 0;
+    return (this.#words[this.#at * 2 + 15] & Flag.respelled) !== 0;
+  }
+  /** Whether what it raised is a test runner's way to skip a test. */
+  get isSkip(): boolean {
+    return (this.#words[this.#at * 2 + 15] & Flag.skip) !== 0;
+  }
+  /** Whether it raised an exception or returned a failure. A skip is neither. */
+  get hasFailed(): boolean {
+    const flags = this.#words[this.#at * 2 + 15];
+    return (flags & (Flag.skip | 3)) === 2 || (flags & Flag.returnedFailure) !== 0;
+  }
+  /** Whether it has a receiver, changed something or yielded. */
+  get hasState(): boolean {
+    return (this.#words[this.#at * 2 + 15] & Flag.hasState) !== 0;
   }
   /** -1 if unknown. */
   get cpu(): number {
-    return this.#words[this.#at * 2 + 15] >> 4;
+    return this.#words[this.#at * 2 + 17];
   }
 
   /** Sets who the call is and where it stands. */
@@ -110,7 +126,8 @@ export class Call {
   describe(definition: number, cpu: number, late: boolean, test: number): void {
     this.#words[this.#at * 2 + 16] = test;
     this.#words[this.#at * 2 + 14] = definition;
-    this.#words[this.#at * 2 + 15] = cpu << 4 | (late ? 4 : 0);
+    this.#words[this.#at * 2 + 15] = late ? Flag.late : 0;
+    this.#words[this.#at * 2 + 17] = cpu;
   }
 
   /** Sets how it ended; `outcome` is a position in {@link OUTCOMES}. */
@@ -120,8 +137,8 @@ export class Call {
     this.#words[this.#at * 2 + 15] |= outcome;
   }
 
-  markRespelled(): void {
-    this.#words[this.#at * 2 + 15] |= 8;
+  mark(flag: number): void {
+    this.#words[this.#at * 2 + 15] |= flag;
   }
 
   /** Takes over all of another call. */

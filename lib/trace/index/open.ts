@@ -1,8 +1,8 @@
-import { join, resolve } from "node:path";
 import { Refusal } from "../../refusal.ts";
 import { readAt } from "../scan/file.ts";
 import { hashBytes } from "../scan/hash.ts";
 import { NEWLINE } from "../scan/line.ts";
+import { explaining, locateTrace } from "./locate.ts";
 import { Trace } from "./trace.ts";
 import { TraceIndex } from "./trace_index.ts";
 
@@ -37,7 +37,7 @@ export async function withTraces<T>(
   signal: AbortSignal | undefined,
   use: (traces: Trace[]) => Promise<T>,
 ): Promise<T> {
-  const paths = given.map(locate);
+  const paths = given.map(locateTrace);
   const slots = new Map(paths.map((path) => [path, slotOf(path)]));
   const answer = Promise.all([...slots.values()].map((slot) => slot.idle)).then(async () => {
     const traces = new Map<string, Trace>();
@@ -80,28 +80,6 @@ function forgetOldest(): void {
     if (slot.users > 0) continue;
     slot.index.close();
     kept.delete(path);
-  }
-}
-
-/** The absolute path of the trace: the file itself, or the debug.info of a folder. */
-function locate(given: string): string {
-  let path = resolve(given);
-  if (explaining(path, () => Deno.statSync(path)).isDirectory) path = join(path, "debug.info");
-  if (explaining(path, () => Deno.statSync(path)).isFile) return path;
-  throw new Refusal(`${path} is not a regular file. Save the trace to a file and name that.`);
-}
-
-function explaining<T>(path: string, access: () => T): T {
-  try {
-    return access();
-  } catch (error) {
-    throw new Refusal(
-      error instanceof Deno.errors.NotFound
-        ? `Trace not found: ${path}. Run the wrapped program first: it writes debug.info where ` +
-          "it starts, or at OUROBOROS_DEBUG_INFO."
-        : `Cannot read the trace ${path}: ${(error as Error).message}. ` +
-          "Check the path and its permissions.",
-    );
   }
 }
 

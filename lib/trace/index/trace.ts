@@ -1,20 +1,25 @@
+import { LIMITS } from "../../format/limits.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Call, Visitor } from "./call.ts";
 import type { Definition, TracedFunction } from "./definitions.ts";
 import { Lines } from "../scan/file.ts";
 import { Field } from "../scan/line.ts";
 import { clip, plural } from "../../system/phrases.ts";
-import type { TracedTest } from "./tests.ts";
+import { asWholes } from "../scan/coerce.ts";
+import { noSuchTest, testsNamed, type TracedTest } from "./tests.ts";
 import type { Run, TraceIndex } from "./trace_index.ts";
 
 /** No value of a conforming record is longer; one from another writer is cut here. */
-const LONGEST_VALUE = 4096;
+const LONGEST_VALUE = LIMITS.recordBytes;
 
 /** A run's number, the last run, or all of them. */
 export type RunChoice = number | "last" | "all";
 
 /** A part of a trace, by offsets. A call belongs to the part where it began. */
-export type Span = Pick<Run, "start" | "end">;
+export interface Span extends Pick<Run, "start" | "end"> {
+  /** The numbers of the tests that it is narrowed to, if it is. */
+  tests?: ReadonlySet<number>;
+}
 
 /** What the entry of a call says. A field that it lacks is empty. */
 export interface EntryText {
@@ -24,6 +29,8 @@ export interface EntryText {
   thread: string;
   args: string;
   kwargs: string;
+  /** Of each argument, in code points, if they were recorded. */
+  lengths?: number[];
 }
 
 /** An open, indexed trace. It is good only inside `withTrace`. */
@@ -48,8 +55,13 @@ export class Trace {
     return this.index.malformed + (this.index.lastLine === "torn" ? 1 : 0);
   }
 
-  /** The chosen run, or the whole trace. */
-  span(choice?: RunChoice): Span {
+  /** The chosen run or the whole trace, narrowed to the tests that `test` names, if any. */
+  span(choice?: RunChoice, test?: string): Span {
+    if (test) {
+      const span = this.span(choice), tests = this.testsIn(span), named = testsNamed(tests, test);
+      if (named.length > 0) return withinTests(span, named);
+      throw new Refusal(noSuchTest(tests, test));
+    }
     const { runs } = this.index;
     const whole = { start: 0, end: Infinity };
     if (choice === undefined || choice === "all") return whole;
@@ -65,7 +77,7 @@ export class Trace {
   nameOf(span: Span): string {
     const { runs } = this.index;
     if (runs.length < 2) return "";
-    const number = runs.indexOf(span as Run) + 1;
+    const number = runs.findIndex(({ start, end }) => start === span.start && end === span.end) + 1;
     return number > 0 ? `run ${number} of ${runs.length}` : `all ${runs.length} runs`;
   }
 
@@ -74,7 +86,9 @@ export class Trace {
   }
 
   testsIn(span: Span): TracedTest[] {
-    return this.index.tests.all.filter((test) => isIn(span, test.start));
+    return this.index.tests.all.filter(({ start, number }) =>
+      holds(span, { entry: start, test: number })
+    );
   }
 
   testOf(call: Pick<Call, "test">): TracedTest | undefined {
@@ -93,8 +107,9 @@ export class Trace {
   }
 
   /** Visits every call of a span: the completed ones, then those in flight. */
-  async eachCall({ start, end }: Span, visit: Visitor): Promise<void> {
-    const inSpan: Visitor = (call) => call.entry >= start && call.entry < end && visit(call);
+  async eachCall(span: Span, visit: Visitor): Promise<void> {
+    const isWhole = span.start === 0 && span.end === Infinity && !span.tests;
+    const inSpan: Visitor = isWhole ? visit : (call) => holds(span, call) && visit(call);
     if (!await this.index.completed.each(inSpan, this.signal)) await this.eachInFlight(inSpan);
   }
 
@@ -116,6 +131,7 @@ export class Trace {
       thread: text(Field.th),
       args: text(Field.a),
       kwargs: text(Field.k),
+      lengths: line.has(Field.al) ? asWholes(JSON.parse(line.text(Field.al))) : undefined,
     };
   }
 
@@ -125,6 +141,16 @@ export class Trace {
     const line = this.lines.at(call.exit);
     return clip(line.text(line.has(Field.x) ? Field.x : Field.r), LONGEST_VALUE);
   }
+}
+
+/** A span narrowed to the calls of these tests. */
+export function withinTests({ start, end }: Span, tests: TracedTest[]): Span {
+  return { start, end, tests: new Set(tests.map(({ number }) => number)) };
+}
+
+/** Whether a call belongs to a span. */
+export function holds(span: Span, call: Pick<Call, "entry" | "test">): boolean {
+  return isIn(span, call.entry) && (span.tests === undefined || span.tests.has(call.test));
 }
 
 /** Whether an offset lies in a span. */

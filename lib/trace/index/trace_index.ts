@@ -1,4 +1,4 @@
-import { OUTCOMES } from "./call.ts";
+import { Flag, OUTCOMES } from "./call.ts";
 import { CallLog } from "./call_log.ts";
 import { Clock } from "../scan/clock.ts";
 import { Definitions, identityOf } from "./definitions.ts";
@@ -16,6 +16,13 @@ const CHUNK_BYTES = 1 << 20;
 const MOST_ABSENT_CALLERS = 10_000;
 const [RESULT, RAISED, UNKNOWN] = (["result", "raised", "unknown"] as const)
   .map((outcome) => OUTCOMES.indexOf(outcome));
+
+function flagsOf(line: Line): number {
+  const hasState = line.has(Field.s) || line.has(Field.ch) || line.has(Field.cf) ||
+    line.has(Field.y);
+  return (line.isRespelled ? Flag.respelled : 0) | (line.skip ? Flag.skip : 0) |
+    (line.has(Field.e) ? Flag.returnedFailure : 0) | (hasState ? Flag.hasState : 0);
+}
 
 function addTo<Key>(lists: Map<Key, number[]>, key: Key, offset: number): void {
   if (!lists.get(key)?.push(offset)) lists.set(key, [offset]);
@@ -181,7 +188,7 @@ export class TraceIndex {
     const call = id === 0 ? this.unending.append() : this.open.add(key);
     call.place(key, parent === key ? 0 : parent, thread, this.#clock.read(line), offset);
     call.describe(definition, line.cpu, line.late, this.tests.numberOf(line.hash(Field.te)));
-    if (line.isRespelled) call.markRespelled();
+    call.mark(flagsOf(line));
     if (line.late) {
       const text = line.text(Field.id);
       this.#pastLimit(text.slice(0, text.lastIndexOf("-")), definition, offset).late++;
@@ -202,7 +209,7 @@ export class TraceIndex {
     }
     const outcome = line.has(Field.x) ? RAISED : line.has(Field.r) ? RESULT : UNKNOWN;
     call.complete(offset, line.duration, outcome);
-    if (line.isRespelled) call.markRespelled();
+    call.mark(flagsOf(line));
   }
 
   #note(record: Parsed, offset: number): void {

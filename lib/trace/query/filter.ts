@@ -5,7 +5,7 @@ import type { Definition } from "../index/definitions.ts";
 import { hashText } from "../scan/hash.ts";
 import { Field } from "../scan/line.ts";
 import { sieveFor } from "./sieve.ts";
-import type { RunChoice, Span, Trace } from "../index/trace.ts";
+import { holds, type RunChoice, type Span, type Trace } from "../index/trace.ts";
 import type { TraceIndex } from "../index/trace_index.ts";
 
 const LONGEST_PATTERN = 1000;
@@ -22,6 +22,7 @@ export interface Filters {
   outcome?: "result" | "raised" | "unknown";
   min_duration?: number;
   thread?: string;
+  test?: string;
   call_id?: string;
   parent_id?: string;
   run?: RunChoice;
@@ -40,8 +41,7 @@ type TextTest = (text: string) => boolean;
 
 /** Compiles filters. It refuses a bad regular expression and a run that is not there. */
 export async function select(trace: Trace, filters: Filters): Promise<Selection> {
-  const span = trace.span(filters.run);
-  const { start, end } = span;
+  const span = trace.span(filters.run, filters.test);
   const inName = await textTest("function", filters.function, filters.regex);
   const inFile = await textTest("file", filters.file, filters.regex);
   const wanted = trace.index.definitions.all.map(({ name, file }: Definition) =>
@@ -58,7 +58,7 @@ export async function select(trace: Trace, filters: Filters): Promise<Selection>
     matchesDefinition: (definition) => wanted[definition],
     judgesUnrecorded: !outcome && shortest === undefined && !(thread || key || parent || hasValues),
     matches: (call) =>
-      wanted[call.definition] && call.entry >= start && call.entry < end &&
+      wanted[call.definition] && holds(span, call) &&
       (outcome === undefined || call.outcome === outcome) &&
       (shortest === undefined || call.duration >= shortest) &&
       (thread === 0 || call.thread === thread) && (key === 0 || call.key === key) &&

@@ -1,6 +1,10 @@
 import { hashBytes } from "./hash.ts";
+import { isDigit, PLAIN, skipEscape, skipValue, spells, UNUSUAL } from "./json.ts";
 
-/** The string fields of `in` and `out`. Those before `a` are compared by their bytes. */
+/**
+ * The fields of `in` and `out`. Those before `a` are compared by their bytes, and those from `al`
+ * on are not strings: their text is JSON.
+ */
 export const Field = {
   id: 0,
   pa: 1,
@@ -14,6 +18,18 @@ export const Field = {
   r: 9,
   x: 10,
   e: 11,
+  s: 12,
+  al: 13,
+  o: 14,
+  w: 15,
+  ch: 16,
+  cf: 17,
+  y: 18,
+  lv: 19,
+  cl: 20,
+  cs: 21,
+  xl: 22,
+  ro: 23,
 } as const;
 
 /** One of {@link Field}. */
@@ -27,8 +43,7 @@ export const NEWLINE = 0x0a;
 
 const [SPACE, QUOTE, COMMA, MINUS, DOT, ZERO, COLON] = [0x20, 0x22, 0x2c, 0x2d, 0x2e, 0x30, 0x3a];
 const [RETURN, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [0x0d, 0x5c, 0x7b, 0x7d];
-const [PHASE, DURATION, CPU, DEPTH, LATE] = [12, 13, 14, 15, 16];
-const UNUSUAL = -1;
+const [PHASE, DURATION, CPU, DEPTH, LATE, SKIP] = [24, 25, 26, 27, 28, 29];
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
 const decoder = new TextDecoder();
 const valueDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -39,13 +54,6 @@ const SHORT_KEYS = new Int8Array(1 << 16).fill(UNUSUAL);
 for (const [key, slot] of Object.entries({ ...Field, p: PHASE, d: DURATION, ci: CPU })) {
   SHORT_KEYS[key.charCodeAt(0) << 8 | (key + '"').charCodeAt(1)] = slot;
 }
-
-/** Bytes that stand for themselves in a JSON string. */
-const PLAIN = new Uint8Array(256).map((_, byte) =>
-  Number(byte >= SPACE && byte !== QUOTE && byte !== BACKSLASH)
-);
-const ESCAPE_LETTERS = new Set(encoder.encode('"\\/bfnrt'));
-const HEX_DIGITS = new Set(encoder.encode("0123456789abcdefABCDEF"));
 
 /**
  * One line of a trace, read in place: a field is a range of bytes until its text is asked for.
@@ -65,12 +73,13 @@ export class Line {
   /** `dep` of the Python tool's id-less entries, or -1. */
   depth: number = -1;
   late: boolean = false;
+  skip: boolean = false;
   /** Its values may not stand in the file as they read: it was parsed, or has a rare escape. */
   isRespelled: boolean = false;
   #present = 0;
   #escaped = 0;
   #number = 0;
-  readonly #ranges = new Int32Array(24);
+  readonly #ranges = new Int32Array(PHASE * 2);
 
   /** Reads the line at `start`, which must end in a newline, and returns where the next begins. */
   read(bytes: Uint8Array, start: number): number {
@@ -136,20 +145,20 @@ export class Line {
     let escaped = 0;
     this.duration = NaN;
     this.cpu = this.depth = -1;
-    this.late = false;
     this.isRespelled = respelled;
     for (;;) {
       if (bytes[at] !== QUOTE) return UNUSUAL;
       let slot = SHORT_KEYS[bytes[at + 1] << 8 | bytes[at + 2]];
       if (slot !== UNUSUAL) at += bytes[at + 2] === QUOTE ? 2 : 3;
       else if (spells(bytes, at + 1, "late")) [slot, at] = [LATE, at + 5];
+      else if (spells(bytes, at + 1, "skip")) [slot, at] = [SKIP, at + 5];
       else if (spells(bytes, at + 1, "dep")) [slot, at] = [DEPTH, at + 4];
       else return UNUSUAL;
       if (bytes[at] !== QUOTE || bytes[at + 1] !== COLON || present & 1 << slot) return UNUSUAL;
       present |= 1 << slot;
       at += bytes[at + 2] === SPACE ? 3 : 2;
 
-      if (slot < PHASE) {
+      if (slot < Field.al) {
         if (bytes[at++] !== QUOTE) return UNUSUAL;
         ranges[slot * 2] = at;
         for (;;) {
@@ -162,14 +171,17 @@ export class Line {
           if ((at = skipEscape(bytes, at)) === UNUSUAL) return UNUSUAL;
         }
         ranges[slot * 2 + 1] = at++;
+      } else if (slot < PHASE) {
+        ranges[slot * 2] = at;
+        if ((at = skipValue(bytes, at)) === UNUSUAL) return UNUSUAL;
+        ranges[slot * 2 + 1] = at;
       } else if (slot === PHASE) {
         if (spells(bytes, at, '"in"')) this.kind = "in";
         else if (spells(bytes, at, '"out"')) this.kind = "out";
         else return UNUSUAL;
         at += this.kind.length + 2;
-      } else if (slot === LATE) {
+      } else if (slot >= LATE) {
         if (!spells(bytes, at, "true")) return UNUSUAL;
-        this.late = true;
         at += 4;
       } else {
         if ((at = this.#scanNumber(bytes, at)) === UNUSUAL) return UNUSUAL;
@@ -186,6 +198,8 @@ export class Line {
     const named = present & (1 << Field.id | 1 << Field.fn);
     if (bytes[at] !== NEWLINE || !(present & 1 << PHASE) || !named) return UNUSUAL;
     this.bytes = bytes;
+    this.late = (present & 1 << LATE) !== 0;
+    this.skip = (present & 1 << SKIP) !== 0;
     this.#present = present;
     this.#escaped = escaped;
     return at + 1;
@@ -242,33 +256,23 @@ export function asText(value: unknown): string {
 
 function respell(record: Parsed): string {
   const flat: Parsed = { p: record.p };
-  for (const key of Object.keys(Field)) {
+  for (const [key, field] of Object.entries(Field)) {
     const value = record[key];
     if (value === undefined || (value === null && key !== "r")) continue;
-    flat[key] = asText(value);
+    if (field < Field.al) flat[key] = asText(value);
+    else if (isScannable(value)) flat[key] = value;
   }
   for (const key of ["d", "ci", "dep"]) {
     const value = Number(asText(record[key]) || NaN);
     if (Number.isFinite(value)) flat[key] = value;
   }
-  if (record.late === true) flat.late = true;
+  for (const key of ["late", "skip"]) if (record[key] === true) flat[key] = true;
   return JSON.stringify(flat) + "\n";
 }
 
-function skipEscape(bytes: Uint8Array, at: number): number {
-  if (ESCAPE_LETTERS.has(bytes[at + 1])) return at + 2;
-  if (bytes[at + 1] !== 0x75) return UNUSUAL;
-  for (let digit = 2; digit < 6; digit++) if (!HEX_DIGITS.has(bytes[at + digit])) return UNUSUAL;
-  return at + 6;
-}
-
-function spells(bytes: Uint8Array, at: number, word: string): boolean {
-  for (let i = 0; i < word.length; i++) if (bytes[at + i] !== word.charCodeAt(i)) return false;
-  return true;
-}
-
-function isDigit(byte: number): boolean {
-  return byte >= ZERO && byte <= ZERO + 9;
+function isScannable(value: unknown): boolean {
+  const bytes = encoder.encode(asText(value));
+  return typeof value === "string" || skipValue(bytes, 0) === bytes.length;
 }
 
 function asIndex(value: number): number {

@@ -64,7 +64,7 @@ export async function compare(sides: Pair<Side>): Promise<Comparison[]> {
         // The copy carries the hashes in place of its key and thread, and its side as its start.
         const copy = batches[bucket % count].append();
         copy.place(args, call.parent, outcome, side, call.entry);
-        copy.describe(call.definition, -1, call.late);
+        copy.describe(call.definition, -1, call.late, call.test);
         copy.complete(call.exit, call.duration, OUTCOMES.indexOf(call.outcome));
       });
     }
