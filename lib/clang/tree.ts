@@ -6,7 +6,7 @@ import {
   findCompileCommands,
   nearestCommand,
   readCompileCommands,
-} from "../system/compile_commands.ts";
+} from "../languages/c_family/project/compile_commands.ts";
 import { ancestry, entryAt, isWithin } from "../system/files.ts";
 import {
   findTarget,

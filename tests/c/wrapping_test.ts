@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { CALLS, lastingPlan } from "../../lib/instrument/capture.ts";
 import { language } from "../../lib/languages/c/mod.ts";
 import { applyEdits } from "../../lib/instrument/plan.ts";
-import { safeFlags } from "../../lib/system/compile_commands.ts";
+import { safeFlags } from "../../lib/languages/c_family/project/compile_commands.ts";
 import { findProgram } from "../../lib/system/programs.ts";
 import { withProject } from "../run/project.ts";
 import { ok, refused } from "../support/call.ts";

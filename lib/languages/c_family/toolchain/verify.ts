@@ -1,12 +1,12 @@
 // Compiles a wrapped text beside the plain one, to find the functions that wrapping broke.
 import { join } from "node:path";
-import type { Fault, Source } from "../../instrument/language.ts";
+import type { Fault, Source } from "../../../instrument/language.ts";
 import { type Checker, compile, MISSING_HEADER, withEmptyHeaders } from "./compiler.ts";
-import { copyingFault } from "./copied_headers.ts";
-import { helperTexts } from "./helpers.ts";
+import { copyingFault } from "../project/copied_headers.ts";
+import { helperTexts } from "../emit/runtime.ts";
 import { checkersFor } from "./judge.ts";
-import { type FunctionSite, locate } from "./locate.ts";
-import { isMacroLike } from "./words.ts";
+import { type FunctionSite, locate } from "../syntax/locate.ts";
+import { isMacroLike } from "../syntax/words.ts";
 
 /** C++ is slow to compile, so `run` checks it only where a macro made the edits a guess. */
 function isWorthCheckingForRun({ file, dialect, head, skip }: FunctionSite): boolean {

@@ -1,8 +1,8 @@
 // The usual comment marks, with a checksum that ignores layout. The engine's other proof that only a
 // formatter touched an edit compares syntax trees, which say little about unpreprocessed C.
-import { commentMarks } from "../../instrument/comment_marks.ts";
-import type { Marks } from "../../instrument/language.ts";
-import { quotedIn } from "./tokens.ts";
+import { commentMarks } from "../../../instrument/comment_marks.ts";
+import type { Marks } from "../../../instrument/language.ts";
+import { quotedIn } from "../syntax/tokens.ts";
 
 /** The comment that closes an edit. A formatter may split a string, so quotes do not count. */
 function closing(inserted: string): string {

@@ -6,15 +6,15 @@
 //   OURO_RETURNS(int) OURO_ENTER("1x9k2m4q", "add", "sum.c", 3, "a,b", OURO_ARG(a) OURO_ARG(b))
 //   return OURO_RESULT a + b OURO_END; }
 import { Buffer } from "node:buffer";
-import type { Chosen, Edit, Source } from "../../instrument/language.ts";
-import { statements } from "./bodies.ts";
+import type { Chosen, Edit, Source } from "../../../instrument/language.ts";
+import { statements } from "../syntax/bodies.ts";
 import { includeEdit } from "./include_line.ts";
-import type { FunctionSite } from "./locate.ts";
-import type { Parameter } from "./parameters.ts";
-import { readResultType, type ResultType } from "./result_type.ts";
+import type { FunctionSite } from "../syntax/locate.ts";
+import type { Parameter } from "../syntax/parameters.ts";
+import { readResultType, type ResultType } from "../syntax/result_type.ts";
 import { returnEdits, watchableRuns } from "./returns.ts";
-import { endOf, spell } from "./tokens.ts";
-import { isMacroLike, isNumberType } from "./words.ts";
+import { endOf, spell } from "../syntax/tokens.ts";
+import { isMacroLike, isNumberType } from "../syntax/words.ts";
 
 /** A C string literal of ASCII that holds `text` in UTF-8. */
 function literal(text: string): string {

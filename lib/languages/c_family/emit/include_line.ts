@@ -1,7 +1,7 @@
-import type { Edit } from "../../instrument/language.ts";
-import { lineEnding } from "../../instrument/text.ts";
-import type { FunctionSite } from "./locate.ts";
-import { type Line, skipGroup } from "./tokens.ts";
+import type { Edit } from "../../../instrument/language.ts";
+import { lineEnding } from "../../../instrument/text.ts";
+import type { FunctionSite } from "../syntax/locate.ts";
+import { type Line, skipGroup } from "../syntax/tokens.ts";
 
 /** The lines before the first site that stand outside every declaration and that all sites see. */
 function linesInReach(sites: FunctionSite[]): Line[] {

@@ -5,10 +5,10 @@ import {
   findCompileCommands,
   nearestCommand,
   readCompileCommands,
-} from "../../system/compile_commands.ts";
-import { ancestry, entryAt, isWithin } from "../../system/files.ts";
-import { callProgram, findProgram } from "../../system/programs.ts";
-import type { Fault, Source } from "../../instrument/language.ts";
+} from "../project/compile_commands.ts";
+import { ancestry, entryAt, isWithin } from "../../../system/files.ts";
+import { callProgram, findProgram } from "../../../system/programs.ts";
+import type { Fault, Source } from "../../../instrument/language.ts";
 
 /** A compiler with its flags. */
 export interface Checker {

@@ -1,5 +1,5 @@
-import { mapConcurrently } from "../../system/pacing.ts";
-import type { Source, Verdict } from "../../instrument/language.ts";
+import { mapConcurrently } from "../../../system/pacing.ts";
+import type { Source, Verdict } from "../../../instrument/language.ts";
 import {
   type Checker,
   checkerFor,
@@ -7,10 +7,10 @@ import {
   type CompileError,
   MISSING_HEADER,
 } from "./compiler.ts";
-import { dialectOf } from "./locate.ts";
-import { macrosOf } from "./skips.ts";
-import { lex, type Lexed } from "./tokens.ts";
-import { isMacroLike } from "./words.ts";
+import { dialectOf } from "../syntax/locate.ts";
+import { macrosOf } from "../syntax/skips.ts";
+import { lex, type Lexed } from "../syntax/tokens.ts";
+import { isMacroLike } from "../syntax/words.ts";
 
 const SYNTAX =
   /^(expected (?!class-name|template-name|constructor)|missing terminating|unterminated|stray|'else')/;

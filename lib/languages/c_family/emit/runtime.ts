@@ -1,6 +1,6 @@
-import core from "../../../runtimes/c/ouroboros_runtime.h" with { type: "text" };
-import cpp from "../../../runtimes/cpp/ouroboros_runtime.hpp" with { type: "text" };
-import { lex } from "./tokens.ts";
+import core from "../../../../runtimes/c/ouroboros_runtime.h" with { type: "text" };
+import cpp from "../../../../runtimes/cpp/ouroboros_runtime.hpp" with { type: "text" };
+import { lex } from "../syntax/tokens.ts";
 
 const SOURCES = { "ouroboros_runtime.h": core, "ouroboros_runtime.hpp": cpp };
 

@@ -1,8 +1,8 @@
 // Finds and reads compile_commands.json. The file may have been left by a program that we do not
 // trust, so nothing in it is run and only flags that shape the reading of a source are passed on.
 import { basename, dirname, join, resolve } from "node:path";
-import { ancestry, isWithin } from "./files.ts";
-import { entriesOf } from "./surroundings.ts";
+import { ancestry, isWithin } from "../../../system/files.ts";
+import { entriesOf } from "../../../system/surroundings.ts";
 
 /** How the project compiles one source. */
 export interface CompileCommand {

@@ -1,9 +1,9 @@
-import type { Edit } from "../../instrument/language.ts";
-import { type Span, statements } from "./bodies.ts";
-import type { Definition } from "./locate.ts";
-import { macrosOf } from "./skips.ts";
-import { endOf, type Token } from "./tokens.ts";
-import { CONDITIONS, isMacroLike, isNumberType } from "./words.ts";
+import type { Edit } from "../../../instrument/language.ts";
+import { type Span, statements } from "../syntax/bodies.ts";
+import type { Definition } from "../syntax/locate.ts";
+import { macrosOf } from "../syntax/skips.ts";
+import { endOf, type Token } from "../syntax/tokens.ts";
+import { CONDITIONS, isMacroLike, isNumberType } from "../syntax/words.ts";
 
 /** The one token that a statement returns, parentheses aside. */
 function loneToken(tokens: Token[], [keyword, semicolon]: Span): Token | undefined {

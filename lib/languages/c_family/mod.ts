@@ -1,13 +1,13 @@
 import { dirname, join } from "node:path";
 
 import type { Language } from "../../instrument/language.ts";
-import { prepareRun } from "./copied_headers.ts";
-import { edits } from "./edits.ts";
-import { type HelperName, helperTexts } from "./helpers.ts";
-import { judge } from "./judge.ts";
-import { type FunctionSite, locate } from "./locate.ts";
-import { marks } from "./marks.ts";
-import { verify } from "./verify.ts";
+import { prepareRun } from "./project/copied_headers.ts";
+import { edits } from "./emit/edits.ts";
+import { type HelperName, helperTexts } from "./emit/runtime.ts";
+import { judge } from "./toolchain/judge.ts";
+import { type FunctionSite, locate } from "./syntax/locate.ts";
+import { marks } from "./emit/marks.ts";
+import { verify } from "./toolchain/verify.ts";
 
 /** C or C++. They differ only in the helper that a wrapped file includes. */
 export function cFamily(helper: HelperName): Language<FunctionSite> {

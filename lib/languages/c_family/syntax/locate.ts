@@ -1,4 +1,4 @@
-import type { Site, Source } from "../../instrument/language.ts";
+import type { Site, Source } from "../../../instrument/language.ts";
 import { type Body, readBody } from "./bodies.ts";
 import { type FunctionHead, type Head, readHead } from "./heads.ts";
 import { declaresTest } from "./macro_heads.ts";

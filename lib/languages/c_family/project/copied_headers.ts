@@ -1,8 +1,8 @@
 // A wrapped header finds the helper beside itself, which a copy that the build makes does not.
 import { basename, delimiter, join } from "node:path";
-import { foldersAbove, ifPresent, writeChanged } from "../../system/files.ts";
-import type { Fault, PlannedRun, Source } from "../../instrument/language.ts";
-import { helperTexts } from "./helpers.ts";
+import { foldersAbove, ifPresent, writeChanged } from "../../../system/files.ts";
+import type { Fault, PlannedRun, Source } from "../../../instrument/language.ts";
+import { helperTexts } from "../emit/runtime.ts";
 
 const CMAKE_COPY = /(?:\bfile\s*\(\s*COPY|\bconfigure_file\s*\(|-E\s+copy)[^)]*/gi;
 
