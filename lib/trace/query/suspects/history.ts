@@ -1,0 +1,129 @@
+// The calls of a failing test, each with its distance from the assertion that failed.
+import type { Call } from "../../index/call.ts";
+import { stateOf, stepsOf } from "../../index/details.ts";
+import { type TestFailure, withParents } from "../../index/tests.ts";
+import type { Trace } from "../../index/trace.ts";
+import type { Failing } from "./inquiry.ts";
+import { type BlockId, blocksOfSteps } from "./spectrum.ts";
+
+/** Of a test with more, the latest are looked at. */
+const MOST_CALLS = 30_000;
+
+/** A call in a failing test. */
+export interface Moment {
+  call: Call;
+  caller?: Moment;
+  callees: Moment[];
+  isTestCode: boolean;
+  /** Absent for test code. */
+  episode?: Episode;
+  blocks: BlockId[];
+}
+
+/** What one statement of the test set off in the code under test. */
+export interface Episode {
+  /** The calling function and line. */
+  site: string;
+  line?: number;
+  /** Where its first call began. */
+  start: number;
+  /** How many episodes lie between it and a failure that it led up to; else Infinity. */
+  distance: number;
+  /** In a test that loops over cases, which case it is. */
+  round: number;
+}
+
+/** A failing test, call by call. */
+export interface History {
+  test: Failing;
+  /** In order of entry. */
+  moments: Moment[];
+}
+
+function momentsOf(trace: Trace, calls: Call[], testCode: boolean[]): Moment[] {
+  const byKey = new Map<number, Moment>();
+  for (const call of calls.sort((one, other) => one.entry - other.entry)) {
+    const caller = byKey.get(call.parent), blocks = blocksOfSteps(stepsOf(trace, call).steps);
+    const moment = { call, caller, callees: [], isTestCode: testCode[call.definition], blocks };
+    caller?.callees.push(moment);
+    byKey.set(call.key, moment);
+  }
+  return [...byKey.values()];
+}
+
+/** Gives each call its episode. A callback of the test's stays in that of the call that got it. */
+function episodesOf(trace: Trace, moments: Moment[]): Episode[] {
+  const episodes: Episode[] = [];
+  let lastStatement: string | undefined;
+  for (const moment of moments) {
+    const { call, caller, isTestCode } = moment;
+    moment.episode = caller?.episode;
+    if (moment.episode || isTestCode) continue;
+    const { callLine: line, callStep } = stateOf(trace, call);
+    const site = `${caller?.call.definition} ${line ?? `call of ${call.definition}`}`;
+    const statement = `${caller?.call.key} ${callStep ?? line ?? call.key}`;
+    if (statement !== lastStatement) {
+      episodes.push({ site, line, start: call.entry, distance: Infinity, round: -1 });
+    }
+    lastStatement = statement;
+    moment.episode = episodes.at(-1);
+  }
+  return episodes;
+}
+
+/** Walks back from each failure. When a statement comes up again, that is an earlier case. */
+function measure(episodes: Episode[], failures: Pick<TestFailure, "offset" | "line">[]): void {
+  let round = 0, sites = new Set<string>();
+  for (const episode of episodes) {
+    if (sites.has(episode.site)) [round, sites] = [round + 1, new Set()];
+    sites.add(episode.site);
+    episode.round = round;
+  }
+  const bySite = Map.groupBy(episodes, ({ site }) => site);
+  for (const { offset, line } of failures) {
+    let before = episodes.filter(({ start }) => start < offset);
+    // A whole program goes on past its failure, whose line is then all that marks it.
+    const last = before.findLastIndex((episode) => episode.line === line);
+    if (last >= 0 && before.length - last > 3) before = before.slice(0, last + 1);
+    const seen = new Set<string>();
+    let isEarlierCase = false;
+    for (const episode of before.reverse()) {
+      isEarlierCase ||= seen.has(episode.site);
+      // What ran once, before the loop, set up every case.
+      if (isEarlierCase && bySite.get(episode.site)!.length > 1) continue;
+      episode.distance = Math.min(episode.distance, seen.size);
+      seen.add(episode.site);
+    }
+  }
+}
+
+/** The histories of failing tests. One without a recorded call has no moments. */
+export async function historiesOf(
+  trace: Trace,
+  failing: Failing[],
+  testCode: boolean[],
+): Promise<History[]> {
+  const lists = new Map<number, Call[][]>();
+  const calls = failing.map(({ closest }) => {
+    const list: Call[] = [];
+    for (const { number } of withParents(closest)) lists.set(number, [...lists.get(number) ?? [], list]);
+    return list;
+  });
+  for (const span of new Set(failing.map(({ span }) => span))) {
+    await trace.eachCall(span, (call) => {
+      for (const list of lists.get(call.test) ?? []) {
+        if (list.push(call.copy()) === MOST_CALLS * 2) list.splice(0, MOST_CALLS);
+      }
+    });
+  }
+  return failing.map((test, at) => {
+    const moments = momentsOf(trace, calls[at], testCode), { failures } = test.closest;
+    measure(episodesOf(trace, moments), failures.length ? failures : [{ offset: Infinity }]);
+    return { test, moments };
+  });
+}
+
+/** From 1 for a call under the failed assertion, to 0 for one that did not lead up to it. */
+export function nearness({ episode }: Moment): number {
+  return 1 / (1 + (episode?.distance ?? Infinity));
+}

@@ -1,0 +1,63 @@
+// Which tests of a trace failed, and in which runs the evidence on them lies.
+import { Refusal } from "../../../refusal.ts";
+import { clip } from "../../../system/phrases.ts";
+import { isAtFault, testsNamed, type TracedTest } from "../../index/tests.ts";
+import { isIn, type Span, type Trace } from "../../index/trace.ts";
+import type { Run } from "../../index/trace_index.ts";
+import { programAsTest } from "./program.ts";
+
+/** A test that failed. */
+export interface Failing {
+  /** As it first failed, among all the others. */
+  first: TracedTest;
+  /** The run of it that has the most recorded; `first` if it did not fail again. */
+  closest: TracedTest;
+  /** The run that holds `closest`. */
+  span: Span;
+}
+
+/** The failures of a trace's last command. */
+export interface Inquiry {
+  /** The first pass and any reruns. */
+  runs: Run[];
+  /** The first of them in which anything failed, else the very first. */
+  survey?: Run;
+  /** The tests of `survey`. */
+  tests: TracedTest[];
+  /** If the command failed outside any test, one that stands for the whole program. */
+  failing: Failing[];
+}
+
+function chosenTests(tests: TracedTest[], asked: string | undefined): TracedTest[] {
+  if (asked === undefined) return tests;
+  const named = testsNamed(tests, asked);
+  if (named.length) return named;
+  const failed = tests.filter(isAtFault).slice(0, 5).map(({ name }) => clip(name, 200));
+  throw new Refusal(
+    `No test's name has ${clip(asked, 200)} in it. ` +
+      (failed.length ? `Name one that failed: ${failed.join(", ")}.` : "Leave test out."),
+  );
+}
+
+/** Finds the failures, of the tests that `asked` names if it is given. */
+export async function inquire(trace: Trace, asked?: string): Promise<Inquiry> {
+  const all = trace.index.runs;
+  const runs = all.slice(Math.max(0, all.findLastIndex((run) => !run.isRerun)));
+  const chosen = chosenTests(runs.flatMap((run) => trace.testsIn(run)), asked).filter(isAtFault);
+  const runOf = (test: TracedTest): Run => runs.find((run) => isIn(run, test.start))!;
+  const survey = chosen.length ? runOf(chosen[0]) : runs[0];
+  const tests = survey ? trace.testsIn(survey) : [];
+  if (!chosen.length) {
+    const programs = asked ? [] : await Promise.all(runs.map((run) => programAsTest(trace, run)));
+    const last = programs.findLastIndex(Boolean);
+    const failing = programs[0] ? [{ first: programs[0], closest: programs[last]!, span: runs[last] }] : [];
+    return { runs, survey, tests, failing };
+  }
+  const identity = ({ name, file }: TracedTest): string => `${name}\0${file}`;
+  const again = Map.groupBy(chosen.filter((test) => runOf(test) !== survey), identity);
+  const failing = chosen.filter((test) => runOf(test) === survey).map((first) => {
+    const closest = again.get(identity(first))?.at(-1) ?? first;
+    return { first, closest, span: runOf(closest) };
+  });
+  return { runs, survey, tests, failing };
+}
