@@ -1,0 +1,77 @@
+import { clip } from "../../system/phrases.ts";
+import { printable } from "../../system/printable.ts";
+import type { AnnotatedLine, AnnotatedSource } from "../../trace/query/annotated_source.ts";
+import { FULL_WIDTH } from "../call_phrases.ts";
+import type { CallPrinter } from "../call_text.ts";
+import { notesOf } from "./line_notes.ts";
+
+/** What a line costs, before its distance from the lines that matter. The cheapest are shown. */
+const COSTS = { head: -1, marked: 0, ran: 1, firstUnrun: 1.5, unrun: 4, summary: 3, prose: 100 };
+const LINES_PER_COST = 8, SUMMARY_LINES = 3, LONGEST_LINE = 160;
+
+/** What the signs of a listing mean. */
+export const LEGEND = "- not run, │ what happened there, ⇢ a local's next value";
+
+/** A call's source with notes beside the lines, of which any number can be shown. */
+export class Listing {
+  /** How many lines there are, blank ones apart. */
+  readonly size: number;
+  /** How many of them are code, or open its documentation. */
+  readonly code: number;
+  /** How many of those ran, or are the first of a stretch that did not. */
+  readonly path: number;
+  readonly #lines: AnnotatedLine[];
+  readonly #ranks: Map<AnnotatedLine, number>;
+  readonly #margin: number;
+
+  /** `marked` lines get a `!`, and the lines round them are the last to be left out. */
+  constructor(
+    readonly source: AnnotatedSource,
+    readonly printer: CallPrinter,
+    readonly marked: ReadonlySet<number> = new Set(),
+  ) {
+    this.#lines = source.lines.filter(({ text }) => text.trim())
+      .map((line) => ({ ...line, text: line.text.replaceAll("\t", "  ").trimEnd() }));
+    const costs = this.#costs(), anchors = marked.size ? [...marked] : [source.lastLine ?? 0];
+    const ranked = this.#lines.map((line, at) => {
+      const distance = Math.min(...anchors.map((anchor) => Math.abs(anchor - line.line)));
+      return { line, cost: at === 0 ? -1 : costs[at] + Math.min(2, distance / LINES_PER_COST) };
+    }).sort((one, other) => one.cost - other.cost);
+    this.#ranks = new Map(ranked.map(({ line }, rank) => [line, rank]));
+    this.#margin = Math.min(...this.#lines.map(({ text }) => text.search(/\S/)));
+    this.size = this.#lines.length;
+    this.code = costs.filter((cost) => cost < COSTS.prose).length;
+    this.path = costs.filter((cost) => cost <= COSTS.summary).length;
+  }
+
+  /** The `count` lines that matter most, in their order, with values cut to about `width`. */
+  render(count: number, width: number): string[] {
+    const shown = this.#lines.map((line) =>
+      this.#ranks.get(line)! < count ? this.#show(line, width) : "…"
+    );
+    return count ? shown.filter((text, at) => text !== "…" || shown[at - 1] !== "…") : [];
+  }
+
+  #show(line: AnnotatedLine, width: number): string {
+    const sign = this.marked.has(line.line) ? "!" : line.hits === 0 ? "-" : " ";
+    const longest = width >= FULL_WIDTH ? Infinity : LONGEST_LINE;
+    const text = clip(printable(line.text.slice(this.#margin)), longest);
+    const notes = notesOf(this.source, line, this.printer, width);
+    return `${line.line}${sign} ${text}${notes && `  │ ${notes}`}`;
+  }
+
+  /** A line that is no statement goes with the statement above it. */
+  #costs(): number[] {
+    const body = this.#lines.findIndex(({ isStatement }) => isStatement);
+    const head = this.#lines.findIndex(({ text }) => /(:|\{|=>|\bdo)$/.test(text));
+    let above: number = COSTS.ran;
+    return this.#lines.map((line, at) => {
+      if (this.marked.has(line.line)) return above = COSTS.marked;
+      if (at < body) {
+        return at <= head ? COSTS.ran : at <= head + SUMMARY_LINES ? COSTS.summary : COSTS.prose;
+      }
+      if (line.hits === 0) return above = above > COSTS.ran ? COSTS.unrun : COSTS.firstUnrun;
+      return line.isStatement || line.hits ? above = COSTS.ran : above;
+    });
+  }
+}

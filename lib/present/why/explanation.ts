@@ -1,0 +1,160 @@
+// The text of `why`, where tests have failed.
+import { clip, plural } from "../../system/phrases.ts";
+import { printable } from "../../system/printable.ts";
+import type { Call } from "../../trace/index/call.ts";
+import { countOutcomes } from "../../trace/index/tests.ts";
+import type { Trace } from "../../trace/index/trace.ts";
+import type { Cause } from "../../trace/query/suspects/causes.ts";
+import type { Inquiry } from "../../trace/query/suspects/inquiry.ts";
+import type { Suspect } from "../../trace/query/suspects/rank.ts";
+import { CallPrinter, endingOf } from "../call_text.ts";
+import { Fit } from "../fit.ts";
+import { LEGEND } from "../show/listing.ts";
+import { FailedTest } from "./failed_test.ts";
+import { SuspectText } from "./suspect_text.ts";
+
+/** Suspects are listed, and their source shown, until they hold this share of the suspicion. */
+const LISTED_SHARE = 0.97, SHOWN_SHARE = 0.88;
+const MOST_LISTED = 6, MOST_SHOWN = 5;
+/** Below this likelihood for the first suspect, the evidence is called weak. */
+const WEAK = 0.3;
+
+/** What `why` has to say besides the trace's own evidence. */
+export interface Surround {
+  /** Paragraphs that come straight after the counts. */
+  lead: string[];
+  /** The last lines. */
+  footer: string[];
+  budget: number;
+}
+
+/** `2 of 1178 tests failed.` */
+export function showCounts(trace: Trace, { tests, survey }: Inquiry): string {
+  const { passed, failed, skipped, unfinished } = countOutcomes(tests);
+  const ending = endingOf(trace, survey), all = plural(passed + failed + unfinished, "test");
+  const outcome = !tests.length
+    ? "No test was found"
+    : failed || unfinished
+    ? `${failed} of ${all} failed${unfinished ? `, and ${unfinished} did not finish` : ""}`
+    : `All ${all} passed`;
+  const isExplained = tests.length && !unfinished && !!failed === ending?.failed;
+  return `${outcome}${skipped ? ` (${skipped} skipped)` : ""}.` +
+    (isExplained || !ending ? "" : ` The command ${ending.status}.`);
+}
+
+function leading(suspects: Suspect[], share: number, most: number): Suspect[] {
+  let sum = 0;
+  return suspects.slice(0, most).filter(({ likelihood }) => (sum += likelihood) - likelihood < share);
+}
+
+/** A call of the function in a test that passed, as like the failing one as can be found. */
+async function passingCall(trace: Trace, { example }: Suspect): Promise<Call | undefined> {
+  if (!example) return undefined;
+  const failing = example.moment.call, { args, kwargs } = trace.entryOf(failing);
+  let best: Call | undefined, bestLikeness = -1;
+  if (!args && !kwargs) return undefined;
+  await trace.eachCall(trace.span(), (call) => {
+    if (call.definition !== failing.definition || trace.testOf(call)?.outcome !== "passed") return;
+    const other = trace.entryOf(call);
+    let likeness = 0;
+    while (likeness < args.length && args[likeness] === other.args[likeness]) likeness++;
+    const isSame = other.args === args && other.kwargs === kwargs;
+    if (!isSame && likeness > bestLikeness) [best, bestLikeness] = [call.copy(), likeness];
+  });
+  return best;
+}
+
+async function partsOf(
+  printer: CallPrinter,
+  cause: Cause,
+): Promise<{ test: FailedTest; suspects: SuspectText[]; shown: SuspectText[]; cause: Cause }> {
+  const [first] = cause.suspects, passing = first && await passingCall(printer.trace, first);
+  const history = first?.example?.history ??
+    cause.histories.find(({ test }) => cause.failing.includes(test)) ??
+    { test: cause.failing[0], moments: [] };
+  const { name, file } = history.test.first;
+  const alike = cause.failing.filter((test) => test !== history.test).map(({ first }) =>
+    first.name.replace(first.file === file && name.startsWith(`${file}::`) ? `${file}::` : "", "")
+  );
+  const suspects = leading(cause.suspects, LISTED_SHARE, MOST_LISTED)
+    .map((suspect, at) => new SuspectText(printer, suspect, at + 1, at ? undefined : passing));
+  const shown = suspects.slice(0, leading(cause.suspects, SHOWN_SHARE, MOST_SHOWN).length);
+  printer.relate(shown.flatMap(({ suspect }) => suspect.example?.moment.call ?? []));
+  return { test: new FailedTest(printer, history, alike), suspects, shown, cause };
+}
+
+function suspectsHeading({ suspects, passed }: Cause): string {
+  if (!suspects.length) return "No suspect: it ran no recorded function outside the tests.";
+  const why = passed ? "no function stands out" : "no passing test to compare with";
+  const doubt = suspects[0].likelihood < WEAK ? ` The evidence is weak: ${why}.` : "";
+  return `SUSPECTS, with the tests that ran each.${doubt}`;
+}
+
+/** The failed tests, the suspects and their source, in at most `budget` characters. */
+export async function explainFailures(
+  trace: Trace,
+  inquiry: Inquiry,
+  causes: Cause[],
+  { lead, footer, budget }: Surround,
+): Promise<string> {
+  const printer = new CallPrinter(trace);
+  const parts = await Promise.all(causes.map((cause) => partsOf(printer, cause)));
+  const untold = inquiry.failing.length - causes.flatMap(({ failing }) => failing).length;
+  const start: Record<string, number> = { width: 24, causes: 1 };
+  parts.forEach(({ shown }, at) => {
+    for (const name of ["message", "test", "listed", ...shown.keys()]) start[`${at} ${name}`] = 0;
+  });
+
+  const fit = new Fit(budget, start, ({ width, causes: told, ...amounts }) => {
+    const paragraphs = parts.slice(0, told).flatMap(({ test, suspects, shown, cause }, at) => [
+      test.render(amounts[`${at} message`], amounts[`${at} test`], width),
+      [suspectsHeading(cause), ...suspects.slice(0, amounts[`${at} listed`]).map((each) => each.heading())],
+      ...shown.map((each, rank) => {
+        const own = each.suspect.example?.history;
+        const other = own && own !== test.history ? own.test.first.name.replace(/^\S+::/, "") : "";
+        return each.body(amounts[`${at} ${rank}`], width, printable(clip(other, 80)));
+      }),
+    ]);
+    const left = untold + causes.slice(told).flatMap(({ failing }) => failing).length;
+    const hasSource = Object.entries(amounts).some(([name, lines]) => /\d$/.test(name) && lines);
+    return [
+      [showCounts(trace, inquiry)],
+      ...lead.map((paragraph) => [paragraph]),
+      ...paragraphs,
+      [
+        ...(left ? [`${plural(left, "more test")} failed otherwise: name one as test.`] : []),
+        ...(hasSource ? [`! most suspect, ${LEGEND}`] : []),
+        ...footer,
+      ],
+    ].filter((lines) => lines.length).map((lines) => lines.join("\n")).join("\n\n");
+  });
+
+  // First what no cause can do without, then the likeliest suspects' paths, then the rest.
+  parts.forEach(({ test, suspects }, at) => {
+    if (!fit.reach("causes", at + 1)) return;
+    fit.raise(`${at} message`, Math.min(test.message.length, at ? 4 : 8), budget / 8);
+    fit.raise(`${at} listed`, Math.min(suspects.length, at ? 3 : MOST_LISTED), fit.room / 2);
+    fit.raise(`${at} test`, Math.min(test.listing?.code ?? 0, at ? 3 : 8), budget / 10);
+  });
+  fit.reach("width", 48);
+  const [main, ...others] = parts;
+  const sources = [
+    ...main.shown.map((each, rank) => ({ each, name: `0 ${rank}` })),
+    ...others.flatMap(({ shown }, at) => shown.slice(0, 1).map((each) => ({ each, name: `${at + 1} 0` }))),
+  ];
+  sources.forEach(({ each: { listing }, name }, at) => {
+    const share = at === sources.length - 1 ? 1 : 1 / Math.min(sources.length - at, at ? 2.5 : 2);
+    const least = Math.min(listing?.path ?? 0, 4);
+    if (fit.reach(name, least)) fit.raise(name, listing?.path ?? 0, fit.room * share);
+  });
+  for (const { each: { listing }, name } of sources) {
+    if (fit.amounts[name]) fit.raise(name, listing?.path ?? 0);
+  }
+  // Lines that did not run are where a fix often goes, but a long function need not be whole.
+  for (const { each: { listing }, name } of sources) {
+    if (fit.amounts[name]) fit.raise(name, Math.min(listing!.code, listing!.path + 12));
+  }
+  fit.raise("0 message", Math.min(main.test.message.length, 14), budget / 16);
+  fit.raise("width", 80, Math.min(fit.room, budget / 10));
+  return fit.text();
+}

@@ -1,0 +1,59 @@
+// One failed test: its name, its assertion, and its last statements with their values.
+import { clip } from "../../system/phrases.ts";
+import { printable } from "../../system/printable.ts";
+import { sourceOf } from "../../trace/index/details.ts";
+import { annotateSource, asItStood } from "../../trace/query/annotated_source.ts";
+import type { History, Moment } from "../../trace/query/suspects/history.ts";
+import { type CallPrinter, showPlace } from "../call_text.ts";
+import { Listing } from "../show/listing.ts";
+import { linesOf } from "./output_lines.ts";
+
+const NAMED_OTHERS = 3;
+
+/** The call of test code that was at the failing line. */
+function callAtFailure({ trace }: CallPrinter, { test, moments }: History): Moment | undefined {
+  const { file, line, offset } = test.closest.failures[0] ?? {};
+  return moments.findLast(({ call, isTestCode }) =>
+    isTestCode && call.entry < offset && trace.definitionOf(call).file === file &&
+    sourceOf(trace, call)?.statements.has(line!)
+  );
+}
+
+/** A failed test, told in as much detail as there is room for. */
+export class FailedTest {
+  readonly message: string[];
+  readonly listing?: Listing;
+  readonly #heading: string;
+
+  /** `alike` are the names of other tests that seem to fail for the same cause. */
+  constructor(readonly printer: CallPrinter, readonly history: History, readonly alike: string[]) {
+    const { name, outcome, failures, number, ...own } = history.test.closest, [failure] = failures;
+    const place = showPlace(failure?.file ? failure : own);
+    const word = outcome === "unfinished" ? "UNFINISHED" : "FAILED";
+    this.#heading = [word, number && printable(clip(name, 200)), place].filter(Boolean).join(" ");
+    // A runner's advice on its own flags is of no use here.
+    const lines = failures.slice(0, 3).flatMap(({ message }) => linesOf(message));
+    this.message = lines.filter((line) => !/\buse (-v|'-v+')/i.test(line));
+
+    const moment = callAtFailure(printer, history);
+    const callees = moment?.callees.map(({ call }) => call) ?? [];
+    const source = moment && annotateSource(printer.trace, moment.call, callees);
+    if (!source) return;
+    const { lines: all, ...rest } = asItStood(source, failure.offset);
+    const end = all.findIndex(({ line, isStatement }) => isStatement && line > failure.line!);
+    const upToFailure = all.slice(0, end < 0 ? undefined : end);
+    this.listing = new Listing({ ...rest, lines: upToFailure }, printer, new Set([failure.line!]));
+  }
+
+  render(messageLines: number, sourceLines: number, width: number): string[] {
+    const { alike, message } = this, more = alike.length - NAMED_OTHERS;
+    const others = alike.slice(0, NAMED_OTHERS).map((name) => printable(clip(name, 100)));
+    return [
+      this.#heading,
+      ...message.slice(0, messageLines).map((line) => `  ${line}`),
+      ...(messageLines < message.length ? ["  …"] : []),
+      ...this.listing?.render(sourceLines, width) ?? [],
+      ...(others.length ? [`Likewise: ${others.join(", ")}${more > 0 ? ` and ${more} more` : ""}`] : []),
+    ];
+  }
+}

@@ -1,0 +1,99 @@
+// The runs of one `why`: a first that notes what each test ran, and closer looks at those that failed.
+import { type RunRequest, type RunResult, traceRun } from "../run/trace_run.ts";
+import { withTrace } from "../trace/index/open.ts";
+import { isAtFault, withParents } from "../trace/index/tests.ts";
+import type { Span, Trace } from "../trace/index/trace.ts";
+import { type Cause, findCauses } from "../trace/query/suspects/causes.ts";
+import { inquire } from "../trace/query/suspects/inquiry.ts";
+import type { IsEdited } from "../trace/query/suspects/rank.ts";
+
+/** So many tests are run again, and so many functions record their lines. */
+const MOST_TESTS = 6, MOST_SUSPECTS = 25, MOST_TEST_FUNCTIONS = 20;
+/** A test that loops over its cases may fail on a late one. */
+const CALLS_IN_FOCUS = 3000;
+
+/** What to record in a closer look. */
+export type Closer = Required<Pick<RunRequest, "focus" | "linesAt">>;
+
+/** What became of the tests in focus, in one run. */
+export interface Look {
+  span: Span;
+  failed: Set<string>;
+  passed: Set<string>;
+  /** No other test ran. */
+  wasAlone: boolean;
+}
+
+/** The runs of a command, all in one trace. */
+export class Passes {
+  private constructor(readonly request: RunRequest, readonly first: RunResult) {}
+
+  /** Runs the command. With `values`, calls are recorded as under `run`; else only a few. */
+  static async begin(request: RunRequest, values: boolean): Promise<Passes> {
+    const focus = values ? undefined : [];
+    return new Passes(request, await traceRun({ ...request, focus, outputFile: true }));
+  }
+
+  read<T>(use: (trace: Trace) => Promise<T>): Promise<T> {
+    return withTrace(this.first.trace, this.request.signal, use);
+  }
+
+  /** What is worth a closer look, if anything has failed so far. */
+  plan(test?: string, isEdited?: IsEdited): Promise<Closer | undefined> {
+    return this.read(async (trace) => {
+      const causes = await findCauses(trace, await inquire(trace, test), isEdited);
+      return causes.length ? closerAt(trace, causes) : undefined;
+    });
+  }
+
+  /** Runs the command again: if `alone`, with only the tests in focus. */
+  async again(closer: Closer | undefined, alone: boolean): Promise<Look> {
+    const { request, first } = this, names = new Set(closer?.focus);
+    const { outcome } = await traceRun({
+      ...request,
+      ...(closer && { linesAt: closer.linesAt, maxCalls: request.maxCalls ?? CALLS_IN_FOCUS }),
+      ...(names.size && { focus: closer!.focus, focusOnly: alone }),
+      trace: first.trace,
+      rerun: true,
+      onStart: undefined,
+    });
+    request.signal?.throwIfAborted();
+    return this.read((trace) => {
+      const span = trace.span("last"), tests = trace.testsIn(span);
+      const own = tests.filter(({ name }) => names.has(name));
+      const failed = new Set(own.filter(isAtFault).map(({ name }) => name));
+      if (!names.size && outcome.returncode) failed.add("");
+      const related = new Set(own.flatMap(withParents));
+      return Promise.resolve({
+        span,
+        failed,
+        passed: new Set(own.filter(({ outcome }) => outcome === "passed").map(({ name }) => name)),
+        wasAlone: tests.every((each) =>
+          each.outcome === "skipped" || withParents(each).some((one) => related.has(one))
+        ),
+      });
+    });
+  }
+}
+
+function closerAt(trace: Trace, causes: Cause[]): Closer {
+  const tests = causes.flatMap(({ failing }) => {
+    // Tests that differ only in their parameters tell much the same.
+    const families = Map.groupBy(failing, ({ first }) => first.parent ?? first.name.split("[")[0]);
+    const spread = [0, 1].flatMap((at) => [...families.values()].flatMap((each) => each[at] ?? []));
+    return spread.slice(0, Math.ceil(MOST_TESTS / causes.length)).map(({ first }) => first);
+  });
+  const places = tests.flatMap(({ file, failures }) => [file, ...failures.map((each) => each.file)]);
+  const definitions = causes.flatMap(({ suspects, testCode }, at) => [
+    ...suspects.slice(0, at ? MOST_SUSPECTS / 5 : MOST_SUSPECTS).map(({ definition }) => definition),
+    ...testCode.filter((definition) => places.includes(trace.definitionOf({ definition }).file!))
+      .slice(0, MOST_TEST_FUNCTIONS),
+  ]);
+  return {
+    focus: tests.filter(({ number }) => number).map(({ name }) => name),
+    linesAt: definitions.map((definition) => {
+      const { file, line } = trace.definitionOf({ definition });
+      return { file: file!, line: line! };
+    }),
+  };
+}
