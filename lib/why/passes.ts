@@ -15,13 +15,22 @@ const CALLS_IN_FOCUS = 3000;
 /** What to record in a closer look. */
 export type Closer = Required<Pick<RunRequest, "focus" | "linesAt">>;
 
-/** What became of the tests in focus, in one run. */
+/** What became of the tests in focus, in one run. A program without tests is named "". */
 export interface Look {
   span: Span;
   failed: Set<string>;
   passed: Set<string>;
   /** No other test ran. */
   wasAlone: boolean;
+}
+
+/** What a closer look changes in a request. */
+export function inFocus(
+  { maxCalls = CALLS_IN_FOCUS }: RunRequest,
+  { focus, linesAt }: Closer,
+  alone: boolean,
+): Partial<RunRequest> {
+  return { linesAt, maxCalls, ...(focus.length && { focus, focusOnly: alone }) };
 }
 
 /** The runs of a command, all in one trace. */
@@ -51,8 +60,7 @@ export class Passes {
     const { request, first } = this, names = new Set(closer?.focus);
     const { outcome } = await traceRun({
       ...request,
-      ...(closer && { linesAt: closer.linesAt, maxCalls: request.maxCalls ?? CALLS_IN_FOCUS }),
-      ...(names.size && { focus: closer!.focus, focusOnly: alone }),
+      ...(closer && inFocus(request, closer, alone)),
       trace: first.trace,
       rerun: true,
       onStart: undefined,
@@ -62,12 +70,13 @@ export class Passes {
       const span = trace.span("last"), tests = trace.testsIn(span);
       const own = tests.filter(({ name }) => names.has(name));
       const failed = new Set(own.filter(isAtFault).map(({ name }) => name));
-      if (!names.size && outcome.returncode) failed.add("");
+      const passed = new Set(own.filter(({ outcome }) => outcome === "passed").map(({ name }) => name));
+      if (!names.size) (outcome.returncode ? failed : passed).add("");
       const related = new Set(own.flatMap(withParents));
       return Promise.resolve({
         span,
         failed,
-        passed: new Set(own.filter(({ outcome }) => outcome === "passed").map(({ name }) => name)),
+passed,
         wasAlone: tests.every((each) =>
           each.outcome === "skipped" || withParents(each).some((one) => related.has(one))
         ),

@@ -63,6 +63,8 @@ export interface Suspect {
   evidence: Evidence;
   /** Who ran the function. */
   counts: BlockCounts;
+  /** The lines of it that failing tests ran. */
+  lines: number[];
   /** Its most suspect blocks, if they are more so than the function, and who ran the first. */
   blocks: BlockId[];
   blockCounts: BlockCounts;
@@ -159,11 +161,11 @@ function weigh(
       share: entry.counts.failing.size / failed,
       size: Math.log(blocks.size),
       shared: Number(shared.has(definition)),
-      edited: Number(scored.some(({ block }) => isEdited?.(file ?? "", lineOfBlock(block)))),
+      edited: Number([...blocks.keys()].some((block) => isEdited?.(file ?? "", lineOfBlock(block)))),
     };
     const example = exampleOf(calls.get(definition) ?? [], odd);
-    const { counts } = entry;
-    return { definition, likelihood: 0, evidence, counts, blocks: odd, blockCounts: best.counts, example };
+    const { counts } = entry, lines = [...new Set([...blocks.keys()].map(lineOfBlock))];
+    return { definition, likelihood: 0, evidence, counts, lines, blocks: odd, blockCounts: best.counts, example };
   });
 }
 
