@@ -12,9 +12,25 @@ export interface Hunk {
 
 /** The differences between a revision and the files as they are, by paths relative to `dir`. */
 export async function editsSince(revision: string, dir: string): Promise<Hunk[]> {
-  const flags = ["--relative", "--no-ext-diff", "--no-textconv", "--no-color", "--no-prefix", "-U0"];
+  const flags = [
+    "--relative",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-color",
+    "--no-prefix",
+    "-U0",
+  ];
   const diff = await git(
-    ["-c", "core.quotePath=false", "diff-index", "-p", ...flags, "--end-of-options", revision, "--"],
+    [
+      "-c",
+      "core.quotePath=false",
+      "diff-index",
+      "-p",
+      ...flags,
+      "--end-of-options",
+      revision,
+      "--",
+    ],
     { cwd: dir },
   );
   return diff.split(/^diff --git .*\n/m).flatMap((section) => {

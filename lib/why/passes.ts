@@ -70,13 +70,15 @@ export class Passes {
       const span = trace.span("last"), tests = trace.testsIn(span);
       const own = tests.filter(({ name }) => names.has(name));
       const failed = new Set(own.filter(isAtFault).map(({ name }) => name));
-      const passed = new Set(own.filter(({ outcome }) => outcome === "passed").map(({ name }) => name));
+      const passed = new Set(
+        own.filter(({ outcome }) => outcome === "passed").map(({ name }) => name),
+      );
       if (!names.size) (outcome.returncode ? failed : passed).add("");
       const related = new Set(own.flatMap(withParents));
       return Promise.resolve({
         span,
         failed,
-passed,
+        passed,
         wasAlone: tests.every((each) =>
           each.outcome === "skipped" || withParents(each).some((one) => related.has(one))
         ),
@@ -92,9 +94,13 @@ function closerAt(trace: Trace, causes: Cause[]): Closer {
     const spread = [0, 1].flatMap((at) => [...families.values()].flatMap((each) => each[at] ?? []));
     return spread.slice(0, Math.ceil(MOST_TESTS / causes.length)).map(({ first }) => first);
   });
-  const places = tests.flatMap(({ file, failures }) => [file, ...failures.map((each) => each.file)]);
+  const places = tests.flatMap((
+    { file, failures },
+  ) => [file, ...failures.map((each) => each.file)]);
   const definitions = causes.flatMap(({ suspects, testCode }, at) => [
-    ...suspects.slice(0, at ? MOST_SUSPECTS / 5 : MOST_SUSPECTS).map(({ definition }) => definition),
+    ...suspects.slice(0, at ? MOST_SUSPECTS / 5 : MOST_SUSPECTS).map(({ definition }) =>
+      definition
+    ),
     ...testCode.filter((definition) => places.includes(trace.definitionOf({ definition }).file!))
       .slice(0, MOST_TEST_FUNCTIONS),
   ]);

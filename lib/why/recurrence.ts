@@ -47,7 +47,9 @@ function verdictOf(tally: Tally): string {
   const { name, alone, among } = tally, subject = name ? printable(clip(name, 200)) : "The command";
   const count = (looks: Look[], where: string): string[] =>
     looks.length ? [`${tally.failures(looks).length} of ${looks.length}${name && where}`] : [];
-  const counts = [...count(alone, " alone"), ...count(among, " among the other tests")].join(" and ");
+  const counts = [...count(alone, " alone"), ...count(among, " among the other tests")].join(
+    " and ",
+  );
   const reruns = `In reruns it failed ${counts}.`;
   if (!counts) return `${subject} did not run again, so no values are known beyond the first pass.`;
   if (!tally.failures().length) {
@@ -56,7 +58,9 @@ function verdictOf(tally: Tally): string {
   if (!name || tally.failures(alone).length) {
     return `FLAKY: ${subject} passes and fails${name && ", whatever ran before it"}. ${reruns}`;
   }
-  if (!alone.length) return `FLAKY: ${subject} could not be run alone, so order may matter. ${reruns}`;
+  if (!alone.length) {
+    return `FLAKY: ${subject} could not be run alone, so order may matter. ${reruns}`;
+  }
   return tally.passes(among).length || !tally.isSettled
     ? `${subject} failed only after other tests, so it may depend on their order. ${reruns}`
     : `ORDER: ${subject} depends on the tests that run before it. ${reruns}`;
@@ -92,7 +96,10 @@ export async function lookAgain(
   if (!good || !bad) return [verdictOf(tally) + advice];
   const parting = await passes.read((trace) => {
     const [passing, failing] = [good, bad]
-      .map(({ span }) => ({ trace, span: spanOfTests(trace, span, tally.name ? [tally.name] : []) }));
+      .map(({ span }) => ({
+        trace,
+        span: spanOfTests(trace, span, tally.name ? [tally.name] : []),
+      }));
     return showParting([passing, failing], ["passing", "failing"]);
   });
   return [`${verdictOf(tally)}${advice}\n${parting}`];

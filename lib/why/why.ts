@@ -56,15 +56,23 @@ function withoutFailure(trace: Trace, inquiry: Inquiry, run: RunResult, runs: nu
       ]),
     ];
   }
-  if (tests.some(({ outcome }) => outcome === "failed")) return [`${counts} The named test did not fail.`];
+  if (tests.some(({ outcome }) => outcome === "failed")) {
+    return [`${counts} The named test did not fail.`];
+  }
   const heading = tests.length
     ? "Something other than a test failed:"
     : "It failed before any recorded code ran, as when a build fails:";
-  const isOurs = /ouro/i.test(firstErrors(outputOf(run), ERROR_LINES).join().replaceAll("ouroboros-", ""));
+  const isOurs = /ouro/i.test(
+    firstErrors(outputOf(run), ERROR_LINES).join().replaceAll("ouroboros-", ""),
+  );
   return [
     counts,
     ...quoted(heading, run, ERROR_LINES),
-    ...(isOurs ? ["If the plain command builds, the probes are at fault: set calls_only, or exclude that file."] : []),
+    ...(isOurs
+      ? [
+        "If the plain command builds, the probes are at fault: set calls_only, or exclude that file.",
+      ]
+      : []),
   ];
 }
 

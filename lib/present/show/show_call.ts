@@ -48,17 +48,23 @@ export function showCall(
       ? "The trace has no source for it, which `run` adds when its command ends. To record lines"
       : "Its steps were not recorded. To see branches and locals";
 
-    const fit = new Fit(budget, { lines: 0, callees: 0, width: 24 }, ({ lines, callees, width }) =>
-      [
-        printer.call(call, width * 2, { receiver: true }) + printer.tag(call),
-        context,
-        ...listing?.render(lines, width) ?? [],
-        lines > 0 && source?.hasSteps && LEGEND,
-        listing && lines < listing.size && `${plural(listing.size - lines, "line")} left out; raise budget.`,
-        ...unplaced.slice(0, callees).map((each) => `called ${printer.call(each, width)}`),
-        callees < unplaced.length && `${plural(unplaced.length - callees, "more call")}: see call_tree.`,
-        !source?.hasSteps && `${missing}: ${linesCommand(trace, call)}`,
-      ].filter(Boolean).join("\n"));
+    const fit = new Fit(
+      budget,
+      { lines: 0, callees: 0, width: 24 },
+      ({ lines, callees, width }) =>
+        [
+          printer.call(call, width * 2, { receiver: true }) + printer.tag(call),
+          context,
+          ...listing?.render(lines, width) ?? [],
+          lines > 0 && source?.hasSteps && LEGEND,
+          listing && lines < listing.size &&
+          `${plural(listing.size - lines, "line")} left out; raise budget.`,
+          ...unplaced.slice(0, callees).map((each) => `called ${printer.call(each, width)}`),
+          callees < unplaced.length &&
+          `${plural(unplaced.length - callees, "more call")}: see call_tree.`,
+          !source?.hasSteps && `${missing}: ${linesCommand(trace, call)}`,
+        ].filter(Boolean).join("\n"),
+    );
     fit.raise("lines", listing?.path ?? 0);
     fit.raise("width", 60, fit.room / 2);
     fit.raise("lines", listing?.code ?? 0);

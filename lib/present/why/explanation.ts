@@ -44,7 +44,9 @@ export function showCounts(trace: Trace, { tests, survey }: Inquiry): string {
 
 function leading(suspects: Suspect[], share: number, most: number): Suspect[] {
   let sum = 0;
-  return suspects.slice(0, most).filter(({ likelihood }) => (sum += likelihood) - likelihood < share);
+  return suspects.slice(0, most).filter(({ likelihood }) =>
+    (sum += likelihood) - likelihood < share
+  );
 }
 
 /** A call of the function in a test that passed, as like the failing one as can be found. */
@@ -108,7 +110,10 @@ export async function explainFailures(
   const fit = new Fit(budget, start, ({ width, causes: told, ...amounts }) => {
     const paragraphs = parts.slice(0, told).flatMap(({ test, suspects, shown, cause }, at) => [
       test.render(amounts[`${at} message`], amounts[`${at} test`], width),
-      [suspectsHeading(cause), ...suspects.slice(0, amounts[`${at} listed`]).map((each) => each.heading())],
+      [
+        suspectsHeading(cause),
+        ...suspects.slice(0, amounts[`${at} listed`]).map((each) => each.heading()),
+      ],
       ...shown.map((each, rank) => {
         const own = each.suspect.example?.history;
         const other = own && own !== test.history ? own.test.first.name.replace(/^\S+::/, "") : "";
@@ -140,7 +145,9 @@ export async function explainFailures(
   const [main, ...others] = parts;
   const sources = [
     ...main.shown.map((each, rank) => ({ each, name: `0 ${rank}` })),
-    ...others.flatMap(({ shown }, at) => shown.slice(0, 1).map((each) => ({ each, name: `${at + 1} 0` }))),
+    ...others.flatMap(({ shown }, at) =>
+      shown.slice(0, 1).map((each) => ({ each, name: `${at + 1} 0` }))
+    ),
   ];
   sources.forEach(({ each: { listing }, name }, at) => {
     const share = at === sources.length - 1 ? 1 : 1 / Math.min(sources.length - at, at ? 2.5 : 2);

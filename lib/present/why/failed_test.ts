@@ -53,7 +53,9 @@ export class FailedTest {
       ...message.slice(0, messageLines).map((line) => `  ${line}`),
       ...(messageLines < message.length ? ["  …"] : []),
       ...this.listing?.render(sourceLines, width) ?? [],
-      ...(others.length ? [`Likewise: ${others.join(", ")}${more > 0 ? ` and ${more} more` : ""}`] : []),
+      ...(others.length
+        ? [`Likewise: ${others.join(", ")}${more > 0 ? ` and ${more} more` : ""}`]
+        : []),
     ];
   }
 }

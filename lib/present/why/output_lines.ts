@@ -3,7 +3,8 @@ import { stripVTControlCharacters } from "node:util";
 import { clip } from "../../system/phrases.ts";
 import { printable } from "../../system/printable.ts";
 
-const ERROR = /\b(error|fatal|failed|failure|panic|exception|undefined reference)\b|Error\b|^\S+\.\w+:\d+:\d+: (?!warning|note)/i;
+const ERROR =
+  /\b(error|fatal|failed|failure|panic|exception|undefined reference)\b|Error\b|^\S+\.\w+:\d+:\d+: (?!warning|note)/i;
 const COUNTS_NONE = /\b0 (errors?|fail\w*)\b|\b(errors?|fail\w*):? 0\b|-W(no-)?error/i;
 const LONGEST_LINE = 300;
 

@@ -20,7 +20,9 @@ function firstOtherStep(sides: Pair<Side>, calls: Pair<Call>): string[] {
       return [`  at line ${step.line}, ${other[0]} was ${passing} and is ${failing}`];
     }
     if (good[at].condition !== step.condition) {
-      return [`  at line ${step.line}, the condition was ${good[at].condition} and is ${step.condition}`];
+      return [
+        `  at line ${step.line}, the condition was ${good[at].condition} and is ${step.condition}`,
+      ];
     }
   }
   return [];
@@ -37,7 +39,9 @@ export async function showParting(sides: Pair<Side>, labels: Pair<string>): Prom
   const outcomes = printers.map((printer, side) => printer.outcome(calls[side], WIDTH * 4));
   const shown = contrast(outcomes[0], outcomes[1], WIDTH * 2);
   return [
-    `First to answer differently: ${bad.invocation(calls[1], WIDTH, { receiver: true })}${bad.tag(calls[1])}`,
+    `First to answer differently: ${bad.invocation(calls[1], WIDTH, { receiver: true })}${
+      bad.tag(calls[1])
+    }`,
     ...labels.map((label, side) => `  ${label}: ${shown[side].trim()}`),
     ...firstOtherStep(sides, calls),
   ].join("\n");

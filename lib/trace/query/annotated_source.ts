@@ -62,7 +62,13 @@ export function annotateSource(
   const lines = new Map([...source.lines].map(([line, text]): [number, AnnotatedLine] => {
     const isStatement = source.statements.has(line);
     const isUnrun = isStatement && (hasSteps || (ranInTest && !ranInTest.has(line)));
-    return [line, { line, text, isStatement, hits: hits.get(line) ?? (isUnrun ? 0 : undefined), visits: [] }];
+    return [line, {
+      line,
+      text,
+      isStatement,
+      hits: hits.get(line) ?? (isUnrun ? 0 : undefined),
+      visits: [],
+    }];
   }));
   const byStep = new Map<number | undefined, Visit>();
   for (const { number, line, offset, condition, values } of steps) {

@@ -53,7 +53,9 @@ export function traceFailures(
     });
     const note = [
       ...(tests.length ? [] : ["The trace holds no test; only `run` and `why` record them."]),
-      ...(failing.length > MOST_FAILED ? [`${failing.length - MOST_FAILED} more failed; name one as test.`] : []),
+      ...(failing.length > MOST_FAILED
+        ? [`${failing.length - MOST_FAILED} more failed; name one as test.`]
+        : []),
       ...describeGaps(trace, survey ?? trace.span()),
     ].join(" ");
     return {

@@ -106,7 +106,9 @@ export async function historiesOf(
   const lists = new Map<number, Call[][]>();
   const calls = failing.map(({ closest }) => {
     const list: Call[] = [];
-    for (const { number } of withParents(closest)) lists.set(number, [...lists.get(number) ?? [], list]);
+    for (const { number } of withParents(closest)) {
+      lists.set(number, [...lists.get(number) ?? [], list]);
+    }
     return list;
   });
   for (const span of new Set(failing.map(({ span }) => span))) {

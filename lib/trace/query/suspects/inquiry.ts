@@ -50,7 +50,9 @@ export async function inquire(trace: Trace, asked?: string): Promise<Inquiry> {
   if (!chosen.length) {
     const programs = asked ? [] : await Promise.all(runs.map((run) => programAsTest(trace, run)));
     const last = programs.findLastIndex(Boolean);
-    const failing = programs[0] ? [{ first: programs[0], closest: programs[last]!, span: runs[last] }] : [];
+    const failing = programs[0]
+      ? [{ first: programs[0], closest: programs[last]!, span: runs[last] }]
+      : [];
     return { runs, survey, tests, failing };
   }
   const identity = ({ name, file }: TracedTest): string => `${name}\0${file}`;

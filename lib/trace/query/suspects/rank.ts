@@ -161,11 +161,22 @@ function weigh(
       share: entry.counts.failing.size / failed,
       size: Math.log(blocks.size),
       shared: Number(shared.has(definition)),
-      edited: Number([...blocks.keys()].some((block) => isEdited?.(file ?? "", lineOfBlock(block)))),
+      edited: Number(
+        [...blocks.keys()].some((block) => isEdited?.(file ?? "", lineOfBlock(block))),
+      ),
     };
     const example = exampleOf(calls.get(definition) ?? [], odd);
     const { counts } = entry, lines = [...new Set([...blocks.keys()].map(lineOfBlock))];
-    return { definition, likelihood: 0, evidence, counts, lines, blocks: odd, blockCounts: best.counts, example };
+    return {
+      definition,
+      likelihood: 0,
+      evidence,
+      counts,
+      lines,
+      blocks: odd,
+      blockCounts: best.counts,
+      example,
+    };
   });
 }
 
@@ -185,9 +196,13 @@ export async function rankSuspects(
   const { failing } = inquiry, isTestCode = testCodeOf(trace);
   if (!failing.length) return { suspects: [], histories: [], passed: 0, testCode: [] };
   const histories = await historiesOf(trace, withMostDetail(failing), isTestCode);
-  const spectrum = spectrumOf(trace, inquiry, (test) =>
-    (histories.find((history) => history.test === test)?.moments ?? [])
-      .map(({ call, blocks }) => [call.definition, blocks]));
+  const spectrum = spectrumOf(
+    trace,
+    inquiry,
+    (test) =>
+      (histories.find((history) => history.test === test)?.moments ?? [])
+        .map(({ call, blocks }) => [call.definition, blocks]),
+  );
   const testCode = [...spectrum.functions.keys()].filter((definition) => isTestCode[definition]);
   for (const definition of testCode) spectrum.functions.delete(definition);
 
