@@ -115,7 +115,7 @@ export interface Helper {
 }
 
 /** A function that records its calls under `run`. */
-export interface PlannedFunction {
+export interface PlannedFunction extends Pick<Site, "statementLines" | "isAnonymous"> {
   name: string;
   line: number;
   lastLine: number;
@@ -163,8 +163,10 @@ export interface Language<S extends Site = Site, Facts = unknown> {
   textToParse?(source: SourceText): string;
   /** Every function with a body, in source order, the skipped ones too. No I/O. */
   locate(source: ParsedSource<Facts>): S[];
-  /** The edits that wrap `chosen`, which is never empty, imports and tables included. */
+  /** The edits that wrap `chosen`, imports and tables included. */
   edits(source: ParsedSource<Facts>, chosen: Chosen<S>[]): Edit[];
+  /** Under a disposable plan `edits` is asked of every source, with `chosen` empty if need be. */
+  editsEverySource?: boolean;
   marks: Marks;
   /** One verdict a source, in order. It gets many at once, so that one process can serve them. */
   judge(sources: Source<Facts>[]): Promise<Verdict[]>;

@@ -98,7 +98,8 @@ export async function planEdits(
       const about = { name, kind, line, lastLine, params, scope, statementLines, isAnonymous };
       return { ...about, skip, unprobed, before, capture, wanted: !!wanted, ref };
     });
-    const edits = chosen.length ? language.edits(parsed, chosen) : [];
+    const isEdited = chosen.length > 0 || (language.editsEverySource && plain.plan.disposable);
+    const edits = isEdited ? language.edits(parsed, chosen) : [];
     return { functions, edits, errorLine: firstErrorLine(parsed.tree) };
   } finally {
     tree.delete();

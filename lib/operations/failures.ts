@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { runInput, runRequestOf } from "./commands.ts";
 import { defineOperation, type Operation } from "./operation.ts";
-import { allowance } from "./trace.ts";
 import { callChoice, filters, latestRun, textBudget, tracePath } from "./trace_schemas.ts";
 
 const explainFailure = defineOperation({
@@ -30,7 +29,7 @@ const explainFailure = defineOperation({
   },
   async run(input, context) {
     const { explainFailure } = await import("../why/why.ts");
-    const { budget } = allowance(input.budget, context);
+    const budget = Math.min(input.budget, context.replyBudget ?? Infinity);
     const answer = await explainFailure(runRequestOf(input, context), { ...input, budget });
     context.onStatus?.(answer.status);
     return answer.text;
@@ -81,7 +80,11 @@ const showCall = defineOperation({
   cli: { command: "show", positionals: ["path"], defaults: latestRun, example: "--name total" },
   async run({ path, budget, ...choice }, context) {
     const { showCall } = await import("../present/show/show_call.ts");
-    return showCall(path, { ...choice, ...allowance(budget, context) });
+    return showCall(path, {
+      ...choice,
+      budget: Math.min(budget, context.replyBudget ?? Infinity),
+      signal: context.signal,
+    });
   },
 });
 
