@@ -62,7 +62,9 @@ const traceExport = defineOperation({
     output: z.string().min(1).optional().describe("The file to write"),
     run: filters.run,
     minimal: z.boolean().optional().describe("Leave out arguments, results and messages"),
-    service: z.string().min(1).default("ouroboros").describe("service.name of the spans."),
+    service: z.string().min(1).optional().describe(
+      "service.name of the spans; else OTEL_SERVICE_NAME",
+    ),
     endpoint: z.string().optional().describe("URL of an OTLP/HTTP collector to send the spans to"),
     header: z.array(z.string()).optional().describe("name=value to send with each request"),
     batch_size: z.number().int().min(1).default(512).describe("Most spans in a request or line."),

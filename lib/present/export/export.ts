@@ -16,7 +16,7 @@ export interface ExportRequest {
   output?: string;
   endpoint?: string;
   header?: string[];
-  service: string;
+  service?: string;
   minimal?: boolean;
   batch_size: number;
   retry_for: number;
@@ -49,10 +49,10 @@ export function exportTrace(
   if (endpoint !== undefined && format !== "otlp") {
     throw new Refusal("Only otlp can be sent to an endpoint. Give that format, or an output file.");
   }
-  if (endpoint === undefined && request.output === undefined) {
-    throw new Refusal("There is nowhere to export to. Give an output file, or an OTLP endpoint.");
+  if (format !== "otlp" && request.output === undefined) {
+    throw new Refusal("There is nowhere to export to. Give an output file.");
   }
-  const collector = endpoint === undefined
+  const collector = endpoint === undefined && request.output !== undefined
     ? undefined
     : new Collector(endpoint, request.header ?? [], request.retry_for);
   return withTrace(path, signal, async (trace) => {
