@@ -1,5 +1,6 @@
 import { Language, Parser, type Tree } from "web-tree-sitter";
-import { type GrammarName, readGrammar, readParserCore } from "./wasm.ts";
+import type { GrammarName } from "./names.ts";
+import { readGrammar, readParserCore } from "./wasm.ts";
 
 export type { GrammarName };
 

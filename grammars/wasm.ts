@@ -1,74 +1,74 @@
-// A bundle replaces this module with one that has the bytes inside: see scripts/bundle.ts.
+// A release replaces this module with one that has the bytes inside: see scripts/embedded_wasm.ts.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import manifest from "../deno.json" with { type: "json" };
+import { Refusal } from "../lib/refusal.ts";
+import { writeAtomically } from "../lib/system/files.ts";
+import { callProgram } from "../lib/system/programs.ts";
+import { cacheFolder } from "../lib/system/user_folders.ts";
+import type { GrammarName } from "./names.ts";
 
-// Importing from a package is what makes Deno install it, and JSR list it as a dependency.
-const GRAMMARS = {
-  python: {
-    file: "tree-sitter-python.wasm",
-    npm: () => import("tree-sitter-python/package.json", { with: { type: "json" } }),
-  },
-  javascript: {
-    file: "tree-sitter-javascript.wasm",
-    npm: () => import("tree-sitter-javascript/package.json", { with: { type: "json" } }),
-  },
-  typescript: {
-    file: "tree-sitter-typescript.wasm",
-    npm: () => import("tree-sitter-typescript/package.json", { with: { type: "json" } }),
-  },
-  tsx: {
-    file: "tree-sitter-tsx.wasm",
-    npm: () => import("tree-sitter-typescript/package.json", { with: { type: "json" } }),
-  },
-  c: {
-    file: "tree-sitter-c.wasm",
-    npm: () => import("tree-sitter-c/package.json", { with: { type: "json" } }),
-  },
-  cpp: {
-    file: "tree-sitter-cpp.wasm",
-    npm: () => import("tree-sitter-cpp/package.json", { with: { type: "json" } }),
-  },
-  go: {
-    file: "tree-sitter-go.wasm",
-    npm: () => import("tree-sitter-go/package.json", { with: { type: "json" } }),
-  },
-  java: {
-    file: "tree-sitter-java.wasm",
-    npm: () => import("tree-sitter-java/package.json", { with: { type: "json" } }),
-  },
-  csharp: {
-    file: "tree-sitter-c_sharp.wasm",
-    npm: () => import("tree-sitter-c-sharp/package.json", { with: { type: "json" } }),
-  },
-  elixir: {
-    file: "tree-sitter-elixir.wasm",
-    npm: () => import("tree-sitter-elixir/package.json", { with: { type: "json" } }),
-  },
-};
+const CONFIGURATION = fileURLToPath(new URL("../deno.json", import.meta.url));
 
-/** A tree-sitter grammar that ships with the tool. */
-export type GrammarName = keyof typeof GRAMMARS;
-
-/** Every grammar that ships with the tool. */
-export const GRAMMAR_NAMES = Object.keys(GRAMMARS) as GrammarName[];
-
-/** Resolves a full `npm:` specifier, since a module from JSR or the web has no import map. */
-function fileOfPackage(name: string, file: string): URL {
-  const specifiers: Record<string, string> = manifest.imports;
-  return new URL(import.meta.resolve(`${specifiers[name]}/${file}`));
+/** A file of a package in deno.json, as `npm:NAME@VERSION/FILE`. */
+function specifierOf(name: string, file: string): string {
+  return `${(manifest.imports as Record<string, string>)[name]}/${file}`;
 }
 
-/** Where a grammar's WASM is, in the grammar's own npm package. */
-export async function locateGrammar(grammar: GrammarName): Promise<URL> {
-  const { file, npm } = GRAMMARS[grammar];
-  return fileOfPackage((await npm()).default.name, file);
+function grammarFile(grammar: GrammarName): [npmPackage: string, file: string] {
+  const npmName = { tsx: "typescript", csharp: "c-sharp" }[grammar as string] ?? grammar;
+  const fileName = grammar === "csharp" ? "c_sharp" : grammar;
+  return [`tree-sitter-${npmName}`, `tree-sitter-${fileName}.wasm`];
+}
+
+/** Where a grammar's WASM is once `deno install` has fetched its whole package. */
+export function locateGrammar(grammar: GrammarName): string {
+  return fileURLToPath(import.meta.resolve(specifierOf(...grammarFile(grammar))));
+}
+
+/**
+ * Nine tenths of a grammar's package are C sources and native builds. So another Deno fetches it,
+ * with the user's registry settings and our lock, into a folder that is then thrown away.
+ */
+async function fetchWasm(npmPackage: string, file: string): Promise<Uint8Array> {
+  const folder = Deno.makeTempDirSync({ prefix: "ouroboros-grammar-" });
+  const script = `import "${npmPackage}/package.json" with { type: "json" };
+    console.log(import.meta.resolve("${specifierOf(npmPackage, file)}"));`;
+  try {
+    const { code, stdout, stderr } = await callProgram(
+      Deno.execPath(),
+      ["run", "--quiet", "--frozen", "--config", CONFIGURATION, "-"],
+      { input: script, env: { DENO_DIR: folder, NO_COLOR: "1" } },
+    );
+    if (code === 0) return await Deno.readFile(new URL(stdout.trim()));
+    throw new Refusal(
+      `${npmPackage} is fetched from npm on first use, and that failed: ${stderr.split("\n")[0]} ` +
+        "Try again online, or install the tarball or the binary, which hold every grammar.",
+    );
+  } finally {
+    Deno.removeSync(folder, { recursive: true });
+  }
 }
 
 /** The WASM of one grammar. */
 export async function readGrammar(grammar: GrammarName): Promise<Uint8Array> {
-  return await Deno.readFile(await locateGrammar(grammar));
+  const [npmPackage, file] = grammarFile(grammar);
+  const name = specifierOf(npmPackage, file).slice("npm:".length);
+  const kept = join(cacheFolder(), "ouroboros/grammars", name);
+  const found = [locateGrammar(grammar), kept].find(existsSync);
+  if (found) return await Deno.readFile(found);
+  const bytes = await fetchWasm(npmPackage, file);
+  writeAtomically(kept, bytes);
+  return bytes;
+}
+
+/** Where the WASM of tree-sitter itself is. */
+export function locateParserCore(): string {
+  return fileURLToPath(import.meta.resolve(specifierOf("web-tree-sitter", "web-tree-sitter.wasm")));
 }
 
 /** The WASM of tree-sitter itself. */
 export function readParserCore(): Promise<Uint8Array> {
-  return Deno.readFile(fileOfPackage("web-tree-sitter", "web-tree-sitter.wasm"));
+  return Deno.readFile(locateParserCore());
 }

@@ -1,13 +1,13 @@
 // Bundles the tool, with its grammars and runtimes, for the binary and the npm package. Each lazy
 // import stays a file of its own, so that a command parses only what it uses.
-import { Buffer } from "node:buffer";
 import { globSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
+import { pathToFileURL } from "node:url";
 import manifest from "../deno.json" with { type: "json" };
-import { GRAMMAR_NAMES, locateGrammar, readGrammar, readParserCore } from "../grammars/wasm.ts";
+import { GRAMMAR_NAMES } from "../grammars/names.ts";
+import { locateGrammar } from "../grammars/wasm.ts";
 import { CHECKOUT, inTemporaryFolder, step } from "./build_steps.ts";
+import { embedWasm } from "./embedded_wasm.ts";
 import { thirdPartyLicences } from "./licences.ts";
 
 /** A folder of JavaScript that needs no npm package. */
@@ -38,28 +38,9 @@ function workerSources(): string[] {
   return [...new Set(paths)];
 }
 
-/** Writes a stand-in for grammars/wasm.ts, and a module of packed bytes for each WASM file. */
-async function embedWasm(folder: string): Promise<void> {
-  const pack = (name: string, bytes: Uint8Array): string => {
-    const packed = Buffer.from(gzipSync(bytes)).toString("base64");
-    Deno.writeTextFileSync(join(folder, `${name}_wasm.js`), `export default "${packed}";`);
-    return `() => unpack(import("./${name}_wasm.js"))`;
-  };
-  const readers = await Promise.all(
-    GRAMMAR_NAMES.map(async (name) => `${name}: ${pack(name, await readGrammar(name))}`),
-  );
-  Deno.writeTextFileSync(
-    join(folder, "wasm.js"),
-    `import { unpack } from ${JSON.stringify(urlOf("packaging/unpack.ts"))};
-    const readers = { ${readers.join(", ")} };
-    export const readGrammar = (name) => readers[name]();
-    export const readParserCore = ${pack("core", await readParserCore())};`,
-  );
-}
-
 async function runBundler(entryPoints: string[], folder: string, output: string): Promise<void> {
-  await embedWasm(folder);
-  const imports = { ...manifest.imports, [urlOf("grammars/wasm.ts")]: "./wasm.js" };
+  await embedWasm(folder, urlOf);
+  const imports = { ...manifest.imports, [urlOf("grammars/wasm.ts")]: "./wasm.ts" };
   Deno.writeTextFileSync(join(folder, "deno.json"), JSON.stringify({ imports }));
   Deno.copyFileSync(join(CHECKOUT, "deno.lock"), join(folder, "deno.lock"));
   // Entry points in one folder come out in one folder, beside the chunks.
@@ -98,11 +79,9 @@ export async function buildBundle(output: string): Promise<Bundle> {
     runBundler(["packaging/main.ts", ...workers], folder, output)
   );
   pointAtBundledWorkers(output);
-  const grammars = (await Promise.all(GRAMMAR_NAMES.map(locateGrammar)))
-    .map((url) => fileURLToPath(url));
   return {
     main: join(output, "main.js"),
     workers: workers.map((path) => join(output, `${basename(path, ".ts")}.js`)),
-    licences: thirdPartyLicences([...takeSources(output), ...grammars]),
+    licences: thirdPartyLicences([...takeSources(output), ...GRAMMAR_NAMES.map(locateGrammar)]),
   };
 }

@@ -65,6 +65,7 @@ export class Run {
       ...context,
       signal: this.#stop.signal,
       progress: (message) => this.#progress = message || this.#progress,
+      onNotice: (message) => this.#progress = message,
       onTrace: (path) => this.#trace = path,
     }).finally(() => this.hasEnded = true);
   }

@@ -59,15 +59,17 @@ export async function performCommand(
   const givesCommandReply = operation.effect === "runs" && !repliesInText(operation);
   let status = 0;
   const progress = statusLine();
+  const onNotice = (message: string): void => {
+    progress("");
+    console.error("%s", printable(message));
+  };
   const context: Context = {
     progress,
     policy: policyFrom(flags, cli.confinedOnRequest),
     passStreams: givesCommandReply && !wantsJson,
     onStatus: (code) => status = code,
-    onTrace(path) {
-      progress("");
-      Deno.stderr.writeSync(new TextEncoder().encode(`trace: ${printable(path)}\n`));
-    },
+    onNotice,
+    onTrace: (path) => onNotice(`trace: ${path}`),
   };
   if (cli.streaming && flags[cli.streaming.flag]) {
     return await stream(cli.streaming.lines(input, asJson ? "json" : "text", context), asJson);

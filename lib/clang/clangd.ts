@@ -11,6 +11,7 @@ import { Refusal } from "../refusal.ts";
 import { writeAtomically } from "../system/files.ts";
 import { within } from "../system/time_limit.ts";
 import type { ClangProgram } from "./programs.ts";
+import { readByteText, withSameColumns } from "./source_text.ts";
 import type { Tree } from "./tree.ts";
 
 const ANSWER_SECONDS = 120;
@@ -55,6 +56,7 @@ export class Clangd {
         "--clang-tidy=false",
         "--enable-config=false",
         "--limit-results=0",
+        "--offset-encoding=utf-8",
         "--pch-storage=memory",
         ...(program.version >= 14 ? ["--limit-references=0"] : []),
         // By default indexing gets no CPU at all on a busy machine.
@@ -98,7 +100,7 @@ export class Clangd {
     const uri = pathToFileURL(path).href;
     if (!this.#open.delete(uri)) {
       // clangd misreads a directive behind a comment where its preamble ends, and ours stands there.
-      const text = Deno.readTextFileSync(path).replaceAll("/*<o*/#", "      #");
+      const text = withSameColumns(readByteText(path)).replaceAll("/*<o*/#", "      #");
       const textDocument = { uri, languageId: "cpp", version: 1, text };
       await this.#connection.sendNotification("textDocument/didOpen", { textDocument });
     }

@@ -5,8 +5,9 @@ import { languageOfExtension } from "../languages/list.ts";
 import { lineAt } from "../instrument/text.ts";
 import { ifPresent } from "../system/files.ts";
 import { isHelperPath } from "../workspace/helper_names.ts";
+import { readable, readByteText } from "./source_text.ts";
 
-/** As the Language Server Protocol has it, from 0. */
+/** As the Language Server Protocol has it, from 0, but `character` counts bytes. */
 export interface Position {
   line: number;
   character: number;
@@ -55,7 +56,7 @@ export class Places {
 
   #read(file: string): FileText {
     if (!this.#files.has(file)) {
-      const text = ifPresent(() => Deno.readTextFileSync(file)) ?? "";
+      const text = ifPresent(() => readByteText(file)) ?? "";
       const lineStarts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
       const marks = this.#marks.find(text, () => false)
         .map((mark) => ({
@@ -87,6 +88,6 @@ export class Places {
       own += text.slice(copied, mark.start) + mark.original;
       copied = mark.end;
     }
-    return (own + text.slice(copied, end)).trim().slice(0, 200);
+    return readable(own + text.slice(copied, end)).trim().slice(0, 200);
   }
 }

@@ -39,12 +39,12 @@ async function clangdFor(tree: Tree): Promise<Clangd> {
     OLDEST_CLANGD,
     "This tool",
   );
-  // A stored index is not redone when flags change, so each set of flags has its own.
+  // A stored index is not redone when flags or the unit of columns change, so each has its own.
   const flags = [...new Set(tree.units.map((file) => tree.argumentsFor(file).join()))].join();
   const clangd = new Clangd(
     program,
     tree,
-    join(cacheFolder(), "ouroboros/clangd", shortHash(root + flags, 8)),
+    join(cacheFolder(), "ouroboros/clangd", shortHash(`${root}${flags} in bytes`, 8)),
   );
   warm.set(root, { clangd, stamp });
   if (warm.size > MOST_WARM) {

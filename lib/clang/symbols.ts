@@ -5,6 +5,7 @@ import { Refusal } from "../refusal.ts";
 import { isWithin } from "../system/files.ts";
 import type { Clangd } from "./clangd.ts";
 import { kindName, type Location, type Place, type Places, type Position } from "./places.ts";
+import { readByteText } from "./source_text.ts";
 
 /** A declaration or a definition. */
 export interface Declared extends Place {
@@ -115,7 +116,7 @@ async function mentionedIn(
   name: string,
 ): Promise<Pick<Declared, "file" | "position"> | undefined> {
   const word = name.split("::").at(-1)!;
-  for (const [line, text] of Deno.readTextFileSync(file).split("\n").entries()) {
+  for (const [line, text] of readByteText(file).split("\n").entries()) {
     for (const { 0: found, index: character } of text.matchAll(/\w+/g)) {
       if (found !== word) continue;
       const mention = { file, position: { line, character } };

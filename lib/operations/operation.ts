@@ -7,6 +7,8 @@ export interface Context {
   signal?: AbortSignal;
   /** Tells the caller how long work is going. */
   progress?: (message: string) => void;
+  /** Says something once that the caller should see at once, even through a pipe. */
+  onNotice?: (message: string) => void;
   /** An operation that runs a command calls this as soon as it knows the trace's path. */
   onTrace?: (path: string) => void;
   /** Takes the exit status for the command line, from an operation whose reply has none. */

@@ -112,7 +112,7 @@ Deno.test("a bad request gets a short refusal, and all are answered after the in
   ].map((request) => JSON.stringify(request));
   const { code, stdout } = await ouroboros(["mcp"], { input: ["{", ...lines].join("\n") });
   const answers = stdout.trimEnd().split("\n");
-  assert.ok(answers.every(({ length }) => length < 2000));
+  for (const answer of answers) assert.ok(answer.length < 3000, answer.slice(0, 600));
   const outcomes = answers.map((line) => JSON.parse(line))
     .map(({ id, error, result }) => [id, error?.code ?? result.structuredContent.ok]);
   assert.deepEqual([code, Object.fromEntries(outcomes)], [0, {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { join, relative } from "node:path";
 import { walk } from "../../lib/system/walk.ts";
 import { ok } from "../support/call.ts";
@@ -199,4 +200,55 @@ Deno.test("document_symbols gives the other languages' functions by the names th
       1,
     );
     assert.deepEqual((await ok("document_symbols", { path })).symbols, expected);
+  }));
+
+testWith(
+  NEEDS,
+  "a Latin-1 source gives the same answers as a UTF-8 one, wrapped or not",
+  async () => {
+    const sources = {
+      "a.c": "int price(void);\nint first(void) { return price(); }\n",
+      "b.c": `/// Prix d'un café.
+int cafe(void) { return 2; }
+/* déjà é é é é */ int price(void) { const char *s = "ééééééééé"; return cafe() + *s; }
+`,
+    };
+    for (const encoding of ["utf8", "latin1"] as const) {
+      const files = Object.entries(sources).map((
+        [name, text],
+      ) => [name, Buffer.from(text, encoding)]);
+      await withFolder(Object.fromEntries(files), (root) =>
+        withServer(async ({ tool }) => {
+          const path = join(root, "a.c");
+          for (const _ of ["plain", "wrapped"]) {
+            const { references } = await tool("references", { path, symbol: "cafe" });
+            assert.equal(references[1].text, sources["b.c"].split("\n")[2]);
+            assert.match(
+              (await tool("describe_symbol", { path, symbol: "cafe" })).hover,
+              /un café\./,
+            );
+            const { calls } = await tool("call_hierarchy", {
+              path,
+              symbol: "price",
+              direction: "outgoing",
+            });
+            assert.partialDeepStrictEqual(calls, [{ name: "cafe", call_lines: [3] }]);
+            await tool("wrap_file", { path: join(root, "b.c") });
+          }
+        }, { env: { XDG_CACHE_HOME: join(root, ".cache") } }));
+    }
+  },
+);
+
+Deno.test("Xcode's clangd is found through xcrun", () =>
+  withFolder({
+    "bin/xcrun": '#!/bin/sh\n[ "$*" = "--find clangd" ] && echo "${0%/bin/*}/Xcode/clangd"\n',
+    "Xcode/clangd": "#!/bin/sh\necho Apple clangd version 17.0.0\n",
+  }, async (folder) => {
+    for (const file of ["bin/xcrun", "Xcode/clangd"]) Deno.chmodSync(join(folder, file), 0o755);
+    const { stdout } = await ouroboros(["doctor"], { env: { PATH: join(folder, "bin") } });
+    assert.partialDeepStrictEqual(JSON.parse(stdout).toolchains, [
+      { name: "clangd", path: join(folder, "Xcode/clangd") },
+      { name: "clang-tidy", path: null },
+    ]);
   }));

@@ -128,7 +128,7 @@ export class Collector {
       const response = await fetch(this.#url, {
         method: "POST",
         headers: this.#headers,
-        body: this.#isGzipped ? gzipSync(batch.body) : batch.body,
+        body: this.#isGzipped ? new Uint8Array(gzipSync(batch.body)) : batch.body,
         client,
         // Recorded values go to the address that was given and to no other.
         redirect: "manual",
