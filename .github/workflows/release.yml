@@ -14,13 +14,13 @@ jobs:
   build:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: denoland/setup-deno@v2
         with:
           deno-version: ${{ env.DENO_VERSION }}
       - name: Check that the tag is the version
         run: test "v$(deno run -A cli.ts --version)" = "$GITHUB_REF_NAME"
-      - run: deno publish --dry-run
+      - run: cd "$(deno task -q stage --output "$RUNNER_TEMP")" && deno publish --dry-run
       - run: deno task compile --target all --archive
       - name: Pack for npm
         run: |
@@ -33,7 +33,7 @@ jobs:
           gh api -H "Accept: application/vnd.github.raw+json" \
             "repos/denoland/deno/contents/LICENSE.md?ref=$DENO_VERSION" > dist/DENO_LICENSE
           cp dist/ouroboros-x86_64-unknown-linux-gnu/THIRD_PARTY_LICENSES dist/
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: release
           path: |
@@ -56,10 +56,10 @@ jobs:
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           sparse-checkout: examples
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: release
       - name: Trace the example
@@ -85,7 +85,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: release
       - env:

@@ -108,7 +108,7 @@ Deno.test("a bad request gets a short refusal, and all are answered after the in
     { id: 4, ...call("read_trace", { path: "a", [long]: 1 }) },
     { id: 5, ...call("read_trace", { path: long }) },
     { id: 6, method: "tools/list" },
-    { id: 7, ...call("wrap_code_snippet", { language: "go", code: "package a\nfunc f() {}\n" }) },
+    { id: 7, ...call("wrap_code_snippet", { language: "python", code: "def f(): pass\n" }) },
   ].map((request) => JSON.stringify(request));
   const { code, stdout } = await ouroboros(["mcp"], { input: ["{", ...lines].join("\n") });
   const answers = stdout.trimEnd().split("\n");

@@ -208,7 +208,8 @@ testWith(
   async () => {
     const sources = {
       "a.c": "int price(void);\nint first(void) { return price(); }\n",
-      "b.c": `/// Prix d'un café.
+      "b.c": `int unused;
+/// Prix d'un café.
 int cafe(void) { return 2; }
 /* déjà é é é é */ int price(void) { const char *s = "ééééééééé"; return cafe() + *s; }
 `,
@@ -222,17 +223,17 @@ int cafe(void) { return 2; }
           const path = join(root, "a.c");
           for (const _ of ["plain", "wrapped"]) {
             const { references } = await tool("references", { path, symbol: "cafe" });
-            assert.equal(references[1].text, sources["b.c"].split("\n")[2]);
+            assert.equal(references[1].text, sources["b.c"].split("\n")[3]);
             assert.match(
               (await tool("describe_symbol", { path, symbol: "cafe" })).hover,
               /un café\./,
             );
             const { calls } = await tool("call_hierarchy", {
               path,
-              symbol: "price",
-              direction: "outgoing",
+              symbol: "cafe",
             });
-            assert.partialDeepStrictEqual(calls, [{ name: "cafe", call_lines: [3] }]);
+            assert.partialDeepStrictEqual(calls, [{ name: "price", call_lines: [4] }]);
+            assert.equal((await tool("references", { path: root, symbol: "price" })).matched, 3);
             await tool("wrap_file", { path: join(root, "b.c") });
           }
         }, { env: { XDG_CACHE_HOME: join(root, ".cache") } }));
