@@ -53,11 +53,14 @@ async function converse(client: Client, call: ToolCall): Promise<string> {
 }
 
 function commandOf(tool: Tool): string {
-  return `\`ouroboros ${OPERATIONS.find(({ name }) => name === tool.name)!.cli.command}\``;
+  const operation = OPERATIONS.find(({ name }) => name === tool.name);
+  return operation ? `\`ouroboros ${operation.cli.command}\`` : "";
 }
 
 function toolSection(tool: Tool, exchange: string | undefined): string {
-  if (!exchange) throw new Error(`scripts/tour.ts has no call of ${tool.name}. Add one.`);
+  if (!exchange && commandOf(tool)) {
+    throw new Error(`scripts/tour.ts has no call of ${tool.name}. Add one.`);
+  }
   const { title: _, ...hints } = tool.annotations!;
   return [
     `## ${tool.name}`,
@@ -66,9 +69,11 @@ function toolSection(tool: Tool, exchange: string | undefined): string {
     folded("Input schema", tool.inputSchema),
     tool.outputSchema
       ? folded("Output schema", tool.outputSchema)
-      : "It replies in text, and has no output schema.",
-    exchange,
-  ].join("\n\n");
+      : exchange
+      ? "It replies in text, and has no output schema."
+      : "It replies as the tool that started the run does. See [long runs](installing.md#long-runs).",
+    exchange ?? [],
+  ].flat().join("\n\n");
 }
 
 async function promptSection(client: Client, prompt: Prompt, root: string): Promise<string> {

@@ -26,7 +26,7 @@ async function callsIn(path: string) {
     calls.get(parent_id)?.name,
     line,
     outcome_kind,
-    /add$/i.test(name) && `${args} → ${outcome}`,
+    /add(\/2)?$/i.test(name) && `${args} → ${outcome}`,
   ]);
 }
 

@@ -14,6 +14,7 @@ import {
   checkConfinement,
   checkServer,
   checkViews,
+  checkWhy,
   converse,
   type Installed,
 } from "./installed.ts";
@@ -95,6 +96,7 @@ testWith(
         assert.match(Deno.readTextFileSync(licences), new RegExp(`^==== ${name} \\d`, "m"));
       }
       await checkCommandLine(binary);
+      await checkWhy(binary);
       await checkServer(binary);
       await checkConfinement(binary, "bubblewrap");
       await checkConfinement(binary, "landlock");

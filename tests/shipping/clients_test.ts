@@ -11,6 +11,9 @@ import { testWith } from "../support/toolchains.ts";
 
 const TOOLS = OPERATIONS.filter(({ localOnly }) => !localOnly).map(({ name }) => name).sort();
 
+/** These need a handle, so adapters/mcp_runs_test.ts calls them. */
+const RUN_TOOLS = ["wait_run", "stop_run"];
+
 function variables(folder: string) {
   return { ...DENO_ENV, XDG_CACHE_HOME: join(folder, "cache") };
 }
@@ -40,7 +43,7 @@ testWith(
         [join(import.meta.dirname!, "python_client.py"), Deno.execPath(), ...door("mcp.ts")],
         { input: JSON.stringify(prepareTour(folder).flat()), env: variables(folder) },
       );
-      assert.deepEqual(offered.sort(), TOOLS);
+      assert.deepEqual(offered.sort(), [...TOOLS, ...RUN_TOOLS].sort());
       assertAllSucceeded(results);
       assert.match(prompt, /shop.*calls_parsed, malformed and in_flight/s);
     }),
@@ -68,7 +71,7 @@ testWith(
         });
 
       const { tools } = await inspect("--method", "tools/list", "--strict");
-      assert.equal(tools.length, TOOLS.length);
+      assert.equal(tools.length, TOOLS.length + RUN_TOOLS.length);
       const results: Record<string, unknown> = {};
       await Promise.all(
         prepareTour(folder).map(async (group) => {

@@ -1,5 +1,6 @@
 // The package as JSR would serve it: over HTTP, with no import map and no file beside a module.
 import assert from "node:assert/strict";
+import { globSync } from "node:fs";
 import { join } from "node:path";
 import { CHECKOUT, DENO_ENV } from "../support/cli.ts";
 import { withFolder } from "../support/folder.ts";
@@ -18,14 +19,27 @@ console.log(count);
 export const wrong = () => wrapCodeSnippet({ code: 1 });
 `;
 
-Deno.test("the package passes JSR's checks, and its exports are documented", async () => {
-  await succeed('"$DENO" publish --dry-run --allow-dirty', CHECKOUT, { DENO });
-  await succeed('"$DENO" doc --lint mod.ts cli.ts mcp.ts', CHECKOUT, { DENO });
-});
+/** What the registry refuses, and `deno publish --dry-run` lets through. */
+function checkRegistryRules(folder: string) {
+  const paths = globSync("**/*", { cwd: folder })
+    .filter((path) => Deno.statSync(join(folder, path)).isFile);
+  assert.ok(
+    paths.includes("lib/adapters/library.ts") && !paths.some((path) => /^tests/.test(path)),
+  );
+  assert.equal(new Set(paths.map((path) => path.toLowerCase())).size, paths.length);
+  assert.deepEqual(paths.filter((path) => !/^[\w./+@-]{1,154}$/.test(path)), []);
+  const texts = paths.map((path) => Deno.readTextFileSync(join(folder, path)));
+  assert.ok(texts.join("").length < 20e6);
+  const refused = /\bwith:?\s*\{\s*type:\s*"(?!json)|^declare (global|module)|from "https?:/m;
+  assert.deepEqual(
+    paths.filter((path, at) => /(?<!\.text)\.ts$/.test(path) && refused.test(texts[at])),
+    [],
+  );
+}
 
 testWith(
   ["tar"],
-  "the published package is a command line, a server and a library",
+  "the published package passes JSR's rules, and is a command line, a server and a library",
   () =>
     withFolder({ "consumer.ts": CONSUMER }, async (folder) => {
       for (const name of ["published", "deno_cache"]) Deno.mkdirSync(join(folder, name));
@@ -33,12 +47,13 @@ testWith(
       Deno.symlinkSync(join(DENO_ENV.DENO_DIR, "npm"), join(folder, "deno_cache/npm"));
       await using registry = startRegistry(join(folder, "published"));
       const JSR_URL = `http://127.0.0.1:${registry.addr.port}/`;
-      const publish = '"$DENO" publish --allow-dirty --no-check --no-provenance --token made-up';
-      await succeed(publish, CHECKOUT, { DENO, JSR_URL });
-      assert.throws(
-        () => Deno.statSync(join(folder, "published/tests")),
-        "tests are not published",
+      await succeed(
+        `cd "$("$DENO" task -q --config "$CHECKOUT/deno.json" stage --output "$PWD")" &&
+         "$DENO" doc --lint mod.ts cli.ts mcp.ts && "$DENO" publish --no-provenance --token made-up`,
+        folder,
+        { DENO, JSR_URL, CHECKOUT },
       );
+      checkRegistryRules(join(folder, "published"));
 
       const env = {
         JSR_URL,

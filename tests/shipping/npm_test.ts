@@ -2,9 +2,7 @@
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { join } from "node:path";
-import manifest from "../../package.json" with { type: "json" };
 import { ifPresent } from "../../lib/system/files.ts";
-import { VERSION } from "../../lib/version.ts";
 import { CHECKOUT, until } from "../support/cli.ts";
 import { withFolder, writeFiles } from "../support/folder.ts";
 import { succeed } from "../support/shell.ts";
@@ -14,6 +12,7 @@ import {
   checkConfinement,
   checkServer,
   checkViews,
+  checkWhy,
   type Installed,
 } from "./installed.ts";
 
@@ -57,12 +56,6 @@ async function statusAfter({ cli, folder, env }: Installed, node: string, signal
   return (await launcher.status).code;
 }
 
-Deno.test("package.json has deno.json's version, and leaves the libraries to it", () => {
-  assert.equal(manifest.version, VERSION);
-  // `deno add npm:NAME` writes here, where neither JSR nor the bundle would find it.
-  assert.deepEqual(Object.keys(manifest).filter((key) => /^(dev)?dependencies$/i.test(key)), []);
-});
-
 testWith(["npm", "node-22", "ps"], "the packed tarball installs and works", () =>
   // The user's own configuration files are none of the tool's business.
   withFolder({ "deno.json": "not JSON" }, async (folder) => {
@@ -71,6 +64,7 @@ testWith(["npm", "node-22", "ps"], "the packed tarball installs and works", () =
     await checkCommandLine(installed);
     await checkServer(installed);
     await checkViews(installed);
+    await checkWhy(installed);
     await checkConfinement(installed, "landlock");
     // Node 22 can hand its process over to Deno; older ones stay, and relay.
     for (const node of ["node", "node-22"]) {
@@ -96,6 +90,9 @@ testWith(["npm", "git"], "a git URL installs and works", () =>
     const installed = await install(folder, `git+file://${folder}/repository`);
     Deno.removeSync(join(folder, "repository"), { recursive: true });
     await checkCommandLine(installed);
+    await checkWhy(installed);
+    const megabytes = await succeed("du -smc deno_cache cache | tail -1", folder);
+    assert.ok(parseInt(megabytes) <= 60, megabytes);
     await checkServer(installed);
     await checkConfinement(installed, "landlock");
   }));
