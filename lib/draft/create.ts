@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { CALLS, lastingPlan } from "../instrument/capture.ts";
-import pythonHelper from "../../runtimes/python/ouroboros_runtime.py" with { type: "text" };
+import { RUNTIME as pythonHelper } from "../languages/python/emit/runtime.ts";
 import { Refusal } from "../refusal.ts";
 import { entryAt, ifPresent, isWithin, writeAtomically } from "../system/files.ts";
 import { walk } from "../system/walk.ts";

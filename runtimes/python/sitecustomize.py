@@ -6,14 +6,14 @@ import sys
 support = os.environ.get("OUROBOROS_PYTHON_SUPPORT")
 # A command may start any Python, so this file keeps to syntax that all of them read.
 can_trace = hasattr(sys, "addaudithook") and sys.implementation.name == "cpython"
-if support and can_trace and "ouroboros_run" not in sys.modules:
+if support and can_trace and "ouroboros_runtime" not in sys.modules:
     sys.path.insert(0, support)
     # The helper's own bytecode is worth keeping, and lands in the support folder.
     setting, sys.dont_write_bytecode = sys.dont_write_bytecode, False
-    import ouroboros_run
+    import ouroboros_runtime
 
     sys.dont_write_bytecode = setting
-    ouroboros_run.start(support)
+    ouroboros_runtime.start(support)
 
 # The program gets the search path, and the sitecustomize, that it would have had.
 sys.path[:] = [folder for folder in sys.path if folder != support]

@@ -33,15 +33,27 @@ function withRun(
         encoding: "utf8" as const,
         extension: ".py",
         plan: runPlan({}),
-        facts: undefined,
+        facts: { levelsToHelper: 0 },
       };
       const plan = await planEdits(language as Language, { ...source, entries: [] });
       assert.deepEqual(plan.edits, []);
-      files.push({ label, functions: plan.functions.filter(({ name }) => name !== "unchosen") });
+      const functions = plan.functions.flatMap(({ capture, ...fn }) =>
+        fn.name === "unchosen" ? [] : [{ ...fn, capture: capture! }]
+      );
+      files.push({ label, functions });
     }
     const environment = { PYTHONPATH: join(folder, "own") };
     const env = await language.prepareRun!(
-      { project, copy, visibleAt: copy, supportFolder, files, environment },
+      {
+        project,
+        copy,
+        visibleAt: copy,
+        supportFolder,
+        files,
+        environment,
+        packages: [],
+        trace: "",
+      },
     );
     await use(async (command) => {
       const trace = join(folder, `${crypto.randomUUID()}.info`);

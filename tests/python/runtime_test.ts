@@ -14,10 +14,10 @@ test("values show their structure", async () => {
   const shown = {
     "(1,)": "(1,)",
     "[None, True, 1.5, b'x', ...]": "[None, True, 1.5, b'x', Ellipsis]",
-    "list(range(11))": "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, …]",
+    "list(range(11))": "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, …(len 11)]",
     "{'pear', 'fig', 'apple'}": "{'apple', 'fig', 'pear'}",
-    "'é' * 300": `'${"é".repeat(198)}…`,
-    "[[[[[[[[]]]]]]]]": "[[[[[[…]]]]]]",
+    "'é' * 300": `'${"é".repeat(188)}…(len 300)'`,
+    "[[[[[[[[]]]]]]]]": "[[[[[[…(len 1)]]]]]]",
     "Pair(1, [2])": "Pair(x=1, y=[2])",
     "Slim()": "Slim(set=1)",
     "types.SimpleNamespace(share='5%')": "SimpleNamespace(share='5%')",

@@ -1,6 +1,7 @@
 // The helper writes bytecode, so each version gets the cases and a check against its own compiler.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { RUNTIME } from "../../lib/languages/python/emit/runtime.ts";
 import { withProject } from "../run/project.ts";
 import { ok } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";
@@ -46,7 +47,7 @@ for (const python of PYTHONS) {
     const files = {
       "check.py": read("fixtures/check_bytecode.py"),
       "long_jumps.py": read("cases/long_jumps.py"),
-      "ouroboros_runtime.py": read("../../runtimes/python/ouroboros_runtime.py"),
+      "ouroboros_runtime.py": RUNTIME,
     };
     return withFolder(files, async (folder) => {
       assert.ok(Number(await succeed(`${python} check.py *.py`, folder)) > 90);

@@ -1,17 +1,18 @@
 import type { Chosen, Edit, Language, ParsedSource } from "../../instrument/language.ts";
-import { textToParse } from "./grammar_text.ts";
-import { helpers, levelsToHelper } from "./helper.ts";
-import { judge } from "./judge.ts";
-import { headerOffset, locate, type PythonSite } from "./locate.ts";
-import { header, marker, marks } from "./marks.ts";
-import { prepareRun } from "./run.ts";
+import { textToParse } from "./syntax/grammar_text.ts";
+import { type Facts, gatherFacts, helpers } from "./project/helper.ts";
+import { judge } from "./toolchain/judge.ts";
+import { headerOffset, locate, type PythonSite } from "./syntax/locate.ts";
+import { header, marker, marks } from "./emit/marks.ts";
+import { findPackage } from "./toolchain/packages.ts";
+import { prepareRun } from "./toolchain/run.ts";
 
-function edits(source: ParsedSource, chosen: Chosen<PythonSite>[]): Edit[] {
+function edits(source: ParsedSource<Facts>, chosen: Chosen<PythonSite>[]): Edit[] {
   // Under `run` the text stays as it is, and functions are changed as their code loads.
   if (source.plan.disposable) return [];
   const newline = /\r\n|\r|\n/.exec(source.text)?.[0] ?? "\n";
   return [
-    { at: headerOffset(source), text: header(source.label, levelsToHelper(source), newline) },
+    { at: headerOffset(source), text: header(source.label, source.facts.levelsToHelper, newline) },
     ...chosen.map((one) => ({
       at: one.site.at,
       text: marker(one, one.site.isStatic) + newline + one.site.indent,
@@ -21,7 +22,8 @@ function edits(source: ParsedSource, chosen: Chosen<PythonSite>[]): Edit[] {
 }
 
 /** Python: a marker decorator above each function, which the helper turns into recording code. */
-export const language: Language<PythonSite> = {
+export const language: Language<PythonSite, Facts> = {
+  gatherFacts,
   grammar: () => "python",
   textToParse,
   locate,
@@ -31,4 +33,5 @@ export const language: Language<PythonSite> = {
   grammarIsReliable: true,
   helpers,
   prepareRun,
+  findPackage,
 };

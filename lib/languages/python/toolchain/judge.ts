@@ -1,10 +1,10 @@
 import { Buffer } from "node:buffer";
 import type { Node } from "web-tree-sitter";
-import { parse } from "../../../grammars/load.ts";
-import judgeScript from "../../../runtimes/python/judge.py" with { type: "text" };
-import { callProgram, findProgram } from "../../system/programs.ts";
-import type { Source, Verdict } from "../../instrument/language.ts";
-import { LAZY_IMPORT, textToParse, withoutTypeDefaults } from "./grammar_text.ts";
+import { parse } from "../../../../grammars/load.ts";
+import judgeScript from "../../../../runtimes/python/judge.py" with { type: "text" };
+import { callProgram, findProgram } from "../../../system/programs.ts";
+import type { Source, Verdict } from "../../../instrument/language.ts";
+import { LAZY_IMPORT, textToParse, withoutTypeDefaults } from "../syntax/grammar_text.ts";
 
 /** What judge.py prints. A fault without a line is one of the compiler's own limits. */
 interface Findings {
@@ -85,7 +85,10 @@ async function minorNeeded(source: Source): Promise<number> {
   }
 }
 
-async function compileAll(python: string, sources: Source[]): Promise<Findings | undefined> {
+async function compileAll(
+  python: string,
+  sources: Pick<Source, "text" | "encoding">[],
+): Promise<Findings | undefined> {
   const input = Buffer.concat(sources.flatMap(({ text, encoding }) => {
     const bytes = Buffer.from(text, encoding);
     return [Buffer.from(`${bytes.length}\n`), bytes];
@@ -94,6 +97,14 @@ async function compileAll(python: string, sources: Source[]): Promise<Findings |
   const flags = ["-I", "-S", "-B", "-W", "ignore"];
   const { code, stdout } = await callProgram(python, [...flags, "-c", judgeScript], { input });
   return code === 0 ? JSON.parse(stdout) : undefined;
+}
+
+/** Why each text does not compile, as far as the Python on PATH can tell. */
+export async function faultsOf(texts: string[]): Promise<(string | undefined)[]> {
+  const python = findProgram(["python3", "python"]);
+  const sources = texts.map((text) => ({ text, encoding: "utf8" as const }));
+  const findings = python ? await compileAll(python, sources) : undefined;
+  return findings?.faults.map((fault) => fault?.cause) ?? [];
 }
 
 /** Asks the Python on PATH to compile each source, and trusts a refusal if it knows the syntax. */

@@ -1,9 +1,9 @@
-import { CALLS, MINIMAL } from "../../instrument/capture.ts";
-import { Refusal } from "../../refusal.ts";
-import type { Chosen, Mark, Marks } from "../../instrument/language.ts";
-import { asciiLiteral, lineAt, matchAt } from "../../instrument/text.ts";
-import { hasFalseBackslashes, withLegacyTextMasked } from "./legacy_encodings.ts";
-import { stringTest } from "./strings.ts";
+import { CALLS, MINIMAL } from "../../../instrument/capture.ts";
+import { Refusal } from "../../../refusal.ts";
+import type { Chosen, Mark, Marks } from "../../../instrument/language.ts";
+import { asciiLiteral, lineAt, matchAt } from "../../../instrument/text.ts";
+import { hasFalseBackslashes, withLegacyTextMasked } from "../syntax/declared_encoding.ts";
+import { stringTest } from "../syntax/strings.ts";
 
 // Python has no block comments, so our edits are known by their own text: a header once a file,
 //

@@ -2,19 +2,17 @@
 // its `# coding:` line declares, which matters for names, and where a character's second byte is
 // that of a backslash.
 import { Buffer } from "node:buffer";
-import type { Source } from "../../instrument/language.ts";
+import type { Source } from "../../../instrument/language.ts";
 
 type Encoded = Pick<Source, "text" | "encoding">;
 
 const DECLARATION = /^(?:.*\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)/;
 /** Python's names for what `TextDecoder` knows by another. */
-const LABELS: Record<string, string> = { cp932: "sjis", cp936: "gbk", cp950: "big5" };
-const PAIR = /[\x81-\xfe][\x40-\xfe]|[\x80-\xff]/g;
-const CHARACTERS: Record<string, RegExp> = {
-  shift_jis: /[\x81-\x9f\xe0-\xfc][\x40-\xfc]|[\x80-\xff]/g,
-  gbk: PAIR,
-  gb18030: PAIR,
-  big5: PAIR,
+const LABELS: Record<string, string> = {
+  cp932: "sjis",
+  cp936: "gbk",
+  cp949: "euc-kr",
+  cp950: "big5",
 };
 
 function declaredDecoder({ text, encoding }: Encoded): TextDecoder | undefined {
@@ -31,8 +29,11 @@ function declaredDecoder({ text, encoding }: Encoded): TextDecoder | undefined {
 export function withLegacyTextMasked(source: Encoded): string {
   const decoder = declaredDecoder(source);
   if (!decoder) return source.text;
-  const character = CHARACTERS[decoder.encoding] ?? /[\x80-\xff]/g;
-  return source.text.replace(character, (bytes) => "x".repeat(bytes.length));
+  const masked = (byte: string): string => {
+    const read = decoder.decode(Uint8Array.of(byte.charCodeAt(0)), { stream: true });
+    return byte < "\x80" && read.endsWith(byte) ? byte : "x";
+  };
+  return source.text.replace(/[\x80-\xff].*\s?/g, (rest) => [...rest].map(masked).join(""));
 }
 
 /** Whether some of a text's backslashes are the second byte of a character. */

@@ -1,8 +1,11 @@
 import type { Node } from "web-tree-sitter";
-import type { ParsedSource, Site } from "../../instrument/language.ts";
-import { nameDecoder } from "./legacy_encodings.ts";
+import type { ParsedSource, Site } from "../../../instrument/language.ts";
+import { lineFinder } from "../../../instrument/text.ts";
+import { nameDecoder } from "./declared_encoding.ts";
+import { lambdaName } from "./lambdas.ts";
+import { isDocstring, statementStarts } from "./statements.ts";
 
-/** A `def`. */
+/** A `def` or a lambda. */
 export interface PythonSite extends Site {
   /** The offset of `def`, or of `async`. */
   at: number;
@@ -25,12 +28,16 @@ const COMPILER_IMPORT =
   /^\s*(?:import|from)\s+(?:numba|triton|taichi|torch|warp|cupyx|cython|pythran)\b/m;
 const COMPILING_DECORATOR =
   /^@\s*(?:(?:numba|nb|ti|wp|cython)\.[\w.]+|(?:\w+\.)*(?:n?jit|jitclass|cfunc|(?:gu)?vectorize|stencil|script|script_method|rawkernel|register_jitable)|torch\.compile)\s*(?:\(|$|#)/;
+// As in `fast = njit(slow)` or `jit(nopython=True)(slow)`.
+const COMPILING_CALL =
+  /\b(?:n?jit|(?:gu)?vectorize|stencil|script|cfunc|register_jitable)(?:\((?:[^()]|\([^()]*\))*\))?\(\s*(\w+)\s*[,)]/g;
 const OVERLOAD = /^@\s*(?:\w+\.)?overload\s*(?:$|#)/;
 const STATIC = /^@\s*(?:\w+\.)?(?:abstract)?staticmethod\b/;
 // As in `parse = staticmethod(parse)`, or a decorator that a class defines for its own methods.
 const USE_WITHOUT_RECEIVER = /staticmethod\(([^\s()]+)\)|@([^\s().@]+)[(\r\n]/g;
 const AUDIT_HOOK = /\baddaudithook\(\s*(?:\w+\.)*(\w+)\s*\)/g;
 const DEFINITION = /^([ \t\f]*)(?:async[ \t]+)?def[ \t]+([^\s([]+)[ \t]*[([]/gm;
+const COMPILED = "a decorator compiles it to machine code";
 const UNPARSED = "the grammar cannot parse it";
 
 /** The parameters that can be passed by position. */
@@ -59,14 +66,9 @@ function decoratorsOf(decorated: Node): string[] {
     .map((child) => child!.text.trimEnd());
 }
 
-/** Gives the line of each offset, asked for in order. The tree's own rows miss joined lines. */
+/** Gives the line of an offset. The tree's own rows miss joined lines. */
 function lineCounter(text: string): (offset: number) => number {
-  const ends = text.matchAll(/\r\n?|\n/g);
-  let line = 1, end = ends.next();
-  return (offset) => {
-    for (; !end.done && end.value.index < offset; end = ends.next()) line++;
-    return line;
-  };
+  return lineFinder(text.replace(/\r(?!\n)/g, "\n"));
 }
 
 /** The definitions that a parse error swallowed, so that they too are named as skipped. */
@@ -99,26 +101,50 @@ function parsedSites(source: ParsedSource): PythonSite[] {
   const sites: PythonSite[] = [];
   const enclosing: Enclosing[] = [];
   const mayCompile = COMPILER_IMPORT.test(text);
+  const compiled = new Set(mayCompile ? [...text.matchAll(COMPILING_CALL)].map((c) => c[1]) : []);
   let compiledUntil = -1;
   let pending: { start: number; decorators: string[] } | undefined;
+  const textOf = (node: Node): string => decode(text.slice(node.startIndex, node.endIndex));
   const types = ["decorated_definition", "function_definition", "class_definition"];
+  const { disposable } = source.plan;
+  if (disposable) types.push("lambda");
   for (const node of tree.descendantsOfType(types) as Node[]) {
     const { type, startIndex: at, endIndex: end } = node;
     if (type === "decorated_definition") {
       pending = { start: at, decorators: decoratorsOf(node) };
       continue;
     }
+    while (enclosing.length && enclosing.at(-1)!.end <= at) enclosing.pop();
+    const outer = enclosing.at(-1);
+    if (type === "lambda") {
+      // The keyword is a node of the same type.
+      if (!node.isNamed) continue;
+      sites.push({
+        name: (outer?.prefix ?? "") + lambdaName(node, textOf),
+        kind: "function",
+        line: lineOf(at),
+        lastLine: lineOf(end - 1),
+        statementLines: [lineOf(at)],
+        params: positionalNames(node.childForFieldName("parameters")),
+        scope: [at, end],
+        skip: at < compiledUntil ? COMPILED : undefined,
+        isAnonymous: true,
+        at,
+        indent: "",
+        isStatic: true,
+      });
+      continue;
+    }
     const { start, decorators } = pending ?? { start: at, decorators: [] };
     pending = undefined;
     const nameNode = node.childForFieldName("name");
     if (!nameNode) continue;
-    while (enclosing.length && enclosing.at(-1)!.end <= at) enclosing.pop();
-    const outer = enclosing.at(-1);
-    const ownName = decode(text.slice(nameNode.startIndex, nameNode.endIndex));
+    const ownName = textOf(nameNode);
     const name = (outer?.prefix ?? "") + ownName;
     const isClass = type === "class_definition";
     enclosing.push({ end, prefix: name + (isClass ? "." : ".<locals>."), isClass });
-    if (mayCompile && decorators.some((decorator) => COMPILING_DECORATOR.test(decorator))) {
+    const isDecorated = mayCompile && decorators.some((one) => COMPILING_DECORATOR.test(one));
+    if (isDecorated || (compiled.has(ownName) && !outer?.isClass)) {
       compiledUntil = Math.max(compiledUntil, end);
     }
     if (isClass) continue;
@@ -134,13 +160,17 @@ function parsedSites(source: ParsedSource): PythonSite[] {
       [node.hasError, UNPARSED],
       [indent === undefined, "its `def` does not start a line"],
       [auditHooks.has(ownName), "recording an audit hook would call it again"],
-      [at < compiledUntil, "a decorator compiles it to machine code"],
+      [at < compiledUntil, COMPILED],
       [decorators.some((decorator) => OVERLOAD.test(decorator)), "an @overload never runs"],
     ];
     sites.push({
       name,
       kind: !isMethod ? "function" : name.endsWith(".__init__") ? "constructor" : "method",
       line: lineOf(nameNode.startIndex),
+      lastLine: lineOf(end - 1),
+      statementLines: disposable
+        ? [...new Set(statementStarts(node.childForFieldName("body")).map(lineOf))]
+        : undefined,
       params,
       scope: [start, end],
       skip: reasons.find(([applies]) => applies)?.[1],
@@ -150,15 +180,6 @@ function parsedSites(source: ParsedSource): PythonSite[] {
     });
   }
   return sites;
-}
-
-function isDocstring(statement: Node): boolean {
-  if (statement.type !== "expression_statement") return false;
-  let value = statement.firstNamedChild;
-  while (value?.type === "parenthesized_expression") {
-    value = value.namedChildren.find((child) => child!.type !== "comment") ?? null;
-  }
-  return value?.type === "string" || value?.type === "concatenated_string";
 }
 
 /** The start of the first line that is free for code: past the docstring and `__future__`. */

@@ -1,6 +1,6 @@
-import type { Source } from "../../instrument/language.ts";
+import type { Source } from "../../../instrument/language.ts";
 import { withoutDedentsInBrackets } from "./brackets.ts";
-import { withLegacyTextMasked } from "./legacy_encodings.ts";
+import { withLegacyTextMasked } from "./declared_encoding.ts";
 
 const TYPE_PARAMETERS = /^[ \t]*(?:(?:async[ \t]+)?def|class|type)[ \t]+[^\s([:=]+[ \t]*\[/gm;
 export const LAZY_IMPORT = /^([ \t]*)(lazy[ \t]+)(import|from)\b/gm;

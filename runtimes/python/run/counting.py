@@ -1,0 +1,211 @@
+# What runs as a call begins and ends under `run`. Most calls are past their limit, and cost only a
+# token in their thread's chain. A token gets a `_RunCall` once something has to be written.
+
+# A token is a list. Its call is None while there is none, and False if there will be none.
+_DEPTH, _OUTER, _FUNCTION, _VALUES, _STARTED, _CALL = range(6)
+
+
+class _Chain(_local):
+    top: "list[Any]" = [0, None, None, (), 0, False]
+
+
+class _Token(list):  # type: ignore[type-arg]
+    """Of a call that can suspend. It is in no chain, and can be referred to weakly."""
+
+
+_chain = _Chain()
+
+
+def _begin(probe: _RunProbe, values: "tuple[Any, ...]") -> "list[Any] | None":
+    """Runs before the body. Here and in `_end`, the places in a token are numbers, for speed."""
+    if not _recording:
+        return None
+    outer = _chain.top
+    _chain.top = token = [depth := outer[0] + 1, outer, probe, values, _clock(), None]
+    if depth < probe.quiet_from or _muted:
+        _consider(token, 0)
+    elif (number := next(probe.past_limit)) % COUNT_INTERVAL < 2:
+        _consider(token, number)
+    return token
+
+
+def _end(token: "list[Any] | None", result: object) -> object:
+    """Runs when the function returns, after its `finally` blocks."""
+    if token is not None:
+        _chain.top = token[1]
+        if token[5]:
+            _finish(token[5], _get_frame(1), result, False)
+    return result
+
+
+def _begin_suspendable(probe: _RunProbe, values: "tuple[Any, ...]") -> "_Token | None":
+    if not _recording:
+        return None
+    token = _Token((0, _chain.top, probe, values, _clock(), None))
+    _consider(token, 0)
+    token[_OUTER] = None
+    return token
+
+
+def _end_suspendable(token: "_Token | None", result: object) -> object:
+    if token is not None and _recording is not None and token[_CALL]:
+        _finish(token[_CALL], _get_frame(1), result, False)
+    return result
+
+
+def _call_in(frame: "FrameType") -> "Any":
+    return _open.get(frame) or _open.get(hash(frame))
+
+
+def _open_call(token: "list[Any]", frame: "FrameType") -> _RunCall:
+    """Gives a token its call. Those of its callers have theirs."""
+    call, probe = _RunCall(), token[_FUNCTION]
+    call.probe, call.ident, call.test, call.site, call.before = probe, b"", _test, "", {}
+    call.steps = call.yields = call.holder = None
+    if probe.can_suspend:
+        _begin_suspending(call, probe, frame)
+        call.values, call.holder = (), ref(token)
+    else:
+        call.key, call.values, call.started = frame, token[_VALUES], token[_STARTED]
+        call.parent = _caller(frame, call.started)
+    parent: Any = call.parent
+    is_inner = type(parent) is _RunCall and parent.test.root is _test.root
+    call.depth = token[_DEPTH] = parent.depth + 1 if is_inner else 1
+    if is_inner and parent.probe is not None:
+        above = frame.f_back
+        while above is not None and _call_in(above) is not parent:
+            above = above.f_back
+        if above is not None and parent.probe.row.statements:
+            call.site = f',"cl":{parent.probe.statement(above.f_lineno)}'
+            call.site += f',"cs":{parent.steps.number}' if parent.steps else ""
+    token[_CALL] = _open[call.key] = call
+    return call
+
+
+def _adopt(token: "list[Any]", frame: "FrameType | None") -> None:
+    """Opens the calls of a token and those outside it, whose frames are `frame` or above it."""
+    found = []
+    while token[_CALL] is None and frame is not None:
+        if _probe_of(frame.f_code) is token[_FUNCTION]:
+            found.append((token, frame))
+            token = token[_OUTER]
+        frame = frame.f_back
+    for token, frame in reversed(found):
+        _open_call(token, frame)
+
+
+def _is_within_limit(call: _RunCall, probe: _RunProbe) -> bool:
+    """Spends one call of the test's allowance, if one is left at this depth."""
+    test = call.test
+    written, shallow, deep = test.written.get(probe, 0), test.shallow_limit, test.deep_limit
+    if probe.has_steps or probe.watches:
+        deep = shallow
+    is_within = written < (shallow if call.depth <= SHALLOW_DEPTH else deep)
+    if is_within:
+        test.written[probe] = written = written + 1
+        probe.considered += 1
+    probe.flags.add(_CALLED)
+    # Greenlets share a thread's chain, and after the final counts each call must bring another.
+    if "greenlet" not in _modules and not _has_exited and test is _test:
+        is_deep_spent = SHALLOW_DEPTH + 1 if written >= deep else _UNLIMITED
+        probe.quiet_from = 0 if written >= max(shallow, deep) else is_deep_spent
+    return is_within
+
+
+def _consider(token: "list[Any]", number: int) -> None:
+    """Writes the entry of a call within its limit. `number` is its place among those past it."""
+    token[_CALL], probe = False, token[_FUNCTION]
+    if _muted and get_ident() in _muted:
+        return
+    try:
+        frame = _get_frame(2)
+        _adopt(token[_OUTER], frame.f_back)
+        call = _open_call(token, frame)
+        if number or not _is_within_limit(call, probe):
+            number = number or next(probe.past_limit)
+            if number % COUNT_INTERVAL < 2 or _has_exited:
+                _mark_progress(call, probe, number)
+            return
+        parent = _written_parent(call.parent)
+        _write_entry(call, probe, (), parent, _entry_keys(call, probe, frame))
+        if call.ident and probe.has_steps and not call.test.is_aside:
+            call.steps = _Steps(call, probe, frame)
+        if probe.has_state and probe.can_suspend and not probe.is_coroutine:
+            call.yields, probe.generators = (0, []), probe.generators + 1
+        call.started = _clock()
+    except BaseException as error:
+        if type(error) is RecursionError and _SURVIVES_OVERFLOW:
+            return
+        # A signal's exception is the function's own, and its handler is not in place yet.
+        if not probe.can_suspend:
+            _chain.top = token[_OUTER]
+        if token[_CALL]:
+            _finish(token[_CALL], frame, error, True)
+        raise
+
+
+def _finish(call: _RunCall, frame: "FrameType", outcome: "Any", has_raised: bool) -> None:
+    probe: Any = call.probe
+    try:
+        if probe is not None and call.ident:
+            _write_close_exit(call, probe, frame, outcome, has_raised)
+    except BaseException as failure:
+        if call.probe is not None:
+            text = _name_of(type(outcome)) if has_raised else NOT_CAPTURED_MARKER
+            form = probe.raised if has_raised else probe.returned
+            _write_exit(call, form, _json(_cut(text)), _clock())
+        if type(failure) is not RecursionError or not _SURVIVES_OVERFLOW:
+            raise
+    finally:
+        _open.pop(call.key, None)
+        if probe is not None and probe.can_suspend:
+            probe.generators -= call.yields is not None
+            _end_suspending(call)
+        call.probe = call.key = call.parent = call.steps = None
+        call.values = ()
+
+
+def _raised(error: BaseException) -> None:
+    """Runs when an exception leaves the function."""
+    if _recording is None:
+        return
+    try:
+        frame = _get_frame(1)
+        call, probe = _call_in(frame), frame.f_code.co_consts[-1]
+        token = None if probe.can_suspend else _chain.top
+        while token and (token[_CALL] is not call if call else token[_FUNCTION] is not probe):
+            token = token[_OUTER]
+        if token and (call or not token[_CALL]):
+            _chain.top = token[_OUTER]
+            if token[_CALL] is None and not _test.is_aside:
+                _adopt(token, frame)
+                call = token[_CALL]
+        if call:
+            try:
+                is_closed = probe.can_suspend and type(error) is GeneratorExit
+                if not (call.ident or is_closed or call.test.is_aside):
+                    _written_parent(call)
+            finally:
+                _finish(call, frame, error, True)
+    except RecursionError:
+        return
+
+
+def _write_stacks(_signal: int, frame: "FrameType | None") -> None:
+    """A signal handler that tells where the program stands, before the tool kills it."""
+    if frame is None or not _recording:
+        return
+    _adopt(_chain.top, frame)
+    _written_parent(_call_in(frame) or _caller(frame, _clock()))
+    for top in {**sys._current_frames(), get_ident(): frame}.values():
+        above: FrameType | None = top
+        while above is not None:
+            call = _call_in(above)
+            if type(call) is _RunCall and call.ident and type(call.probe) is _RunProbe:
+                if call.steps:
+                    call.steps.write_held()
+                line = call.probe.statement(above.f_lineno)
+                _announce(f'{{"p":"at","id":"{call.ident.decode()}","l":{line}}}\n')
+            above = above.f_back
+    _write_counts()
+    _write_ran()
