@@ -52,7 +52,7 @@ def _show_table(value: "Any", room: int, depth: int) -> str:
     if len(axes) == 1:
         opening = f"shape=({size},), dtype={columns[0].dtype.name}, "
         return opening + _show_first(_first_items(columns[0]), size, room - len(opening), depth)
-    names = axes[0] if type(axes[0]) is range else _first_items(axes[0]) if sizes[0] else ()
+    names: Any = axes[0] if type(axes[0]) is range else _first_items(axes[0]) if sizes[0] else ()
     share = room // max(min(len(columns), 4), 1) - _CUT_ROOM
 
     def show_column(at: int, _room: int, _depth: int) -> str:

@@ -24,7 +24,9 @@ class _CopyFinder:
     def find_spec(self, name: str, path: "Any" = None, target: "Any" = None) -> "Any":
         """Asks the finders that follow this one."""
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
-            spec: Any = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
+            spec: Any = (
+                finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
+            )
             if spec is None:
                 continue
             if spec.origin and getattr(spec.loader, "path", None) == spec.origin:
