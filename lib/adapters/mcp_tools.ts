@@ -1,6 +1,7 @@
 import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotocol/server";
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { jsonSchemaOf, portableSchemaOf } from "../operations/json_schema.ts";
+import { type JsonSchema, jsonSchemaOf, portableSchemaOf } from "../operations/json_schema.ts";
 import type { Effect, Operation } from "../operations/operation.ts";
 import { repliesInText, type Reply } from "../operations/perform.ts";
 import { confinement } from "../operations/shared_fields.ts";
@@ -11,6 +12,8 @@ import { RUNNING_REPLY, type RunTool, STOP_RUN, WAIT_FIELD, WAIT_RUN } from "./m
 
 /** `as_before` names the fields that are left out for being the same as in the last reply. */
 const CONFINEMENT_CHANGES = confinement.extend({ as_before: z.array(z.string()) }).partial();
+
+const MANY_SHARED = 6;
 
 function hints(readOnly: boolean, destructive: boolean, openWorld: boolean): ToolAnnotations {
   return {
@@ -55,6 +58,24 @@ function toolOf({ name, title, description, effect, input }: RunTool): Tool {
   return { name, title, description, inputSchema, annotations: { title, ...ANNOTATIONS[effect] } };
 }
 
+/** Where a tool has many optional arguments of an earlier one, it points there, to save context. */
+function withoutRepeats(tool: Tool, at: number, tools: Tool[]): Tool {
+  const { properties = {}, required = [] } = tool.inputSchema as JsonSchema;
+  for (const { name, inputSchema } of tools.slice(0, at)) {
+    const shared = Object.keys(properties).filter((field) =>
+      !required.includes(field) &&
+      isDeepStrictEqual(properties[field], inputSchema.properties?.[field])
+    );
+    if (shared.length < MANY_SHARED) continue;
+    const shorter = structuredClone(tool);
+    for (const field of shared) {
+      delete (shorter.inputSchema as JsonSchema).properties![field].description;
+    }
+    return { ...shorter, description: `${tool.description} Options as in ${name}.` };
+  }
+  return tool;
+}
+
 /** What `tools/list` shows. */
 export function listTools(): Tool[] {
   return [
@@ -63,7 +84,7 @@ export function listTools(): Tool[] {
       ...(!repliesInText(operation) && { outputSchema: outputSchemaOf(operation) }),
     })),
     ...[WAIT_RUN, STOP_RUN].map(toolOf),
-  ];
+  ].map(withoutRepeats);
 }
 
 function fitText(text: string): string {

@@ -1,12 +1,14 @@
 // What every way of installing must be able to do.
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { callProgram } from "../../lib/system/programs.ts";
 import { VERSION } from "../../lib/version.ts";
 import { prepareTour } from "../../scripts/tour.ts";
+import { CHECKOUT } from "../support/cli.ts";
 import { writeFiles } from "../support/folder.ts";
 
 /** An installed copy: the words that start its two commands, and a folder to work in. */
@@ -90,6 +92,24 @@ export async function checkCommandLine(installed: Installed) {
   });
   assert.equal((await call(installed, ["no-such-command"])).code, 2);
   assert.equal((await call(installed, ["trace", "no-such.info"])).code, 1);
+}
+
+/** The README's first command, with nothing but the answer and the trace's path printed. */
+export async function checkWhy(installed: Installed) {
+  cpSync(join(CHECKOUT, "examples/discount"), join(installed.folder, "discount"), {
+    recursive: true,
+  });
+  const { code, stdout, stderr } = await call(installed, [
+    "why",
+    "--dir",
+    "discount",
+    "--",
+    "node",
+    "--test",
+  ]);
+  assert.equal(code, 1, stdout + stderr);
+  assert.match(stdout, /FAILED[^]*SUSPECTS[^]*discount[^]*COUPONS\[code\]\.percent/);
+  assert.match(stderr, /^(trace: .*\n)+$/);
 }
 
 /** Every grammar loads, and every tool answers. */
