@@ -98,6 +98,7 @@ const WRITTEN_BY_THE_TOOL = {
     timed_out: flag,
     cancelled: flag,
     cut: flag,
+    lost: text.optional(),
   },
 };
 
