@@ -10,7 +10,13 @@ import { OPERATIONS } from "../lib/operations/table.ts";
 import { cacheFolder } from "../lib/system/user_folders.ts";
 import { CHECKOUT, inTemporaryFolder } from "./build_steps.ts";
 import { writeGenerated } from "./generated_file.ts";
-import { PLACEHOLDERS, steadyFields, steadyPaths, steadyTrace } from "./steady_values.ts";
+import {
+  PLACEHOLDERS,
+  steadyFields,
+  steadyIds,
+  steadyPaths,
+  steadyTrace,
+} from "./steady_values.ts";
 import { prepareTour, type ToolCall } from "./tour.ts";
 
 function block(language: string, text: string): string {
@@ -100,7 +106,7 @@ async function reference(client: Client, root: string): Promise<string> {
   const page = [
     "# Tool reference",
     "`deno task generate` prints this page from a live conversation with the MCP server, about " +
-    "[checkout.js](../examples/discount/checkout.js) and a small C file. The calls are in " +
+    "[checkout.js](../examples/discount/checkout.js), a failing Python test and a small C file. The calls are in " +
     "[tour.ts](../scripts/tour.ts). So that the page is the same on every machine:",
     PLACEHOLDERS,
     ["| tool | command | title |", "| - | - | - |", ...rows].join("\n"),
@@ -109,7 +115,7 @@ async function reference(client: Client, root: string): Promise<string> {
     ...await Promise.all(prompts.map((prompt) => promptSection(client, prompt, root))),
     ...tools.map((tool) => toolSection(tool, exchanges.get(tool.name))),
   ];
-  return steadyPaths(page.join("\n\n"), root);
+  return steadyPaths(steadyIds(page.join("\n\n"), join(root, "tests.info")), root);
 }
 
 const page = await inTemporaryFolder(async (root) => {

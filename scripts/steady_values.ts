@@ -3,7 +3,7 @@
 /** What the functions below change, as the reference tells its reader. */
 export const PLACEHOLDERS = `- \`/demo\` stands for the temporary folder of the conversation.
 - Text in angle brackets, such as \`<depends on the machine>\`, stands for a value that was left out.
-- After each run the trace's ids, thread, times and durations were replaced by fixed ones: \`call-1\`,
+- After \`trace_run\` and \`execute\` the trace's ids, thread, times and durations were replaced by fixed ones: \`call-1\`,
   \`1000.0\`, and 10 µs a record. The replies about a trace are the server's own, for that file.`;
 
 const BY_FIELD: Record<string, string> = {
@@ -40,7 +40,18 @@ export function steadyFields(fields: Record<string, unknown>): Record<string, un
   );
 }
 
-/** A text with the placeholder for the temporary folder. */
+/** A text with a placeholder for each call id of a trace that was left as it was written. */
+export function steadyIds(text: string, trace: string): string {
+  const ids = new Set<string>(
+    Deno.readTextFileSync(trace).trimEnd().split("\n").map((line) => JSON.parse(line).id),
+  );
+  return text.replace(/[\w.-]*\w/g, (word) => ids.has(word) ? "<id>" : word);
+}
+
+/** A text with placeholders for the temporary folder, and for the cache in it. */
 export function steadyPaths(text: string, root: string): string {
-  return text.replaceAll(root, "/demo");
+  return text.replaceAll(root, "/demo").replace(
+    /\/demo\/cache\/\S+\//g,
+    "<a folder in the user's cache>/",
+  );
 }

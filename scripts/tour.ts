@@ -19,16 +19,37 @@ int average(int sum) {
 }
 `;
 
+const PRICES = `def shipping(weight):
+    if weight > 20:
+        return 5
+    return 3
+`;
+
+const PRICES_TEST = `import unittest
+from prices import shipping
+
+class Shipping(unittest.TestCase):
+    def test_light(self):
+        self.assertEqual(shipping(2), 3)
+
+    def test_heavy(self):
+        self.assertEqual(shipping(30), 15)
+`;
+
 /** Writes the tour's files into `root`. Gives the calls in groups, each to be made in order. */
 export function prepareTour(root: string): ToolCall[][] {
-  const [shop, base, cart] = ["shop", "project", "cart"].map((name) => join(root, name));
+  const [shop, base, cart, post] = ["shop", "project", "cart", "post"].map((name) =>
+    join(root, name)
+  );
   const [script, source] = [join(shop, "checkout.js"), join(cart, "cart.c")];
-  const trace = join(root, "failing.info");
+  const [trace, tests] = [join(root, "failing.info"), join(root, "tests.info")];
   const command = ["node", "checkout.js"];
   const files = {
     [script]: checkout,
     // Without one, the helper would go beside any package.json above the temporary folder.
     [join(shop, "package.json")]: "{}\n",
+    [join(post, "prices.py")]: PRICES,
+    [join(post, "test_prices.py")]: PRICES_TEST,
     [source]: CART,
     [join(cart, "compile_commands.json")]: JSON.stringify([
       { directory: cart, file: source, arguments: ["cc", "-c", "cart.c"] },
@@ -58,6 +79,9 @@ export function prepareTour(root: string): ToolCall[][] {
     wrap_file: { path: script },
     unwrap: { path: script },
   }, {
+    explain_failure: { dir: post, command: ["python3", "-m", "unittest"], trace: tests },
+    trace_failures: { path: tests },
+    show_call: { path: tests, name: "shipping" },
     wrap_code_snippet: { code: "def twice(n):\n    return n * 2\n", language: "python" },
     lint_file: { path: source, checks: "-*,clang-analyzer-core.DivideZero" },
     document_symbols: { path: source },

@@ -129,6 +129,7 @@ export async function checkServer(installed: Installed) {
       replies[name] = await tool(name, input);
     }
     assert.match(replies.trace_run.digest, /discount\(amount=85, code="vip"\) raised TypeError/);
+    assert.match(replies.explain_failure, /test_heavy[^]*return 5/);
     assert.match(replies.execute.stdout, /paid 63.75/);
     assert.equal(replies.call_hierarchy.calls[0].name, "total");
   });
