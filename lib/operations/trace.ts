@@ -1,6 +1,8 @@
 import * as z from "zod";
-import { type Context, defineOperation, type Operation } from "./operation.ts";
+import { defineOperation, type Operation } from "./operation.ts";
 import {
+  allowance,
+  callChoice,
   chosenRun,
   coverage,
   filters,
@@ -14,9 +16,6 @@ import {
   tracePath,
 } from "./trace_schemas.ts";
 import { renderCoverage, renderPage, renderStats } from "./trace_tables.ts";
-
-/** A larger budget is taken as this, since the work grows with it. */
-const LONGEST_TEXT = 1_000_000;
 
 const readTrace = defineOperation({
   name: "read_trace",
@@ -33,19 +32,26 @@ const readTrace = defineOperation({
     letters: { function: "f", contains: "c", tail: "n" },
     example: "debug.info --function total --outcome raised",
     render: renderPage,
+    raw: (reply, { brief }) => brief ? `${renderPage(reply)}\n` : undefined,
     streaming: {
       flag: "follow",
       description: "Keep printing calls as the program makes them, one a line.",
-      async *lines({ path, run, ...query }, format, { signal }) {
+      async *lines({ path, run, brief, ...query }, format, { signal }) {
         const { followedLines } = await import("../present/follow/lines.ts");
-        yield* followedLines(format, path, { ...query, run: chosenRun(run) }, signal);
+        yield* followedLines(
+          brief ? "text" : format,
+          path,
+          { ...query, run: chosenRun(run) },
+          signal,
+        );
       },
     },
   },
   whenCut: "Ask for a smaller limit, and follow next_cursor.",
-  async run({ path, run, ...query }, context) {
+  async run({ path, run, brief, ...query }, context) {
     const { readTrace } = await import("../trace/query/read.ts");
-    return readTrace(path, { ...query, run: chosenRun(run) }, context);
+    const toLines = brief ? (await import("../present/call_text.ts")).briefLines : undefined;
+    return readTrace(path, { ...query, toLines, run: chosenRun(run) }, context);
   },
 });
 
@@ -75,10 +81,10 @@ const traceStats = defineOperation({
 const traceDigest = defineOperation({
   name: "trace_digest",
   title: "Digest a run",
-  description: "Start here. A run of any size within a budget: how it ended, calls in flight, " +
+  description: "A run of any size within a budget: how it ended, failing tests, calls in flight, " +
     "where each exception began, exact counts, sample calls, the slowest, the never called.",
   effect: "reads",
-  input: z.object({ path: tracePath, budget: textBudget, run: lastRunChoice }),
+  input: z.object({ path: tracePath, budget: textBudget, run: lastRunChoice, test: filters.test }),
   output: z.string(),
   cli: {
     command: "digest",
@@ -86,11 +92,12 @@ const traceDigest = defineOperation({
     defaults: latestRun,
     example: "debug.info --budget 4000",
   },
-  async run({ path, budget, run }, context) {
+  async run({ path, budget, run, test }, context) {
     const { digestTrace } = await import("../present/digest/digest.ts");
     return digestTrace(path, {
       ...allowance(budget, context),
       run: chosenRun(run),
+      test,
       survey: async (trace) => (await import("./trace_sources.ts")).sourcesIfCheap(trace),
     });
   },
@@ -99,11 +106,13 @@ const traceDigest = defineOperation({
 const callTree = defineOperation({
   name: "call_tree",
   title: "Show the call tree",
-  description: "Who called what, with values, breadth-first and with repeats folded.",
+  description: "Who called what, with values, from the roots or round one call.",
   effect: "reads",
   input: z.object({
     path: tracePath,
-    call_id: z.string().optional().describe("Show its callers and callees; default the roots"),
+    ...callChoice,
+    depth: z.number().int().min(0).optional().describe("Most levels of callees"),
+    hide: z.array(z.string()).optional().describe("Leave out functions with this in their name"),
     budget: textBudget,
     run: lastRunChoice,
   }),
@@ -114,17 +123,42 @@ const callTree = defineOperation({
     defaults: latestRun,
     example: "debug.info --call-id k3j9x2ab-7",
   },
-  async run({ path, call_id: callId, budget, run }, context) {
+  async run({ path, budget, run, ...choice }, context) {
     const { callTree } = await import("../present/tree.ts");
-    return callTree(path, { ...allowance(budget, context), callId, run: chosenRun(run) });
+    return callTree(path, { ...allowance(budget, context), ...choice, run: chosenRun(run) });
+  },
+});
+
+const valueOrigin = defineOperation({
+  name: "value_origin",
+  title: "Find where a value came from",
+  description: "The call that produced a value without receiving it, then those that carried it.",
+  effect: "reads",
+  input: z.object({
+    path: tracePath,
+    value: z.string().min(1).describe("As recorded, or whole words of it"),
+    budget: textBudget,
+    run: lastRunChoice,
+    test: filters.test,
+  }),
+  output: z.string(),
+  cli: {
+    command: "origin",
+    positionals: ["path", "value"],
+    defaults: latestRun,
+    example: "debug.info 4023",
+  },
+  async run({ path, value, budget, run, test }, context) {
+    const { showOrigin } = await import("../present/origin.ts");
+    return showOrigin(path, value, { ...allowance(budget, context), run: chosenRun(run), test });
   },
 });
 
 const traceDiff = defineOperation({
   name: "trace_diff",
   title: "Compare two runs",
-  description: "Compares run A (good) with run B: the earliest calls whose equal arguments gave " +
-    "another outcome, then calls that appeared, vanished or changed in number. By default each " +
+  description: "Compares run A (good) with run B: the earliest calls that began alike and gave " +
+    "another outcome or change, then calls that appeared, vanished or changed in number. By default each " +
     "file's last run, or the last two of one file.",
   effect: "reads",
   input: z.object({
@@ -132,6 +166,7 @@ const traceDiff = defineOperation({
     other: z.string().optional().describe("Trace of B; default the same"),
     run: runChoice.describe("Run of A"),
     other_run: runChoice.describe("Run of B"),
+    test: filters.test,
     budget: textBudget,
   }),
   output: z.string(),
@@ -141,10 +176,10 @@ const traceDiff = defineOperation({
     defaults: latestRun,
     example: "good.info bad.info",
   },
-  async run({ path, other, run, other_run: otherRun, budget }, context) {
+  async run({ path, other, run, other_run: otherRun, test, budget }, context) {
     const { diffTraces } = await import("../present/diff.ts");
     const runs = { run: chosenRun(run), otherRun: chosenRun(otherRun) };
-    return diffTraces(path, { ...allowance(budget, context), other, ...runs });
+    return diffTraces(path, { ...allowance(budget, context), other, test, ...runs });
   },
 });
 
@@ -158,6 +193,7 @@ const traceCoverage = defineOperation({
     root: z.string().optional().describe("Source wrapped in place; default round the trace"),
     file: filters.file,
     run: filters.run,
+    test: filters.test,
   }),
   output: coverage,
   cli: {
@@ -168,20 +204,17 @@ const traceCoverage = defineOperation({
     render: renderCoverage,
   },
   whenCut: "Filter by file.",
-  async run({ path, root, file, run }, context) {
+  async run({ path, root, file, run, test }, context) {
     const { traceCoverage } = await import("../trace/query/coverage.ts");
     const { sourcesForCoverage } = await import("./trace_sources.ts");
     return traceCoverage(path, {
       file,
+      test,
       run: chosenRun(run),
       sources: (trace, listed) => sourcesForCoverage(trace, listed, root),
     }, context);
   },
 });
-
-function allowance(budget: number, context: Context): { budget: number; signal?: AbortSignal } {
-  return { budget: Math.min(budget, context.replyBudget ?? LONGEST_TEXT), signal: context.signal };
-}
 
 /** The operations that answer questions about a trace. */
 export const traceOperations: Operation[] = [
@@ -189,6 +222,7 @@ export const traceOperations: Operation[] = [
   traceStats,
   traceDigest,
   callTree,
+  valueOrigin,
   traceDiff,
   traceCoverage,
 ];

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { RunChoice } from "../trace/index/trace.ts";
+import type { Context } from "./operation.ts";
 
 /** The path of a trace. */
 export const tracePath: z.ZodString = z.string()
@@ -29,7 +30,7 @@ export const filters = {
   function: z.string().optional().describe("Part of the name, any case"),
   name: z.string().optional().describe("Exact name"),
   file: z.string().optional().describe("Part of the source path"),
-  contains: z.string().optional().describe("Text in arguments or outcome, any case"),
+  contains: z.string().optional().describe("Text in any of its values, any case"),
   args: z.string().optional().describe("Exact arguments, as `2, 'a'`"),
   regex: z.boolean().optional().describe("function, file and contains are RE2 patterns"),
   outcome: z.enum(["result", "raised", "unknown"]).optional().describe("How the call ended"),
@@ -47,6 +48,7 @@ export const paging = {
   tail: whole.min(0).optional().describe("Keep the last N matches"),
   cursor: z.string().optional().describe("next_cursor of the page before"),
   limit: whole.default(200).describe("Page size, at most 1000"),
+  brief: z.boolean().optional().describe("One line a call, in place of its record"),
 };
 
 /** The arguments that name one call, for `findCall`. */
@@ -61,7 +63,20 @@ export const callChoice = {
 export const textBudget: z.ZodDefault<z.ZodNumber> = whole.min(1).default(8000)
   .describe("Most characters");
 
+/** A larger budget is taken as this, since the work grows with it. */
+const LONGEST_TEXT = 1_000_000;
+
+/** The budget that a text reply really has, and what may end the work. */
+export function allowance(
+  budget: number,
+  context: Context,
+): { budget: number; signal?: AbortSignal } {
+  return { budget: Math.min(budget, context.replyBudget ?? LONGEST_TEXT), signal: context.signal };
+}
+
 const place = { name: z.string(), file: z.string().nullable(), line: z.number().nullable() };
+
+const byName = z.record(z.string(), z.string());
 
 const inFlightItem = z.object({
   ...place,
@@ -72,6 +87,13 @@ const inFlightItem = z.object({
   args: z.string(),
   kwargs: z.string(),
   parent_id: z.string().nullable(),
+  values: z.array(z.object({ name: z.string().nullable(), value: z.string() })),
+  receiver: z.string().nullable(),
+  test: z.string().nullable(),
+  call_line: z.number().nullable(),
+  line_reached: z.number().optional(),
+  identities: z.record(z.string(), z.number()).optional(),
+  watched_at_entry: byName.optional(),
   late: z.literal(true).optional(),
 });
 
@@ -103,7 +125,21 @@ export const page = z.object({
     outcome: z.string(),
     duration: z.number().nullable(),
     params: z.array(z.string()).nullable(),
+    changed: byName,
+    changed_fields: z.record(z.string(), z.array(z.string())).optional(),
+    yielded: z.object({
+      count: z.number(),
+      first: z.array(z.string()),
+      last: z.string().optional(),
+    }).nullable(),
+    exit_line: z.number().nullable(),
+    failure: z.string().optional(),
+    skip: z.literal(true).optional(),
+    result_identity: z.number().optional(),
+    locals: byName.optional(),
+    watched_at_exit: byName.optional(),
   })),
+  lines: z.array(z.string()).optional(),
 });
 
 const durations = z.object({

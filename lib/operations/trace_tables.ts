@@ -1,8 +1,7 @@
 import { printable } from "../system/printable.ts";
-import { namedArguments, plainArguments } from "../trace/index/arguments.ts";
+import { showPlace, showRecord } from "../present/call_phrases.ts";
 import type { InFlight } from "../trace/query/in_flight.ts";
 import type { Page } from "../trace/query/read.ts";
-import type { CallRecord } from "../trace/query/records.ts";
 import type { Stats } from "../trace/query/stats.ts";
 import { plural, showDuration } from "../system/phrases.ts";
 
@@ -15,7 +14,7 @@ export function renderPage(page: Page): string {
     showRecord(record),
   ]);
   return paragraphs([
-    table(["#", "TIME", "ID", "CALL"], 2, rows),
+    page.lines ?? table(["#", "TIME", "ID", "CALL"], 2, rows),
     inFlightTable(page),
     [
       `${page.returned} shown of ${page.matched} matching, ` +
@@ -75,18 +74,8 @@ interface Place {
   line: number | null;
 }
 
-function showPlace({ file, line }: Place): string {
-  return file === null ? "" : line === null ? file : `${file}:${line}`;
-}
-
-function showRecord(record: CallRecord): string {
-  const call = `${record.name}(${namedArguments(record, record.params).join(", ")})`;
-  if (record.outcome_kind === "raised") return `${call} raised ${record.outcome}`;
-  return record.outcome === "" ? call : `${call} → ${record.outcome}`;
-}
-
 function inFlightTable({ in_flight: items }: InFlight): string[] {
-  const rows = items.map((one) => [one.thread, one.call_id, `${one.name}(${plainArguments(one)})`]);
+  const rows = items.map((one) => [one.thread, one.call_id, showRecord(one)]);
   return table(["THREAD", "ID", "IN FLIGHT"], 0, rows);
 }
 

@@ -21,6 +21,7 @@ const traceReport = defineOperation({
     output: z.string().min(1).describe("The page to write"),
     root: z.string().optional().describe("Source wrapped in place; default round the trace"),
     run: filters.run,
+    test: filters.test,
   }),
   output: z.object({
     ...counts,
@@ -37,11 +38,12 @@ const traceReport = defineOperation({
     letters: { output: "o" },
     example: "debug.info --output report.html",
   },
-  async run({ path, output, root, run }, { signal }) {
+  async run({ path, output, root, run, test }, { signal }) {
     const { writeReport } = await import("../present/report/report.ts");
     const { sourcesForCoverage } = await import("./trace_sources.ts");
     return writeReport(path, output, {
       run: chosenRun(run),
+      test,
       sources: (trace, listed) => sourcesForCoverage(trace, listed, root),
     }, signal);
   },
@@ -61,6 +63,7 @@ const traceExport = defineOperation({
     format: format.describe("Chrome trace events, or OTLP spans"),
     output: z.string().min(1).optional().describe("The file to write"),
     run: filters.run,
+    test: filters.test,
     minimal: z.boolean().optional().describe("Leave out arguments, results and messages"),
     service: z.string().min(1).optional().describe(
       "service.name of the spans; else OTEL_SERVICE_NAME",

@@ -4,7 +4,8 @@ import { clip } from "../system/phrases.ts";
 import { printable } from "../system/printable.ts";
 import { type Argument, byParameter } from "../trace/index/arguments.ts";
 import type { Outcome } from "../trace/index/call.ts";
-import type { CallState } from "../trace/index/details.ts";
+import type { CallState, NamedValues } from "../trace/index/details.ts";
+import type { CallRecord, InFlightItem } from "../trace/query/records.ts";
 
 /** From this width on no recorded value is cut again. */
 export const FULL_WIDTH: number = LIMITS.valueCharacters + 60;
@@ -99,21 +100,52 @@ export function withEffects(facts: CallFacts, width: number): string {
   return [showEnding(facts, width), ...effects].join("; ");
 }
 
+/** A call from its record in a reply, in full. */
+export function showRecord(record: InFlightItem & Partial<CallRecord>): string {
+  const facts: CallFacts = {
+    values: record.values,
+    kind: record.outcome_kind ?? "in_flight",
+    outcome: record.outcome ?? "",
+    receiver: record.receiver ?? undefined,
+    failure: record.failure,
+    isSkip: record.skip,
+    yielded: record.yielded ?? undefined,
+    changed: Object.entries(record.changed ?? {}),
+    changedFields: Object.entries(record.changed_fields ?? {})
+      .map(([path, [before, after]]) => [path, before, after]),
+    watchedAtEntry: Object.entries(record.watched_at_entry ?? {}),
+    watchedAtExit: Object.entries(record.watched_at_exit ?? {}),
+  };
+  return printable(record.name) + showArguments(facts, FULL_WIDTH) + withEffects(facts, FULL_WIDTH);
+}
+
+/** `file:line`, as far as it is known. */
+export function showPlace({ file, line }: { file?: string | null; line?: number | null }): string {
+  return file ? printable(line ? `${file}:${line}` : file) : "";
+}
+
+/** Values with their names, as `a=1, b=2`. */
+export function showNamed(values: NamedValues, width: number): string {
+  const shown = values.map(([name, value]) => showValue(`${name}=${value}`, width));
+  return showValue(shown.join(", "), width, 5);
+}
+
 function showChange(name: string, before: string, after: string, width: number): string {
   return `${showValue(name, width, 1.5)}: ${contrast(before, after, width).join(" → ")}`;
 }
 
 function showChanges(facts: CallFacts, width: number): string[] {
-  const { changed = [], changedFields = [], receiver, self = "self", values, identities } = facts;
+  const { changed = [], changedFields = [], receiver, values, identities } = facts;
   const isIn = (path: string, name: string): boolean =>
     path.startsWith(name) && !/^[\p{L}\p{N}_]/u.test(path.slice(name.length));
   const label = (name: string): string => labelOf(facts, identities?.get(name));
   const wholes: string[] = [];
   let fields = changedFields;
   for (const [name, after] of changed) {
-    const before = values.find((one) => one.name === name || one.name === `*${name}`)?.value ??
-      (name === self ? receiver : undefined);
-    if (before === undefined && (name === self || facts.self === undefined)) {
+    const isReceiver = name === (facts.self ?? name);
+    const before = values.find((one) => one.name?.replace(/^\*+/, "") === name)?.value ??
+      (isReceiver ? receiver : undefined);
+    if (before === undefined && isReceiver) {
       wholes.push(`built ${showValue(after, width, 1.5)}${label(name)}`);
       fields = fields.filter(([path]) => !isIn(path, name));
     } else if (!fields.some(([path]) => isIn(path, name))) {

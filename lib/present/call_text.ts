@@ -4,6 +4,7 @@ import { argumentsOf } from "../trace/index/arguments.ts";
 import type { Call } from "../trace/index/call.ts";
 import type { TracedFunction } from "../trace/index/definitions.ts";
 import { type CallState, stateOf } from "../trace/index/details.ts";
+import type { Lineage } from "../trace/index/lineage.ts";
 import type { Trace } from "../trace/index/trace.ts";
 import type { Run } from "../trace/index/trace_index.ts";
 import { printedId } from "../trace/query/find_call.ts";
@@ -13,10 +14,11 @@ import {
   showArguments,
   showEffects,
   showEnding,
+  showPlace,
   withEffects,
 } from "./call_phrases.ts";
 
-export { FULL_WIDTH } from "./call_phrases.ts";
+export { FULL_WIDTH, showPlace } from "./call_phrases.ts";
 
 /** Enough of a call to find its text. */
 export type CallRef = Pick<Call, "entry" | "exit" | "definition" | "outcome" | "late">;
@@ -92,7 +94,7 @@ export class CallPrinter {
   /** The tag, with a line inside the function in place of its first. */
   tagAt(call: CallRef, line: number | undefined, ...remarks: string[]): string {
     const late = call.late ? "args read late" : "";
-    const parts = [...remarks, late, this.place(call, line), `id=${this.id(call)}`];
+    const parts = [late, ...remarks, this.place(call, line), `id=${this.id(call)}`];
     return ` [${parts.filter(Boolean).join(" ")}]`;
   }
 
@@ -139,14 +141,16 @@ export class CallPrinter {
   }
 }
 
+/** One line for each call, with its place and id. */
+export function briefLines(trace: Trace, calls: Call[]): string[] {
+  const printer = new CallPrinter(trace);
+  printer.relate(calls);
+  return calls.map((call) => printer.call(call, 80, { receiver: true }) + printer.tag(call));
+}
+
 /** A function's name for a text reply. */
 export function showName({ name }: Pick<TracedFunction, "name">): string {
   return printable(clip(name, 160)) || "(unnamed)";
-}
-
-/** `file:line`, as far as it is known. */
-export function showPlace({ file, line }: { file?: string | null; line?: number | null }): string {
-  return file ? printable(line ? `${file}:${line}` : file) : "";
 }
 
 /** What the `exec` record of a run says. */
@@ -178,23 +182,29 @@ export function endingOf(trace: Trace, run: Run | undefined): RunEnding | undefi
   };
 }
 
-/** Callers from the nearest, as `b(x=1) < a ×3 < main`. `spell` gives those to be told in full. */
+/**
+ * A call's callers from the nearest, each with the line of its call where that is known, as
+ * `b(x=1):12 < a:7 ×3 < caught in main() → 0`. `stop` is the one that a failure went no further than.
+ */
 export function showCallers(
   printer: CallPrinter,
-  callers: Call[],
-  isCut: boolean,
-  spell: (caller: Call, position: number) => string | undefined,
-  mostNames: number,
+  call: Call,
+  { callers, isCut }: Lineage,
+  width: number,
+  stop?: Call,
 ): string {
   const steps: { text: string; times: number; isFull: boolean }[] = [];
   callers.forEach((caller, position) => {
-    const full = spell(caller, position);
-    const text = full ?? printer.name(caller);
-    if (full === undefined && steps.at(-1)?.text === text) steps[steps.length - 1].times++;
-    else steps.push({ text, times: 1, isFull: full !== undefined });
+    const { callLine } = printer.state(callers[position - 1] ?? call);
+    const isStop = caller.key === stop?.key, isFull = isStop || position === 0;
+    const named = (isFull ? printer.invocation(caller, width) : printer.name(caller)) +
+      (callLine ? `:${callLine}` : "");
+    const text = isStop ? `caught in ${named}${printer.ending(caller, width)}` : named;
+    if (!isFull && steps.at(-1)?.text === text) steps[steps.length - 1].times++;
+    else steps.push({ text, times: 1, isFull });
   });
   const parts = steps.map(({ text, times, isFull }, position) => {
-    const isKept = isFull || position < mostNames || (position === steps.length - 1 && !isCut);
+    const isKept = isFull || position < width >> 3 || (position === steps.length - 1 && !isCut);
     return !isKept ? "…" : times > 1 ? `${text} ×${times}` : text;
   });
   if (isCut) parts.push("…");

@@ -1,27 +1,35 @@
 import { Refusal } from "../refusal.ts";
+import { plural } from "../system/phrases.ts";
 import { printable } from "../system/printable.ts";
 import type { Call } from "../trace/index/call.ts";
+import { callsAt, findLineages, type Lineage } from "../trace/index/lineage.ts";
+import { withTraces } from "../trace/index/open.ts";
+import type { RunChoice, Trace } from "../trace/index/trace.ts";
 import {
   compare,
   type Comparison,
-  endOrder,
   isSampled,
   type Pair,
   type Side,
 } from "../trace/query/diff/compare.ts";
-import { differInTime } from "../trace/query/diff/values.ts";
-import { Fit } from "./fit.ts";
+import { type Difference, differencesOf, type Likeness } from "../trace/query/diff/first.ts";
+import { findExtras } from "../trace/query/diff/unpaired.ts";
+import { hasCutValues } from "../trace/query/filter.ts";
 import { describeGaps } from "../trace/query/gaps.ts";
-import { findLineages } from "../trace/index/lineage.ts";
-import { withTraces } from "../trace/index/open.ts";
-import { CallPrinter, endingOf, FULL_WIDTH, showCallers, showName } from "./call_text.ts";
 import type { Tally } from "../trace/query/tally.ts";
-import { clip, plural } from "../system/phrases.ts";
-import type { RunChoice, Trace } from "../trace/index/trace.ts";
+import { contrast } from "./call_phrases.ts";
+import { CallPrinter, endingOf, FULL_WIDTH, showCallers, showName } from "./call_text.ts";
+import { Fit } from "./fit.ts";
 
 const LETTERS = ["A", "B"];
 /** So many of the earliest differences are shown with their callers. */
 const TRACED = 3;
+const DOUBTS: Record<Likeness, string[]> = {
+  equal: [],
+  "partly unread": ["  (alike as far as recorded: part was cut or unread, and may differ)"],
+  "other time": ["  (equal but for the time of the run)"],
+  "other receiver": [],
+};
 
 /** What to compare. */
 export interface DiffOptions {
@@ -30,6 +38,7 @@ export interface DiffOptions {
   /** The runs of A and B: each file's last, or the last two of one file, unless given. */
   run?: RunChoice;
   otherRun?: RunChoice;
+  test?: string;
   /** The most characters that the reply may take. */
   budget: number;
   signal?: AbortSignal;
@@ -38,32 +47,28 @@ export interface DiffOptions {
 /** How two runs differ in their calls, whatever their ids, times, order and addresses. */
 export function diffTraces(path: string, options: DiffOptions): Promise<string> {
   return withTraces([path, options.other ?? path], options.signal, async ([one, other]) => {
-    const sides = chooseSides(one, other, options);
-    const spell = sides.map(({ trace }) => new CallPrinter(trace)) as Pair<CallPrinter>;
+    const sides = chooseRuns(one, other, options).map(({ trace, span }) => (
+      { trace, span: trace.narrow(span, options.test) }
+    )) as Pair<Side>;
+    const printers = sides.map(({ trace }) => new CallPrinter(trace)) as Pair<CallPrinter>;
     const comparisons = await compare(sides);
-    const diverged = comparisons.filter((one) => one.divergence).sort((one, other) =>
-      Number(tookTheTime(one, spell)) - Number(tookTheTime(other, spell)) ||
-      endOrder(one.divergence![1]) - endOrder(other.divergence![1])
-    );
+    const diverged = await differencesOf(sides, comparisons);
+    const lineages = await findLineages(other, diverged.slice(0, TRACED).map((d) => d.calls[1]));
     const changed = comparisons.filter(hasOtherCalls)
       .sort((one, other) => firstChange(one, sides) - firstChange(other, sides));
-    const traced = [
-      ...diverged.slice(0, TRACED).map((one) => one.divergence![1]),
-      ...changed.slice(0, TRACED).flatMap((one) => one.firstUnpaired[1] ?? []),
-    ];
-    const lineages = await findLineages(other, traced);
-    const callersOf = (call: Call | undefined, width: number): string[] => {
-      const { callers = [], isCut = false } = lineages[traced.indexOf(call!)] ?? {};
-      const nearest = (caller: Call, distance: number): string | undefined =>
-        distance === 0 ? spell[1].invocation(caller, width >> 1) : undefined;
-      return callers.length ? [`   < ${showCallers(spell[1], callers, isCut, nearest, 6)}`] : [];
-    };
+    const examples = await findExamples(sides, changed);
+    const callersOf = (call: Call, lineage: Lineage | undefined, width: number): string[] =>
+      lineage?.callers.length
+        ? [`   < ${showCallers(printers[1], call, lineage, width >> 1)}`]
+        : [];
     const gaps = sides.flatMap(({ trace, span }, side) =>
       describeGaps(trace, span).map((gap) => `${LETTERS[side]}: ${gap}`)
     );
     if (comparisons.some(isSampled)) {
       gaps.push("Calls that were not recorded compare by count only.");
     }
+    const isPartial = diverged.length === 0 && await hasCutValues(other, sides[1].span, true);
+    if (isPartial) gaps.push("Values that were cut or unread compare only as far as recorded.");
     const heading = sides.map((side, at) => showSide(side, at, comparisons));
 
     const start = { diverged: 0, changed: 0, examples: 0, width: 60, firstWidth: 60 };
@@ -71,24 +76,34 @@ export function diffTraces(path: string, options: DiffOptions): Promise<string> 
       const lines = [...heading];
       if (diverged.length + changed.length === 0) {
         lines.push("No difference in the calls, their arguments or their outcomes.");
-      } else if (diverged.length === 0) lines.push("Equal arguments always gave the same outcome.");
-      else {lines.push(
-          "",
-          "EQUAL ARGUMENTS, DIFFERENT OUTCOME: each function's first, earliest first",
-        );}
-      diverged.slice(0, amounts.diverged).forEach((one, at) => {
+      } else if (diverged.length === 0) lines.push("Calls that began alike always ended alike.");
+      diverged.slice(0, amounts.diverged).forEach((one, at, shown) => {
         const width = at < TRACED ? amounts.firstWidth : amounts.width;
-        lines.push(...showDivergence(one, spell, width), ...callersOf(one.divergence![1], width));
+        if (at === 0) {
+          const how = shown.every(({ likeness }) => likeness === "equal") ? "EQUAL" : "LIKE";
+          lines.push(
+            "",
+            `${how} ARGUMENTS, DIFFERENT OUTCOME: each function's first, earliest first`,
+          );
+        }
+        lines.push(
+          ...showDifference(one, printers, width),
+          ...callersOf(one.calls[1], lineages[at], width),
+        );
       });
       lines.push(...showRest(diverged.length - amounts.diverged));
       if (changed.length > 0) lines.push("", "CALLS THAT APPEARED, VANISHED OR CHANGED IN NUMBER");
       changed.slice(0, amounts.changed).forEach((one, at) => {
         lines.push(showChange(one));
         if (at >= amounts.examples || (isSampled(one) && one.tallies.every(Boolean))) return;
-        one.firstUnpaired.forEach((call, side) => {
-          if (call) lines.push(`  ${LETTERS[side]} only: ${spell[side].call(call, amounts.width)}`);
-        });
-        lines.push(...callersOf(one.firstUnpaired[1], amounts.width));
+        for (const { side, call, lineage } of examples[at]) {
+          lines.push(
+            `  ${LETTERS[side]} only: ${printers[side].call(call, amounts.width)} [id=${
+              printers[side].id(call)
+            }]`,
+            ...callersOf(call, lineage, amounts.width),
+          );
+        }
       });
       lines.push(...showRest(changed.length - amounts.changed));
       return [...lines, ...(gaps.length > 0 ? ["", ...gaps] : [])].join("\n");
@@ -106,7 +121,7 @@ export function diffTraces(path: string, options: DiffOptions): Promise<string> 
   });
 }
 
-function chooseSides(one: Trace, other: Trace, options: DiffOptions): Pair<Side> {
+function chooseRuns(one: Trace, other: Trace, options: DiffOptions): Pair<Side> {
   const later = { trace: other, span: other.span(options.otherRun ?? "last") };
   if (options.other !== undefined || options.run !== undefined) {
     return [{ trace: one, span: one.span(options.run ?? "last") }, later];
@@ -119,10 +134,24 @@ function chooseSides(one: Trace, other: Trace, options: DiffOptions): Pair<Side>
   );
 }
 
-/** Whether the arguments held the time of each run, which may be why the outcomes differ. */
-function tookTheTime({ divergence }: Comparison, [one, other]: Pair<CallPrinter>): boolean {
-  const [before, after] = divergence!;
-  return differInTime(one.arguments(before, FULL_WIDTH), other.arguments(after, FULL_WIDTH));
+interface Example {
+  side: number;
+  call: Call;
+  lineage?: Lineage;
+}
+
+/** For each function, a call of each side that the other did not make. */
+async function findExamples(sides: Pair<Side>, changed: Comparison[]): Promise<Example[][]> {
+  const examples = changed.map((): Example[] => []);
+  for (const [side, { trace }] of sides.entries()) {
+    const wanted = changed.flatMap(({ firstUnpaired }, at) =>
+      firstUnpaired[side] ? [{ at, ...firstUnpaired[side] }] : []
+    );
+    const calls = await callsAt(trace, wanted.map(({ entry }) => entry));
+    const extras = side ? await findExtras(sides, wanted.slice(0, TRACED)) : [];
+    wanted.forEach(({ at }, n) => examples[at].push({ side, ...extras[n] ?? { call: calls[n] } }));
+  }
+  return examples;
 }
 
 function callsOf(tally: Tally | undefined): number {
@@ -149,22 +178,39 @@ function showSide({ trace, span }: Side, side: number, comparisons: Comparison[]
   return `${LETTERS[side]}: ${parts.filter(Boolean).join(", ")}`;
 }
 
-function showDivergence(comparison: Comparison, spell: Pair<CallPrinter>, width: number): string[] {
-  const { divergence, diverged } = comparison;
-  const calls = divergence!;
-  const endings = calls.map((call, side) => spell[side].ending(call, FULL_WIDTH) || " returned");
-  // Two long values are shown from a little before the point where they part.
-  let same = 0;
-  while (same < endings[0].length && endings[0][same] === endings[1][same]) same++;
-  const from = width >= FULL_WIDTH || same < width ? 0 : same - (width >> 1);
-  const shown = endings.map((ending) =>
-    clip(from > 0 ? ` …${ending.slice(from).replace(/^[\udc00-\udfff]/, "")}` : ending, width * 2)
-  );
-  const times = diverged > 1 ? `${diverged} calls differ` : "";
+/** The second side's call, and then what came of it on each side, as far as that differs. */
+export function showDifference(
+  { calls, count, likeness }: Difference,
+  printers: Pair<CallPrinter>,
+  width: number,
+  labels: string[] = LETTERS,
+): string[] {
+  const effects = calls.map((call, side) => printers[side].effects(call, FULL_WIDTH));
+  let answers = calls.map((call, side) => {
+    const own = effects[side].filter((effect) => !effects[1 - side].includes(effect));
+    const lacks = own.length === 0 && effects[1 - side].length > effects[side].length;
+    const ending = printers[side].ending(call, FULL_WIDTH) || " returned";
+    return [ending, ...lacks ? ["no such change"] : own].join("; ");
+  });
+  if (answers[0] === answers[1]) {
+    answers = calls.map((call, side) =>
+      printers[side].state(call).changed.map(([name, value]) => ` left ${name}=${value}`).join(";")
+    );
+  }
+  const receivers = calls.map((call, side) => printers[side].state(call).receiver ?? "");
+  const isOther = likeness === "other receiver";
+  const times = count > 1 ? `${count} calls differ` : "";
   return [
-    ` ${spell[1].invocation(calls[1], width)}${spell[1].tag(calls[1], times)}`,
-    ...(tookTheTime(comparison, spell) ? ["  (equal but for the time of the run)"] : []),
-    ...shown.map((ending, side) => `  ${LETTERS[side]}${ending}`),
+    ` ${printers[1].invocation(calls[1], width, { receiver: !isOther })}` +
+    printers[1].tag(calls[1], times),
+    ...DOUBTS[likeness],
+    ...isOther
+      ? [
+        `  (on another receiver: ${contrast(receivers[0], receivers[1], width).join(" against ")})`,
+      ]
+      : [],
+    ...contrast(answers[0], answers[1], Math.min(width * 2, width >= FULL_WIDTH ? width : 250))
+      .map((answer, side) => `  ${labels[side]} ${answer.trimStart()}`),
   ];
 }
 

@@ -12,7 +12,7 @@ export interface Node {
   depth: number;
   /** Calls of the same function by the same caller that are folded after this one. */
   folded: number;
-  foldedRaised: number;
+  foldedFailed: number;
   callees: number;
   children: Node[];
   /** Its place in the order in which calls get room. */
@@ -21,17 +21,19 @@ export interface Node {
 
 /** How much of a tree to draw, and where its lines go. */
 export interface Drawing {
-  spell: CallPrinter;
+  printer: CallPrinter;
   calls: number;
   width: number;
   lines: string[];
+  /** The last receiver shown. The next is shown only if it differs. */
+  receiver?: string;
   /** How to get each kind of thing that was left out. */
   cuts: Set<string>;
 }
 
 /** Adds the lines of a call and of those beneath it whose rank is under `calls`. */
 export function drawNode(node: Node, drawing: Drawing): void {
-  const { spell, lines, cuts } = drawing;
+  const { printer, lines, cuts } = drawing;
   const { call } = node;
   const indent = "  ".repeat(Math.max(0, node.depth));
   const shown = node.children.filter((child) => child.rank < drawing.calls);
@@ -39,13 +41,15 @@ export function drawNode(node: Node, drawing: Drawing): void {
   if (call !== undefined) {
     const time = call.duration >= SHORTEST_DURATION ? ` ${showDuration(call.duration)}` : "";
     const isAskedAbout = hidden > 0 || shown.some((child) => child.folded > 0);
-    const remark = [hidden > 0 ? `+${plural(hidden, "call")}` : "", `id=${spell.id(call)}`];
+    const remark = [hidden > 0 ? `+${plural(hidden, "call")}` : "", `id=${printer.id(call)}`];
+    const own = printer.state(call).receiver, receiver = own !== drawing.receiver;
+    drawing.receiver = own ?? drawing.receiver;
     const tag = node.rank === Infinity
-      ? spell.tag(call, remark[0])
-      : isAskedAbout || call.outcome !== "result"
+      ? printer.tag(call, remark[0])
+      : isAskedAbout || call.outcome !== "result" || call.hasFailed
       ? ` [${remark.join(" ").trim()}]`
       : "";
-    lines.push(`${indent}${spell.call(call, drawing.width)}${time}${tag}`);
+    lines.push(`${indent}${printer.call(call, drawing.width, { receiver })}${time}${tag}`);
     if (hidden > 0) cuts.add("[+N calls] are not shown: call_tree call_id=ID");
   }
   for (const child of shown) drawNode(child, drawing);
@@ -53,8 +57,8 @@ export function drawNode(node: Node, drawing: Drawing): void {
     lines.push(`… ${plural(hidden, "more root call")}: read_trace name=NAME, then call_id=ID here`);
   }
   if (node.folded > 0) {
-    const raised = node.foldedRaised > 0 ? `, ${node.foldedRaised} raised` : "";
-    lines.push(`${indent}… ${spell.name(call!)} ×${node.folded} more${raised}`);
+    const raised = node.foldedFailed > 0 ? `, ${node.foldedFailed} failed` : "";
+    lines.push(`${indent}… ${printer.name(call!)} ×${node.folded} more${raised}`);
     cuts.add("Folded repeats: read_trace name=NAME parent_id=ID");
   }
 }

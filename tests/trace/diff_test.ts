@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { ok, refused } from "../support/call.ts";
-import { additions, exec, recordsOf, type Spec, times, withTraceFile } from "./traces.ts";
+import { withTrace } from "../../lib/trace/index/open.ts";
+import { firstDifferences } from "../../lib/trace/query/diff/first.ts";
+import {
+  additions,
+  drain,
+  exec,
+  recordsOf,
+  type Spec,
+  testOf,
+  times,
+  withTraceFile,
+} from "./traces.ts";
 
 const diffOf = (one: Spec[], other: Spec[], more: unknown[] = []) =>
   withTraceFile(
@@ -95,4 +106,87 @@ Deno.test("an outcome that may follow from the clock comes after one that cannot
     n: number,
   ) => [{ fn: "encode", a: `2026-01-01T00:00:0${n}Z`, r: `${n}` }, { fn: "rate", r: `${n}` }];
   assert.match(await diffOf(run(1), run(2)), /rate\(\)[^]*encode.*\n.*equal but for the time/);
+});
+
+Deno.test("a call that corrupts a field and returns nothing comes first, with that field", async () => {
+  for (const rest of ["", ", log=[1, …(len 40)]"]) {
+    const run = (
+      left: number,
+    ): Spec[] => [drain(5000, 900, 4100, rest), drain(4100, 77, left, rest), {
+      fn: "Tank.level",
+      r: `${left}`,
+      entry: { s: `Tank(litres=${left}${rest})` },
+    }];
+    const text = await diffOf(run(4023), run(4177));
+    assert.match(text, /first\n Tank.drain\(self=Tank\(litres=4100.*by=77\)/);
+    assert.match(
+      text,
+      /A → None; self.litres: 4100 → 4023\n {2}B → None; self.litres: 4100 → 4177/,
+    );
+    assert.match(text, /Tank.level\(\).*\n.*another receiver: Tank\(litres=4023.* against/);
+    assert.equal(text.includes("alike as far as recorded"), rest !== "");
+  }
+});
+
+Deno.test("arguments that were cut or unread are never called equal", async () => {
+  const run = (a: string, r: string) => [{ fn: "read", a, r }];
+  for (const a of ["<socket>", "[1, …(len 11)]", "0x7ffd1234abcd", "File(fd=<not captured>)"]) {
+    assert.doesNotMatch(await diffOf(run(a, "1"), run(a, "2")), /equal/i);
+    assert.match(await diffOf(run(a, "1"), run(a, "1")), /only as far as recorded/);
+  }
+  for (const a of ["'<b>'", "vector<int>{1}", "<<1, 2>>"]) {
+    assert.match(await diffOf(run(a, "1"), run(a, "2")), /EQUAL ARGUMENTS/);
+  }
+});
+
+Deno.test("a new call is put under the caller that made it, however far up they differ", async () => {
+  const leaf = { fn: "leaf", a: "1", r: "" };
+  for (const between of [false, true]) {
+    const run = (skipped: string): Spec[] =>
+      [..."abc"].map((s) => {
+        const calls = s === skipped ? [] : [leaf];
+        return {
+          fn: "outer",
+          a: s,
+          id: s + skipped,
+          r: "",
+          calls: between ? [{ fn: "mid", r: "", calls }] : calls,
+        };
+      });
+    const { text, parent } = await withTraceFile(
+      [...recordsOf(run("b"), "a"), exec(), ...recordsOf(run(""), "b"), exec()],
+      async (path) => {
+        const { text } = await ok("trace_diff", { path });
+        const [, id] = /B only: leaf\(1\) .*id=(\S+)\]/.exec(text)!;
+        return { text, parent: (await ok("call_tree", { path, call_id: id })).text };
+      },
+    );
+    assert.match(between ? parent : text, /outer\(b\)/);
+  }
+});
+
+Deno.test("the first differences can be asked for within tests, as real calls", () => {
+  const run = (tag: string, r: string) =>
+    JSON.parse(
+      JSON.stringify([
+        ...testOf("one", [{ fn: "noise", r }]),
+        ...testOf("two", [{ fn: "rate", r }]),
+      ]).replace(/"(id|pa|te)":"/g, `$&${tag}`),
+    );
+  return withTraceFile(
+    [...run("a", "1"), exec(), ...run("b", "2"), exec()],
+    (path) =>
+      withTrace(path, undefined, async (trace) => {
+        const [one, other] = [1, 2].map((run) => ({ trace, span: trace.span(run) }));
+        const found = await firstDifferences([one, other], ["two"]);
+        assert.deepEqual(
+          found.map(({ calls, likeness }) => [
+            likeness,
+            ...calls.map((call) => trace.entryOf(call).id),
+          ]),
+          [["equal", "atwo-2", "btwo-2"]],
+        );
+        assert.equal(trace.testOf(found[0].calls[1])?.name, "two");
+      }),
+  );
 });

@@ -17,7 +17,15 @@ Deno.test("a record has every field of the interface", () =>
     }]),
     async (path) => {
       const page = await ok("read_trace", { path: dirname(path) });
-      const common = { cpu: null, thread: "1.1", file: "app.py", line: 3 };
+      const common = {
+        cpu: null,
+        thread: "1.1",
+        file: "app.py",
+        line: 3,
+        receiver: null,
+        test: null,
+        call_line: null,
+      };
       assert.deepEqual(page.records, [{
         ...common,
         index: 0,
@@ -31,10 +39,15 @@ Deno.test("a record has every field of the interface", () =>
         duration: 0.000002,
         parent_id: "p-1",
         params: ["n"],
+        values: [{ name: "n", value: "2" }, { name: "tax", value: "0.2" }],
+        changed: {},
+        yielded: null,
+        exit_line: null,
       }]);
       assert.deepEqual(page.in_flight, [{
         ...common,
         name: "main",
+        values: [],
         call_id: "p-1",
         started: "2026-01-01T00:00:00.000000Z",
         args: "",
@@ -68,7 +81,7 @@ Deno.test("a torn last line is malformed until the rest of it arrives", () => {
 Deno.test("every reader refuses a missing trace and explains an empty one", () =>
   withTraceFile("", async (path) => {
     for (const { name } of traceOperations) {
-      const other = name === "trace_diff" ? { other: path } : {};
+      const other = { trace_diff: { other: path }, value_origin: { value: "1" } }[name];
       await refused(name, { path: `${path}.none`, ...other }, /Trace not found/);
       assert.match(JSON.stringify(await ok(name, { path, ...other })), /no wrapped code ran/, name);
     }
@@ -213,7 +226,7 @@ Deno.test("recorded escape sequences do nothing in tables and text replies", () 
     recordsOf([{ fn: "f\x1b", a: "\x1b[2J", x: "E: \x07\u009b", file: "\x1b.py" }]),
     async (path) => {
       for (const { name, cli } of traceOperations.filter(({ name }) => name !== "trace_diff")) {
-        const reply = await ok(name, { path });
+        const reply = await ok(name, name === "value_origin" ? { path, value: "E" } : { path });
         const text: string = reply.text ?? cli.render!(reply);
         assert.match(text, /f\\x1b/, name);
         assert.doesNotMatch(text.replaceAll("\n", ""), /\p{Cc}/u, name);

@@ -65,7 +65,10 @@ Deno.test("every reader tells of both limits and of malformed lines", () =>
     [...recordsOf(additions(2)), counted("p", 7, true), "oops", { p: "limit", pr: "p", bytes: 99 }],
     async (path) => {
       for (const { name } of traceOperations) {
-        const reply = await ok(name, name === "trace_diff" ? { path, other: path } : { path });
+        const reply = await ok(name, {
+          path,
+          ...{ trace_diff: { other: path }, value_origin: { value: "1" } }[name],
+        });
         for (
           const gap of [/OUROBOROS_MAX_BYTES=99/, /7 calls counted but not/, /1 malformed line/]
         ) {

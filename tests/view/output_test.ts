@@ -8,7 +8,7 @@ import { additions, recordsOf, textOf, withTraceFile } from "../trace/traces.ts"
 const records = recordsOf(additions(2));
 const WRITERS: [string, object][] = [["trace_report", {}], ["trace_export", { format: "chrome" }]];
 
-Deno.test("an output never replaces a trace, by any name", () =>
+Deno.test("an output replaces only its own kind, and never a trace by any name", () =>
   withTraceFile(["a first line that is no record", ...records], async (path) => {
     const folder = dirname(path), before = Deno.readTextFileSync(path);
     Deno.symlinkSync(path, join(folder, "link"));
@@ -19,8 +19,15 @@ Deno.test("an output never replaces a trace, by any name", () =>
       }
       await refused(name, { ...input, path, output: folder }, /not a regular file/);
       await refused(name, { ...input, path, output: join(path, "below") }, /Cannot write/);
-      await ok(name, { ...input, path, output: join(folder, "new/out") });
+      const own = { ...input, path, output: join(folder, "new", name) };
+      await ok(name, own);
+      await ok(name, own);
+      Deno.writeTextFileSync(join(folder, "m.py"), "x = 1\n");
+      await refused(name, { ...own, output: join(folder, "m.py") }, /is not an earlier/);
+      assert.equal(Deno.readTextFileSync(join(folder, "m.py")), "x = 1\n");
     }
+    const page = join(folder, "new/trace_report");
+    await refused("trace_export", { path, format: "otlp", output: page }, /not an earlier otlp/);
     assert.equal(Deno.readTextFileSync(path), before);
   }));
 

@@ -1,10 +1,11 @@
 import { printable } from "../../system/printable.ts";
-import { groupBy } from "../../trace/query/lists.ts";
-import { type CallPrinter, showName } from "../call_text.ts";
-import { byText, type Tally } from "../../trace/query/tally.ts";
+import { type CallPrinter, FULL_WIDTH, showName } from "../call_text.ts";
+import { byText, Tally } from "../../trace/query/tally.ts";
 import { plural } from "../../system/phrases.ts";
 import type { Span, Trace } from "../../trace/index/trace.ts";
 import { pickSamples, type Sample, type Samples } from "./sampler.ts";
+import { passingTestFunctions } from "./tests.ts";
+import { isPartlyUnread } from "../../trace/index/unread.ts";
 import type { Section } from "./section.ts";
 
 /** Once every function has shown its variety, room goes to the samples that stand for most calls. */
@@ -29,13 +30,15 @@ export class Functions {
   private constructor(
     tallies: Tally[],
     picked: Map<Tally, Samples>,
-    readonly spell: CallPrinter,
+    readonly printer: CallPrinter,
     most: number,
+    /** How many functions are left out for being the own functions of passing tests. */
+    readonly passing: number,
   ) {
     this.called = tallies.filter((tally) => tally.calls > 0)
       .sort((one, other) => other.calls - one.calls);
     const candidates = [...picked].sort(([one], [other]) => one.calls - other.calls)
-      .filter(([, { ranked }]) => !spell.trace.definitionOf(ranked[0]).minimal)
+      .filter(([, { ranked }]) => !printer.trace.definitionOf(ranked[0]).minimal)
       .flatMap(([tally, { ranked, telling, varied }]) =>
         ranked.slice(0, most).map((sample, round) => ({
           tally,
@@ -56,15 +59,20 @@ export class Functions {
   static async find(
     trace: Trace,
     span: Span,
-    tallies: Tally[],
-    spell: CallPrinter,
+    all: Tally[],
+    printer: CallPrinter,
     most: number,
   ): Promise<Functions> {
+    const passing = await passingTestFunctions(trace, span);
+    const tallies = all.map((tally, number) =>
+      passing.has(number) ? new Tally(tally.traced) : tally
+    );
     const functions = new Functions(
       tallies,
       await pickSamples(trace, span, tallies, most),
-      spell,
+      printer,
       most,
+      passing.size,
     );
     await functions.#numberCalls(trace, span);
     return functions;
@@ -76,20 +84,21 @@ export class Functions {
     if (counts + samples === 0) {
       return { lines: [], stub: `${plural(this.called.length, "function")} (trace_stats)` };
     }
-    const sampled = groupBy(this.samples.slice(0, samples), (chosen) => chosen.tally);
+    const sampled = Map.groupBy(this.samples.slice(0, samples), (chosen) => chosen.tally);
     const shown = [...new Set([...this.called.slice(0, counts), ...sampled.keys()])]
       .sort(({ traced: one }, { traced: other }) =>
         byText(one.file, other.file) || (one.line ?? 0) - (other.line ?? 0) ||
         one.number - other.number
       );
     const isAll = shown.length === this.called.length;
+    const but = this.passing > 0 ? `, but for ${plural(this.passing, "passing test")}` : "";
     const lines = [
-      `CALLS of ${isAll ? "every function that ran" : "functions"}: name ×count` +
+      `CALLS of ${isAll ? "every function that ran" : "functions"}${but}: name ×count` +
       (samples > 0 ? ", then #nth call (arguments) → result" : ""),
     ];
     if (isTerse) lines.push("(.b after A.a is A.b; * passed the per-function limit)");
     let covered = 0;
-    for (const [file, tallies] of groupBy(shown, (tally) => tally.traced.file)) {
+    for (const [file, tallies] of Map.groupBy(shown, (tally) => tally.traced.file)) {
       const bare = showCounts(tallies.filter((tally) => !sampled.has(tally)), isTerse);
       if (file !== null || bare) {
         lines.push(`${file === null ? "" : `${printable(file)}:`} ${bare}`.trimEnd());
@@ -109,6 +118,9 @@ export class Functions {
         }
       }
     }
+    if (lines.some((line) => line.includes(" ≈("))) {
+      lines.splice(1, 0, "(≈ alike as far as recorded: part was cut or unread, and may differ)");
+    }
     if (!isAll) {
       const [rest, most] = [this.called.length - shown.length, this.called[counts].calls];
       lines.push(`… ${plural(rest, "more function")}, none over ×${most}: trace_stats file=PATH`);
@@ -123,9 +135,15 @@ export class Functions {
   }
 
   #showSample(tally: Tally, sample: Sample, width: number): string {
-    const values = this.spell.arguments(sample, width) + this.spell.ending(sample, width);
+    const { printer } = this;
+    // What a call changed says enough of its receiver.
+    const receiver = printer.effects(sample, width).length === 0;
+    sample.isUnsure ??= sample.times > 1 &&
+      isPartlyUnread(printer.arguments(sample, FULL_WIDTH, { receiver: true }));
+    const values = (sample.isUnsure ? "≈" : "") + printer.arguments(sample, width, { receiver }) +
+      printer.outcome(sample, width);
     if (tally.calls === 1) return values;
-    if (sample.times === tally.calls) return `always ${values}`;
+    if (sample.times === tally.calls) return `${sample.isUnsure ? "each" : "always"} ${values}`;
     const ordinals = sample.entries.map((entry) => this.#ordinals.get(entry)!)
       .sort((one, other) => one - other);
     // A part of a list of places would read as all of it, so only its ends are given.
@@ -141,7 +159,7 @@ export class Functions {
   async #numberCalls(trace: Trace, span: Span): Promise<void> {
     const marks: ({ entries: number[]; before: number[] } | undefined)[] = trace.functions
       .map(() => undefined);
-    for (const [tally, chosen] of groupBy(this.samples, (one) => one.tally)) {
+    for (const [tally, chosen] of Map.groupBy(this.samples, (one) => one.tally)) {
       const entries = chosen.flatMap((one) => one.sample.entries).sort((a, b) => a - b);
       marks[tally.traced.number] = { entries, before: new Array(entries.length + 1).fill(0) };
     }

@@ -8,6 +8,7 @@ import { shapeOf } from "./shape.ts";
 
 /** How many different calls are remembered in all, and of one function. */
 const [MOST_REMEMBERED, MOST_OF_ONE] = [60_000, 1500];
+const EFFECTS = [Field.ch, Field.cf, Field.y, Field.w];
 const MOST_SHAPES = 16;
 /** How many calls are taken at even steps through a function's calls. */
 const SPREAD = 8;
@@ -22,6 +23,8 @@ export interface Sample extends CallRef {
   times: number;
   /** The entries of the first few of them. */
   entries: number[];
+  /** They are alike only as far as their arguments were recorded. */
+  isUnsure?: boolean;
 }
 
 /** The samples of one function. */
@@ -52,11 +55,13 @@ export async function pickSamples(
     if (sampler === undefined) return;
     let line = trace.lines.at(call.entry);
     let values = line.hash(Field.k, line.hash(Field.a, call.definition + 1) + 1);
+    values = line.hash(Field.s, values + 1);
     const argumentShape = shapeOf(line, Field.a) ^ shapeOf(line, Field.k) >> 1;
     let outcomeShape = -1;
     if (call.exit >= 0) {
       line = trace.lines.at(call.exit);
       values = line.hash(Field.x, line.hash(Field.r, values + 1) + 1);
+      for (const field of call.hasState ? EFFECTS : []) values = line.hash(field, values + 1);
       outcomeShape = call.outcome === "result" ? shapeOf(line, Field.r) : -2;
     }
     sampler.add(call, values, argumentShape, outcomeShape);

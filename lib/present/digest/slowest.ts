@@ -43,7 +43,7 @@ export async function findSlowest(trace: Trace, span: Span, tallies: Tally[]): P
 /** Shows the first `amount` slow calls. */
 export function renderSlowest(
   slowest: SlowCall[],
-  spell: CallPrinter,
+  printer: CallPrinter,
   amount: number,
   width: number,
 ): Section {
@@ -53,7 +53,7 @@ export function renderSlowest(
     .sort((one, other) => other.call.duration - one.call.duration)
     .map(({ call, own }) => {
       const share = own < call.duration * 0.9 ? ` (own ${showDuration(own)})` : "";
-      return ` ${showDuration(call.duration)}${share} ${spell.invocation(call, width)}`;
+      return ` ${showDuration(call.duration)}${share} ${printer.invocation(call, width)}`;
     });
   return { lines: ["SLOWEST (more: read_trace min_duration=SECONDS)", ...lines] };
 }

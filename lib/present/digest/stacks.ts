@@ -1,11 +1,13 @@
 import { printable } from "../../system/printable.ts";
 import { BestCalls } from "../../trace/query/best.ts";
 import type { Call } from "../../trace/index/call.ts";
+import { lineReached, type NamedValues, stepsOf } from "../../trace/index/details.ts";
 import { KeyMap } from "../../trace/index/lineage.ts";
-import { groupBy, interleave } from "../../trace/query/lists.ts";
+import { interleave } from "../../trace/query/lists.ts";
+import { showNamed } from "../call_phrases.ts";
 import type { CallPrinter } from "../call_text.ts";
 import { clip, plural } from "../../system/phrases.ts";
-import { isIn, type Span, type Trace } from "../../trace/index/trace.ts";
+import { holds, type Span, type Trace } from "../../trace/index/trace.ts";
 import type { Section } from "./section.ts";
 
 /** So many of the newest calls in flight, and of the oldest, are arranged into stacks. */
@@ -19,6 +21,7 @@ interface Frame {
   finished: number;
   lastFinished?: Call;
   isCaller: boolean;
+  reached?: { line?: number; locals: NamedValues };
   /** Its place in the order in which frames are given room. */
   rank: number;
 }
@@ -34,9 +37,9 @@ export class Stacks {
   private constructor(
     readonly count: number,
     readonly stacks: Frame[][],
-    readonly spell: CallPrinter,
+    readonly printer: CallPrinter,
   ) {
-    const alike = [...groupBy(stacks, (stack) => stack[0].call.definition).values()];
+    const alike = [...Map.groupBy(stacks, (stack) => stack[0].call.definition).values()];
     const leading = new Set(alike.flatMap((group) => group.slice(0, 2)));
     const telling = interleave([...leading].map(tellingFrames));
     const all = new Set([...telling, ...interleave(stacks)]);
@@ -45,11 +48,11 @@ export class Stacks {
     this.distinct = telling.length;
   }
 
-  static async find(trace: Trace, span: Span, spell: CallPrinter): Promise<Stacks> {
+  static async find(trace: Trace, span: Span, printer: CallPrinter): Promise<Stacks> {
     const [newest, oldest] = [new BestCalls(MOST_FRAMES), new BestCalls(MOST_FRAMES)];
     let count = 0;
     await trace.eachInFlight((call) => {
-      if (!isIn(span, call.entry)) return;
+      if (!holds(span, call)) return;
       count++;
       newest.offer(call, call.entry);
       oldest.offer(call, -call.entry);
@@ -84,7 +87,7 @@ export class Stacks {
       }
       stacks.push(stack);
     }
-    return new Stacks(count, stacks, spell);
+    return new Stacks(count, stacks, printer);
   }
 
   render(amount: number, width: number): Section {
@@ -94,22 +97,22 @@ export class Stacks {
     for (const stack of this.stacks) {
       if (stack[0].rank >= amount) continue;
       const { call: outermost } = stack[stack.length - 1];
-      const thread = printable(clip(this.spell.trace.entryOf(outermost).thread, 60)) || "unknown";
-      const caller = printable(clip(this.spell.trace.entryOf(outermost).parentId, 60));
+      const thread = printable(clip(this.printer.trace.entryOf(outermost).thread, 60)) || "unknown";
+      const caller = printable(clip(this.printer.trace.entryOf(outermost).parentId, 60));
       lines.push(`thread ${thread}${caller ? `, under id=${caller}` : ""}:`);
       const busiest = stack.reduce((most, frame) => frame.finished > most.finished ? frame : most);
       let hidden = 0;
-      for (const frame of [...stack].reverse()) {
+      for (const [at, frame] of [...stack.entries()].reverse()) {
         if (frame.rank >= amount) {
           hidden++;
           continue;
         }
         if (hidden > 0) lines.push(` … ${plural(hidden, "call")}`);
         hidden = 0;
-        lines.push(` ${this.spell.invocation(frame.call, width)}${this.spell.tag(frame.call)}`);
+        lines.push(...this.#showFrame(frame, stack[at - 1], width));
         // What a stuck call did last tells a loop from a wait.
         if (frame.lastFinished && amount > 1 && (!frame.isCaller || frame === busiest)) {
-          const last = this.spell.call(frame.lastFinished, width);
+          const last = this.printer.call(frame.lastFinished, width);
           lines.push(`   last of ${plural(frame.finished, "recorded call")} it finished: ${last}`);
         }
       }
@@ -122,11 +125,26 @@ export class Stacks {
     }
     return { lines };
   }
+
+  /** A call, at the line that it had reached: that of its own last record, or of its callee's call. */
+  #showFrame(frame: Frame, callee: Frame | undefined, width: number): string[] {
+    const { printer } = this, { call } = frame;
+    frame.reached ??= {
+      line: callee && printer.state(callee.call).callLine || lineReached(printer.trace, call),
+      locals: [...new Map(stepsOf(printer.trace, call).steps.flatMap(({ values }) => values))],
+    };
+    const { line, locals } = frame.reached;
+    const tag = printer.tagAt(call, line, line ? "at" : "");
+    return [
+      ` ${printer.invocation(call, width, { receiver: !callee })}${tag}`,
+      ...locals.length > 0 ? [`   locals: ${showNamed(locals, width)}`] : [],
+    ];
+  }
 }
 
 /** The frames that say most, innermost first: the first few of each function, and the root. */
 function tellingFrames(stack: Frame[]): Frame[] {
-  const byFunction = [...groupBy(stack, (frame) => frame.call.definition).values()];
+  const byFunction = [...Map.groupBy(stack, (frame) => frame.call.definition).values()];
   const kept = new Set(byFunction.flatMap((frames) => [
     ...frames.slice(0, RECURSION_SHOWN - 1),
     frames[frames.length - 1],

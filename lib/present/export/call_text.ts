@@ -1,8 +1,6 @@
-import { namedArguments } from "../../trace/index/arguments.ts";
+import { argumentsOf, byParameter } from "../../trace/index/arguments.ts";
 import type { Call } from "../../trace/index/call.ts";
 import type { EntryText, Trace } from "../../trace/index/trace.ts";
-
-const KEYWORD = /^[\p{L}\p{N}_$*]+(?==)/u;
 
 /** The text of a call, as other tools take it. */
 export interface CallText extends EntryText {
@@ -15,21 +13,15 @@ export interface CallText extends EntryText {
 /** Reads a call's text from the trace. */
 export function textOfCall(trace: Trace, call: Call): CallText {
   const entry = trace.entryOf(call);
-  const { params } = trace.definitionOf(call);
-  const taken = new Set<string>();
-  const named = namedArguments(entry, params).map((text, position): [string, string] => {
-    const param = params?.[position];
-    const name = param && text.startsWith(`${param}=`) ? param : KEYWORD.exec(text)?.[0];
-    // Names become keys, and a function may have several parameters called `_`.
-    if (name === undefined || taken.has(name)) return [`#${position + 1}`, text];
-    taken.add(name);
-    return [name, text.slice(name.length + 1)];
-  });
+  const taken = new Set<string | null>([null]);
+  const named = byParameter(argumentsOf(entry, trace.definitionOf(call).params))
+    .map(({ name, value }, position): [string, string] => {
+      // Names become keys, and a function may have several parameters called `_`.
+      const key = taken.has(name) ? `#${position + 1}` : name!;
+      taken.add(name);
+      return [key, value];
+    });
   return Object.assign(entry, { named, outcome: trace.outcomeOf(call) });
 }
 
-/** Splits `Type: message`. */
-export function splitException(text: string): [type: string, message: string] {
-  const colon = text.indexOf(": ");
-  return colon < 0 ? [text, ""] : [text.slice(0, colon), text.slice(colon + 2)];
-}
+export { splitFailure as splitException } from "../../trace/index/failures.ts";

@@ -21,6 +21,7 @@ export interface ExportRequest {
   batch_size: number;
   retry_for: number;
   run?: RunChoice;
+  test?: string;
 }
 
 /** What was exported. */
@@ -56,8 +57,8 @@ export function exportTrace(
     ? undefined
     : new Collector(endpoint, request.header ?? [], request.retry_for);
   return withTrace(path, signal, async (trace) => {
-    const output = request.output && checkOutput(request.output, trace.path);
-    const span = trace.span(request.run);
+    const output = request.output && checkOutput(request.output, trace.path, format);
+    const span = trace.span(request.run, request.test);
     const forest = await Forest.of(trace, span);
     const timeline = await Timeline.of(trace, forest);
     const notes = describeGaps(trace, span);

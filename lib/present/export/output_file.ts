@@ -6,27 +6,44 @@ import { readAt } from "../../trace/scan/file.ts";
 
 const INTERRUPTS: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM"];
 
-/** The real path that an output may be written to. It refuses to replace a trace. */
-export function checkOutput(given: string, tracePath: string): string {
+/** How each kind of output begins, in this release and earlier ones. */
+const BEGINNINGS = {
+  report: /^<!doctype html>[^]*<title>Ouroboros report/,
+  chrome: /^\{"traceEvents":/,
+  otlp: /^\{"resourceSpans":/,
+};
+
+/** The real path that an output may be written to. It replaces only an empty file or its own kind. */
+export function checkOutput(
+  given: string,
+  tracePath: string,
+  kind: keyof typeof BEGINNINGS,
+): string {
   const path = ifPresent(() => Deno.realPathSync(given)) ?? resolve(given);
   const old = ifPresent(() => Deno.statSync(path));
   if (old === undefined) return path;
   if (!old.isFile) throw new Refusal(`${given} is not a regular file. Name a file as output.`);
-  if (path === Deno.realPathSync(tracePath) || beginsAsTrace(path)) {
+  const head = headOf(path);
+  if (path === Deno.realPathSync(tracePath) || /^\s*\{\s*"p"\s*:/.test(head)) {
     throw new Refusal(`${given} is a trace, and would be lost. Name another file as output.`);
   }
-  return path;
+  if (old.size === 0 || BEGINNINGS[kind].test(head)) return path;
+  throw new Refusal(
+    `${given} is not an earlier ${
+      kind === "report" ? kind : `${kind} export`
+    }, and would be lost. ` +
+      "Name another file as output, or remove this one first.",
+  );
 }
 
-function beginsAsTrace(path: string): boolean {
+function headOf(path: string): string {
   const file = Deno.openSync(path);
-  const head = new Uint8Array(32);
+  const head = new Uint8Array(2048);
   try {
-    readAt(file, head, 0);
+    return new TextDecoder().decode(head.subarray(0, readAt(file, head, 0)));
   } finally {
     file.close();
   }
-  return /^\s*\{\s*"p"\s*:/.test(new TextDecoder().decode(head));
 }
 
 /** Writes the parts to a file, all of them or, on an error or Ctrl-C, none. Gives its size. */

@@ -5,6 +5,7 @@ import type { Call } from "../../trace/index/call.ts";
 import { type Filters, select } from "../../trace/query/filter.ts";
 import { describeGaps } from "../../trace/query/gaps.ts";
 import { traceMeantBy } from "../../trace/index/locate.ts";
+import { testsNamed } from "../../trace/index/tests.ts";
 import { withTrace } from "../../trace/index/open.ts";
 import type { Query } from "../../trace/query/read.ts";
 import { type CallRecord, callRecords } from "../../trace/query/records.ts";
@@ -123,7 +124,8 @@ class Follower {
   }
 
   async #matcher(trace: Trace): Promise<(call: Call) => boolean> {
-    const { run } = this.filters;
+    const { run, test } = this.filters;
+    if (test && testsNamed(trace.index.tests.all, test).length === 0) return () => false;
     const isAwaited = typeof run === "number" && run > trace.index.runs.length;
     const isLast = run === "last";
     const { matches } = await select(trace, {

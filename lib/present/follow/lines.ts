@@ -1,5 +1,6 @@
 import { printable } from "../../system/printable.ts";
-import { namedArguments } from "../../trace/index/arguments.ts";
+import type { CallRecord } from "../../trace/query/records.ts";
+import { showRecord } from "../call_phrases.ts";
 import { showDuration } from "../../system/phrases.ts";
 import { type FollowedCall, followTrace } from "./follow.ts";
 
@@ -18,12 +19,5 @@ export async function* followedLines(
 function readable(call: FollowedCall): string {
   const time = /\d\d:\d\d:\d\d(\.\d{3})?/.exec(call.started)?.[0] ?? call.started;
   const duration = call.duration === null ? "" : showDuration(call.duration);
-  const ending = {
-    result: call.outcome && ` → ${call.outcome}`,
-    raised: ` raised ${call.outcome}`,
-    unknown: " ended, outcome unknown",
-    in_flight: " in flight",
-  }[call.outcome_kind];
-  const invocation = `${call.name}(${namedArguments(call, call.params).join(", ")})`;
-  return printable(`${time.padEnd(12)} ${duration.padStart(7)}  ${invocation}${ending}`);
+  return `${printable(time).padEnd(12)} ${duration.padStart(7)}  ${showRecord(call as CallRecord)}`;
 }

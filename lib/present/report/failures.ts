@@ -1,8 +1,7 @@
-import { splitException } from "../export/call_text.ts";
 import { Call } from "../../trace/index/call.ts";
+import { followFailures, splitFailure } from "../../trace/index/failures.ts";
 import type { Forest } from "../../trace/index/forest.ts";
-import { pause } from "../../trace/scan/pause.ts";
-import type { Trace } from "../../trace/index/trace.ts";
+import type { Span, Trace } from "../../trace/index/trace.ts";
 
 /** Calls that failed alike: in one function, with one type of exception or in flight. */
 export interface FailureGroup {
@@ -19,36 +18,36 @@ export interface Failures {
   groups: FailureGroup[];
 }
 
-/** Finds what went wrong, telling a cause from the callers that only passed it on. */
-export async function findFailures(trace: Trace, forest: Forest): Promise<Failures> {
-  const [call, caller] = [new Call(), new Call()];
+/** Groups what went wrong by where it began. */
+export async function groupFailures(trace: Trace, span: Span, forest: Forest): Promise<Failures> {
   const failures: Failures = { raised: [], inFlight: [], groups: [] };
   const groups = new Map<string, FailureGroup & { weight: number }>();
-  const passesOn = new Uint8Array(forest.size);
-  const final = forest.byExit.at(-1);
-  const fatal = final === undefined ? "" : trace.outcomeOf(forest.at(final));
-  for (let row = forest.size - 1; row >= 0; row--) {
-    const { outcome, definition } = forest.at(row, call);
-    if (outcome !== "raised" && outcome !== "in_flight") continue;
-    const list = outcome === "raised" ? failures.raised : failures.inFlight;
-    if (list.push(row) % 1024 === 0) await pause(trace.signal);
-    const exception = trace.outcomeOf(call);
-    const parent = forest.parents[row];
-    if (parent >= 0 && forest.at(parent, caller).outcome === outcome) {
-      passesOn[parent] ||= Number(trace.outcomeOf(caller) === exception);
-    }
-    if (passesOn[row]) continue;
-    const key = `${definition} ${outcome} ${splitException(exception)[0]}`;
+  const note = (call: Call, type: string): FailureGroup & { weight: number } => {
+    const key = `${call.definition} ${type}`, row = forest.rowOf(call);
     const group = groups.get(key) ?? { first: row, last: row, count: 0, weight: 0 };
-    group.first = row;
-    group.count++;
-    if (row === group.last) {
-      group.weight = outcome === "in_flight" ? 1 : exception === fatal ? 2 : 0;
-    }
+    [group.first, group.last] = [Math.min(group.first, row), Math.max(group.last, row)];
     groups.set(key, group);
+    return group;
+  };
+  const call = new Call();
+  for (let row = 0; row < forest.size; row++) {
+    if (forest.at(row, call).outcome === "raised" && !call.isSkip) failures.raised.push(row);
+    if (call.outcome === "in_flight") failures.inFlight.push(row);
   }
-  failures.raised.reverse();
-  failures.inFlight.reverse();
+  const callers = new Set(failures.inFlight.map((row) => forest.parents[row]));
+  for (const row of failures.inFlight.filter((row) => !callers.has(row))) {
+    Object.assign(note(forest.at(row, call), "in flight"), { weight: 1 }).count++;
+  }
+  const lastExit = forest.byExit.length > 0 ? forest.at(forest.byExit.at(-1)!).exit : -1;
+  await followFailures(trace, span, {
+    began({ origin, text }) {
+      note(origin, splitFailure(text)[0]).count++;
+      return false;
+    },
+    escaped({ origin, text, escaped }) {
+      if (escaped === lastExit) note(origin, splitFailure(text)[0]).weight = 2;
+    },
+  });
   // After what ended the run and what never ended, what is rare says more than what is routine.
   failures.groups = [...groups.values()].sort((one, other) =>
     other.weight - one.weight || one.count - other.count || other.last - one.last

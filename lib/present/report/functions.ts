@@ -6,15 +6,15 @@ import {
   notWrapped,
   type SourceFunction,
 } from "../../trace/query/coverage.ts";
-import { hitSizeLimit } from "../../trace/query/gaps.ts";
+import { isIncomplete } from "../../trace/query/gaps.ts";
 import { tallyCalls } from "../../trace/query/tally.ts";
 import type { Span, Trace } from "../../trace/index/trace.ts";
+import { showPlace } from "../call_phrases.ts";
 import type { FunctionRow, Place } from "./data.ts";
 
 /** A function's name and place, as the page shows them. */
 export function placeOf({ name, file, line }: SourceFunction): Place {
-  const place = file === null ? "" : line === null ? file : `${file}:${line}`;
-  return { name: printable(name) || "(unnamed)", place: printable(place) };
+  return { name: printable(name) || "(unnamed)", place: showPlace({ file, line }) };
 }
 
 /** The function table: the called, most often first, then the never called and the not wrapped. */
@@ -40,7 +40,7 @@ export async function gatherFunctions(
   const never = await neverCalled(trace, span, files);
   const unwrapped = notWrapped(trace, span, files)
     .map((one) => idle(one, null, `not wrapped: ${one.reason}`));
-  const doubt = hitSizeLimit(trace, span) ? " One may have run after recording stopped." : "";
+  const doubt = isIncomplete(trace, span) ? " One may have run in the part that is missing." : "";
   return {
     rows: [...called, ...never.map((one) => idle(one, 0, "never called")), ...unwrapped],
     neverCalled: files.some(({ wrapped }) => wrapped.length > 0) ? never.length : null,

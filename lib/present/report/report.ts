@@ -15,7 +15,7 @@ import type { Span, Trace } from "../../trace/index/trace.ts";
 import { gatherCalls } from "./calls.ts";
 import { chooseCalls } from "./choose.ts";
 import type { ReportData, RunSummary } from "./data.ts";
-import { type Failures, findFailures } from "./failures.ts";
+import { type Failures, groupFailures } from "./failures.ts";
 import { gatherFunctions } from "./functions.ts";
 import { pageOf } from "./html.ts";
 import { layTracks } from "./tracks.ts";
@@ -40,16 +40,16 @@ export interface Reported {
 export function writeReport(
   path: string,
   given: string,
-  { run, sources }: Pick<CoverageQuery, "run" | "sources">,
+  { run, test, sources }: Omit<CoverageQuery, "file">,
   signal: AbortSignal | undefined,
 ): Promise<Reported> {
   return withTrace(path, signal, async (trace) => {
-    const output = checkOutput(given, trace.path);
-    const span = trace.span(run);
+    const output = checkOutput(given, trace.path, "report");
+    const span = trace.span(run, test);
     const functions = await gatherFunctions(trace, span, sources);
     const forest = await Forest.of(trace, span);
     const timeline = await Timeline.of(trace, forest);
-    const failures = await findFailures(trace, forest);
+    const failures = await groupFailures(trace, span, forest);
     const runs = runsOf(trace, span);
     const counts = { calls: forest.size, raised: failures.raised.length };
     const [inFlight, malformed] = [failures.inFlight.length, trace.malformed];

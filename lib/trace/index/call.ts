@@ -100,7 +100,7 @@ export class Call {
     const flags = this.#words[this.#at * 2 + 15];
     return (flags & (Flag.skip | 3)) === 2 || (flags & Flag.returnedFailure) !== 0;
   }
-  /** Whether it has a receiver, changed something or yielded. */
+  /** Whether it has a receiver, a change, a yield, a watch or locals. */
   get hasState(): boolean {
     return (this.#words[this.#at * 2 + 15] & Flag.hasState) !== 0;
   }

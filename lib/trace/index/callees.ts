@@ -1,4 +1,5 @@
 import type { Call } from "./call.ts";
+import { stateOf, valuesOf } from "./details.ts";
 import type { Trace } from "./trace.ts";
 
 /** Up to this many calls of one function by one caller are listed, if they differ. */
@@ -8,15 +9,15 @@ const MOST_UNFOLDED = 5;
 export interface Folded {
   call: Call;
   folded: number;
-  foldedRaised: number;
+  foldedFailed: number;
 }
 
 interface Repeats {
   count: number;
-  raised: number;
+  failed: number;
   earliest: Call[];
   last: Call;
-  firstRaised?: Call;
+  firstFailed?: Call;
   inFlight?: Call;
 }
 
@@ -33,39 +34,40 @@ export class Callees {
     const { number } = this.trace.functionOf(call);
     let repeats = this.#byFunction.get(number);
     if (repeats === undefined) {
-      const isTroubled = call.outcome !== "result";
+      const isTroubled = call.outcome !== "result" || call.hasFailed;
       if (this.#byFunction.size >= this.most * (isTroubled ? 2 : 1)) return;
-      repeats = { count: 0, raised: 0, earliest: [], last: call.copy() };
+      repeats = { count: 0, failed: 0, earliest: [], last: call.copy() };
       this.#byFunction.set(number, repeats);
     }
     if (repeats.count++ < MOST_UNFOLDED) repeats.earliest.push(call.copy());
     if (call.entry > repeats.last.entry) repeats.last.assign(call);
-    if (call.outcome === "raised" && repeats.raised++ === 0) repeats.firstRaised = call.copy();
+    if (call.hasFailed && repeats.failed++ === 0) repeats.firstFailed = call.copy();
     if (call.outcome === "in_flight") repeats.inFlight ??= call.copy();
   }
 
-  /** In order of start. Of many repeats: the first, the last, one that raised, one in flight. */
+  /** In order of start. Of many repeats: the first, the last, one that failed, one in flight. */
   fold(): Folded[] {
     const byStart = (one: Call, other: Call): number => one.entry - other.entry;
     return [...this.#byFunction.values()].flatMap((repeats) => {
-      const { count, raised, earliest, last, firstRaised, inFlight } = repeats;
+      const { count, failed, earliest, last, firstFailed, inFlight } = repeats;
       const [first] = earliest.sort(byStart);
       const chosen = count <= MOST_UNFOLDED ? earliest : [first, last];
       const isSame = count > 2 &&
         chosen.every((call) => this.#textOf(call) === this.#textOf(first));
-      const kept = [...(isSame ? [first] : chosen), firstRaised ?? first, inFlight ?? first];
+      const kept = [...(isSame ? [first] : chosen), firstFailed ?? first, inFlight ?? first];
       const calls = [...new Map(kept.map((call) => [call.entry, call])).values()];
-      const shownRaised = calls.filter((call) => call.outcome === "raised").length;
+      const shownFailed = calls.filter((call) => call.hasFailed).length;
       return calls.map((call, at) => ({
         call,
         folded: at === 0 ? count - calls.length : 0,
-        foldedRaised: at === 0 ? raised - shownRaised : 0,
+        foldedFailed: at === 0 ? failed - shownFailed : 0,
       }));
     }).sort((one, other) => byStart(one.call, other.call));
   }
 
   #textOf(call: Call): string {
     const { args, kwargs } = this.trace.entryOf(call);
-    return JSON.stringify([args, kwargs, call.outcome, this.trace.outcomeOf(call)]);
+    const state = call.hasState && valuesOf(stateOf(this.trace, call));
+    return JSON.stringify([args, kwargs, call.outcome, this.trace.outcomeOf(call), state]);
   }
 }

@@ -47,12 +47,29 @@ export function stateOf(trace: Trace, call: Pick<Call, "entry" | "exit">): CallS
       ? {
         count: asWhole(yields.n) ?? 0,
         first: asList(yields.first).map(asText),
-        last: asString(yields.last),
+        ...typeof yields.last === "string" && { last: yields.last },
       }
       : undefined,
     locals: asNamedValues(exit.lv),
     watchedAtEntry: asNamedValues(entry.w),
     watchedAtExit: asNamedValues(exit.w),
+  };
+}
+
+/** The values of a state: those that the call found at entry, and those that it left behind. */
+export function valuesOf(state: CallState): { found: string[]; left: string[] } {
+  const { receiver, failure, changed, changedFields, yielded } = state;
+  const values = (named: NamedValues): string[] => named.map(([, value]) => value);
+  return {
+    found: [receiver ?? [], changedFields.map(([, before]) => before), values(state.watchedAtEntry)]
+      .flat(),
+    left: [
+      failure ?? [],
+      values([...changed, ...state.locals, ...state.watchedAtExit]),
+      changedFields.map(([, , after]) => after),
+      yielded?.first ?? [],
+      yielded?.last ?? [],
+    ].flat(),
   };
 }
 

@@ -9,10 +9,14 @@ export class Forest {
   /** The rows of the completed calls, in order of completion. */
   readonly byExit: number[] = [];
   readonly #table: Table;
+  readonly #entries: Float64Array;
+  readonly size: number;
 
-  private constructor(readonly size: number) {
-    this.#table = new Table(size);
-    this.parents = new Int32Array(size);
+  private constructor(entries: Float64Array) {
+    this.#entries = entries;
+    this.size = entries.length;
+    this.#table = new Table(this.size);
+    this.parents = new Int32Array(this.size);
   }
 
   static async of(trace: Trace, span: Span): Promise<Forest> {
@@ -20,11 +24,10 @@ export class Forest {
     const offsets = new Float64Array(completed.length + open.size + unending.length);
     let size = 0;
     await trace.eachCall(span, (call) => void (offsets[size++] = call.entry));
-    const entries = offsets.subarray(0, size).sort();
-    const forest = new Forest(size);
+    const forest = new Forest(offsets.subarray(0, size).sort());
     const view = new Call();
     await trace.eachCall(span, (call) => {
-      const row = positionOf(entries, call.entry);
+      const row = forest.rowOf(call);
       forest.at(row, view).assign(call);
       if (call.exit >= 0) forest.byExit.push(row);
     });
@@ -35,6 +38,11 @@ export class Forest {
   /** The call in a row. A loop passes one `view` to be moved, and so allocates nothing. */
   at(row: number, view: Call = new Call(this.#table)): Call {
     return view.moveTo(this.#table, row);
+  }
+
+  /** The row of the call that began at an offset. */
+  rowOf({ entry }: Pick<Call, "entry">): number {
+    return positionOf(this.#entries, entry);
   }
 
   /** A `Map` is several times as large and slow as this table with linear probing. */

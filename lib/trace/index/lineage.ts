@@ -1,5 +1,5 @@
 import type { Call } from "./call.ts";
-import type { Trace } from "./trace.ts";
+import type { Span, Trace } from "./trace.ts";
 
 /** How many callers of a call are looked up. */
 const MOST_CALLERS = 48;
@@ -32,6 +32,26 @@ export async function findCalls(trace: Trace, keys: Iterable<number>): Promise<M
     return found.size === wanted.entries.size;
   });
   return found;
+}
+
+/** The callers that make a call a root of a span: none, or one that is not in it. */
+export async function rootKeys(trace: Trace, span: Span): Promise<number[]> {
+  const callers = new Set(span.tests ? [] : trace.index.absentCallers);
+  if (span.tests) await trace.eachCall(span, (call) => void callers.add(call.parent));
+  if (callers.size > 0) await trace.eachCall(span, (call) => void callers.delete(call.key));
+  return [...callers.add(0)];
+}
+
+/** The calls that began at these offsets, in the same order. */
+export async function callsAt(trace: Trace, entries: number[]): Promise<Call[]> {
+  const wanted = new KeyMap<Call | null>();
+  for (const entry of entries) wanted.set(entry, null);
+  let missing = wanted.entries.size;
+  await trace.eachCall(trace.span(), (call) => {
+    if (wanted.get(call.entry) === null && missing--) wanted.set(call.entry, call.copy());
+    return missing === 0;
+  });
+  return entries.map((entry) => wanted.get(entry)!);
 }
 
 /** The callers of a call, nearest first. */

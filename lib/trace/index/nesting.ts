@@ -1,6 +1,6 @@
 import type { OpenCalls } from "./open_calls.ts";
 
-/** Finds callers in traces of the Python tool, which have no `pa`, from the order on a thread. */
+/** Finds callers in traces of the earlier tool, which have no `pa`, from the order on a thread. */
 export class Nesting {
   readonly #stacks = new Map<number, number[]>();
   readonly #byDepth = new Map<number, number[]>();

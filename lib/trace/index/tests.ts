@@ -34,6 +34,8 @@ export interface TracedTest extends Partial<Place> {
   start: number;
   /** The offsets of its `ran` records. */
   ran: number[];
+  /** How many of its calls were written, by definition. */
+  recorded: Map<number, number>;
 }
 
 const ENDINGS = ["passed", "failed", "skipped"];
@@ -44,31 +46,54 @@ export class Tests {
   /** The offsets of the `ran` records that belong to no test. */
   readonly ranOutside: number[] = [];
   readonly #byKey = new Map<number, TracedTest>();
+  /** From 1. A test may be mentioned before its `test` record, and is not in `all` until then. */
+  readonly #numbered: TracedTest[] = [];
 
   /** The number of the test whose id has this hash; 0 if there is none. */
   numberOf(key: number): number {
     return this.#byKey.get(key)?.number ?? 0;
   }
 
-  /** Takes in a `test`, `fail`, `ran` or `end` record. */
-  note(record: Parsed, offset: number): void {
-    const place = { file: asString(record.file), line: asWhole(record.line) };
-    const test = this.#byKey.get(hashText(asText(record.p === "test" ? record.pa : record.te)));
-    if (record.p === "test") {
-      const begun: TracedTest = {
-        ...place,
-        number: this.all.length + 1,
-        name: asText(record.name),
-        parent: test,
+  /** The test with this number, once its `test` record has been read. */
+  withNumber(number: number): TracedTest | undefined {
+    const test = this.#numbered[number - 1];
+    return test?.start >= 0 ? test : undefined;
+  }
+
+  /** The test whose id has this hash. It gets a number when it is first mentioned. */
+  mention(key: number): TracedTest {
+    let test = this.#byKey.get(key);
+    if (test === undefined) {
+      test = {
+        number: this.#numbered.length + 1,
+        name: "",
         subtests: [],
         outcome: "unfinished",
         failures: [],
-        start: offset,
+        start: -1,
         ran: [],
+        recorded: new Map(),
       };
-      this.all.push(begun);
-      test?.subtests.push(begun);
-      this.#byKey.set(hashText(asText(record.id)), begun);
+      this.#numbered.push(test);
+      this.#byKey.set(key, test);
+    }
+    return test;
+  }
+
+  /** Takes in a `test`, `fail`, `ran` or `end` record. */
+  note(record: Parsed, offset: number): void {
+    const place = { file: asString(record.file), line: asWhole(record.line) };
+    const id = asText(record.p === "test" ? record.pa : record.te);
+    const test = id === "" ? undefined : this.mention(hashText(id));
+    if (record.p === "test") {
+      const key = hashText(asText(record.id));
+      if (this.mention(key).start >= 0) this.#byKey.delete(key);
+      const begun = this.mention(key);
+      const parent = test && test.start >= 0 ? test : undefined;
+      this.all.push(
+        Object.assign(begun, place, { name: asText(record.name), parent, start: offset }),
+      );
+      parent?.subtests.push(begun);
     } else if (record.p === "ran") {
       (test?.ran ?? this.ranOutside).push(offset);
     } else if (record.p === "fail") {

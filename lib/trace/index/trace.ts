@@ -57,11 +57,7 @@ export class Trace {
 
   /** The chosen run or the whole trace, narrowed to the tests that `test` names, if any. */
   span(choice?: RunChoice, test?: string): Span {
-    if (test) {
-      const span = this.span(choice), tests = this.testsIn(span), named = testsNamed(tests, test);
-      if (named.length > 0) return withinTests(span, named);
-      throw new Refusal(noSuchTest(tests, test));
-    }
+    if (test) return this.narrow(this.span(choice), test);
     const { runs } = this.index;
     const whole = { start: 0, end: Infinity };
     if (choice === undefined || choice === "all") return whole;
@@ -71,6 +67,14 @@ export class Trace {
       `There is no run ${choice}: the trace holds ${plural(runs.length, "run")}. ` +
         'Give a number from 1, or "last".',
     );
+  }
+
+  /** The part of a span that is in the tests that `test` names. It refuses a name that none has. */
+  narrow(span: Span, test: string | undefined): Span {
+    if (!test) return span;
+    const tests = this.testsIn(span), named = testsNamed(tests, test);
+    if (named.length > 0) return withinTests(span, named);
+    throw new Refusal(noSuchTest(tests, test));
   }
 
   /** Names a span for a heading, as `run 2 of 3`; empty if the trace has no other run. */
@@ -92,7 +96,7 @@ export class Trace {
   }
 
   testOf(call: Pick<Call, "test">): TracedTest | undefined {
-    return this.index.tests.all[call.test - 1];
+    return this.index.tests.withNumber(call.test);
   }
 
   /** Visits the completed calls in order of completion, from position `from` on. */

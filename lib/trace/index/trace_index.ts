@@ -1,5 +1,6 @@
 import { Flag, OUTCOMES } from "./call.ts";
 import { CallLog } from "./call_log.ts";
+import { asString } from "../scan/coerce.ts";
 import { Clock } from "../scan/clock.ts";
 import { Definitions, identityOf } from "./definitions.ts";
 import { LONGEST_LINE, readAt } from "../scan/file.ts";
@@ -19,7 +20,7 @@ const [RESULT, RAISED, UNKNOWN] = (["result", "raised", "unknown"] as const)
 
 function flagsOf(line: Line): number {
   const hasState = line.has(Field.s) || line.has(Field.ch) || line.has(Field.cf) ||
-    line.has(Field.y);
+    line.has(Field.y) || line.has(Field.w) || line.has(Field.lv) || line.has(Field.e);
   return (line.isRespelled ? Flag.respelled : 0) | (line.skip ? Flag.skip : 0) |
     (line.has(Field.e) ? Flag.returnedFailure : 0) | (hasState ? Flag.hasState : 0);
 }
@@ -47,6 +48,8 @@ export interface Run {
   isRerun?: boolean;
   /** The size at which recording stopped, if it did. */
   sizeLimit?: number;
+  /** What became of records that are missing: the trace was deleted, or the disk filled. */
+  lost?: string;
 }
 
 /** The calls of one definition in one process that were past the limit on calls. */
@@ -115,6 +118,11 @@ export class TraceIndex {
     }
   }
 
+  /** Notes that records of the last run are missing, where the trace itself could not say so. */
+  noteLoss(lost: string): void {
+    (this.runs.at(-1) ?? this.#beginRun()).lost ??= lost;
+  }
+
   close(): void {
     this.completed.close();
     this.unending.close();
@@ -148,7 +156,7 @@ export class TraceIndex {
     size: number,
     signal?: AbortSignal,
   ): Promise<boolean> {
-    // The Python tool puts a command's whole output into the record that ends its run.
+    // The earlier tool puts a command's whole output into the record that ends its run.
     const endsRun = /^\{"p": ?"exec"/.test(String.fromCharCode(...buffer.subarray(0, 12)));
     for (let offset = this.consumed; offset < size; offset += buffer.length) {
       const filled = readAt(file, buffer.subarray(0, size - offset), offset);
@@ -187,7 +195,9 @@ export class TraceIndex {
     }
     const call = id === 0 ? this.unending.append() : this.open.add(key);
     call.place(key, parent === key ? 0 : parent, thread, this.#clock.read(line), offset);
-    call.describe(definition, line.cpu, line.late, this.tests.numberOf(line.hash(Field.te)));
+    const test = line.has(Field.te) ? this.tests.mention(line.hash(Field.te)) : undefined;
+    call.describe(definition, line.cpu, line.late, test?.number ?? 0);
+    test?.recorded.set(definition, (test.recorded.get(definition) ?? 0) + 1);
     call.mark(flagsOf(line));
     if (line.late) {
       const text = line.text(Field.id);
@@ -227,7 +237,7 @@ export class TraceIndex {
     } else if (record.p === "rerun") {
       (this.#running ?? this.#beginRun()).isRerun = true;
     } else if (record.p === "exec") {
-      this.#endRun(offset).exec = offset;
+      Object.assign(this.#endRun(offset), { exec: offset, lost: asString(record.lost) });
     } else if (record.p === "file") {
       (this.#running ?? this.#beginRun()).files.push(offset);
     } else if (record.p === "gap") {

@@ -1,12 +1,17 @@
 import { identityOf } from "../index/definitions.ts";
-import { describeGaps, hitSizeLimit, unrecordableFunctions } from "./gaps.ts";
+import {
+  describeGaps,
+  isIncomplete,
+  unrecordableFunctions,
+  unrecordedByDefinition,
+} from "./gaps.ts";
 import { asText } from "../scan/line.ts";
-import { groupBy } from "./lists.ts";
+import { offerNames } from "../index/names.ts";
 import { withTrace } from "../index/open.ts";
 import type { Allowance } from "./read.ts";
 import { byText, tallyCalls } from "./tally.ts";
 import { countFitting } from "../../system/phrases.ts";
-import { isIn, type RunChoice, type Span, type Trace } from "../index/trace.ts";
+import type { RunChoice, Span, Trace } from "../index/trace.ts";
 
 /** Kept free in a reply for the note about cut lists. */
 const RESERVE = 200;
@@ -40,6 +45,7 @@ export interface Coverage {
 /** What to cover. */
 export interface CoverageQuery {
   run?: RunChoice;
+  test?: string;
   /** Part of a source path. */
   file?: string;
   /** Gives the source's functions and where they are from, given those that the trace lists. */
@@ -53,7 +59,7 @@ export function traceCoverage(
   { signal, replyBudget = Infinity }: Allowance = {},
 ): Promise<Coverage> {
   return withTrace(path, signal, async (trace) => {
-    const span = trace.span(query.run);
+    const span = trace.span(query.run, query.test);
     const { files, note } = await query.sources(trace, listedSources(trace, span));
     const part = query.file?.toLowerCase() ?? "";
     const chosen = <One extends SourceFunction>(functions: One[]): One[] =>
@@ -71,8 +77,12 @@ export function traceCoverage(
     const never = chosen(await neverCalled(trace, span, files));
     const unwrapped = chosen(notWrapped(trace, span, files));
     const notes = [note, ...describeGaps(trace, span)];
-    if (hitSizeLimit(trace, span)) {
-      notes.push("A function in never_called may have run after that.");
+    if (isIncomplete(trace, span)) {
+      notes.push("A function in never_called may have run in the part that is missing.");
+    }
+    if (part && called.length + never.length + unwrapped.length === 0) {
+      const known = [...files, ...trace.functions].flatMap(({ file }) => file ?? []);
+      notes.push(offerNames("file", query.file!, known));
     }
     if (unwrapped.length > 0) notes.push("Whether a function in not_wrapped ran is unknown.");
     const coverage: Coverage = {
@@ -124,8 +134,20 @@ export function notWrapped(trace: Trace, span: Span, files: SourceFile[]): Cover
     ...files.flatMap(({ file, unwrapped }) =>
       unwrapped.map(([name, line, reason]) => ({ name, file, line, reason }))
     ),
-    ...unrecordableFunctions(trace, span),
+    ...notObserved(trace, span, files),
   ];
+}
+
+/** The wrapped functions that may have run unseen. A gap without a name stands for its whole file. */
+export function notObserved(
+  trace: Trace,
+  span: Span,
+  files: SourceFile[],
+): Coverage["not_wrapped"] {
+  return unrecordableFunctions(trace, span).flatMap((gap) =>
+    gap.name ? [gap] : files.filter(({ file }) => file === gap.file)
+      .flatMap(({ wrapped }) => wrapped.map(([name, line]) => ({ ...gap, name, line })))
+  );
 }
 
 /** The wrapped functions of which the span holds no call. */
@@ -138,23 +160,21 @@ export async function neverCalled(
   const { all } = trace.index.definitions;
   const ran = new Uint8Array(all.length);
   await trace.eachCall(span, (call) => void (ran[call.definition] = 1));
-  for (const past of trace.index.pastLimit.values()) {
-    if (isIn(span, past.offset)) ran[past.definition] = 1;
-  }
+  for (const definition of unrecordedByDefinition(trace, span).keys()) ran[definition] = 1;
   const identity = ({ name, file }: SourceFunction): string => identityOf(name, file);
-  const called = groupBy(all.filter((_, number) => ran[number] === 1), identity);
+  const called = Map.groupBy(all.filter((_, number) => ran[number] === 1), identity);
   const unseen = new Set(unrecordableFunctions(trace, span).map(identity));
   const wrapped = files.flatMap(({ file, wrapped }) =>
     wrapped.map(([name, line]): SourceFunction => ({ name, file, line }))
-  ).filter((one) => !unseen.has(identity(one)));
+  ).filter((one) => !unseen.has(identity(one)) && !unseen.has(identityOf("", one.file)));
   // A macro can make several functions of one definition, under names that the source does not have.
   const listed = new Set(wrapped.map(identity));
   const generated = new Set(
     [...called].flatMap(([key, calls]) => listed.has(key) ? [] : calls)
       .map(({ file, line }) => `${line} ${file}`),
   );
-  return [...groupBy(wrapped, identity)].flatMap(([key, overloads]) => {
-    // The Python tool's traces name no files.
+  return [...Map.groupBy(wrapped, identity)].flatMap(([key, overloads]) => {
+    // The earlier tool's traces name no files.
     const calls = called.get(key) ?? called.get(identityOf(overloads[0].name, null));
     if (calls === undefined) {
       return overloads.filter(({ file, line }) => !generated.has(`${line} ${file}`));

@@ -1,15 +1,21 @@
+import { MARKERS } from "../../format/limits.ts";
 import { Refusal } from "../../refusal.ts";
 import { namedArguments, plainArguments } from "../index/arguments.ts";
 import type { Call } from "../index/call.ts";
 import type { Definition } from "../index/definitions.ts";
+import { stateOf, valuesOf } from "../index/details.ts";
+import { offerNames } from "../index/names.ts";
+import { isPartlyUnread } from "../index/unread.ts";
 import { hashText } from "../scan/hash.ts";
 import { Field } from "../scan/line.ts";
+import { callWithId } from "./find_call.ts";
 import { sieveFor } from "./sieve.ts";
 import { holds, type RunChoice, type Span, type Trace } from "../index/trace.ts";
 import type { TraceIndex } from "../index/trace_index.ts";
 
 const LONGEST_PATTERN = 1000;
 const KEPT_SEARCHES = 4;
+const VALUE_FIELDS = [Field.a, Field.k, Field.s, Field.r, Field.x, Field.ch, Field.y];
 
 /** What a call must be like to match. */
 export interface Filters {
@@ -50,8 +56,9 @@ export async function select(trace: Trace, filters: Filters): Promise<Selection>
   );
   const { outcome, min_duration: shortest } = filters;
   const thread = filters.thread ? hashText(filters.thread) : 0;
-  const key = filters.call_id ? hashText(filters.call_id) : 0;
-  const parent = filters.parent_id ? hashText(filters.parent_id) : 0;
+  const keyOf = async (id?: string): Promise<number> =>
+    id ? (await callWithId(trace, id))?.key ?? hashText(id) : 0;
+  const [key, parent] = [await keyOf(filters.call_id), await keyOf(filters.parent_id)];
   const hasValues = await valueTest(trace, filters);
   return {
     span,
@@ -65,6 +72,50 @@ export async function select(trace: Trace, filters: Filters): Promise<Selection>
       (parent === 0 || call.parent === parent) &&
       (hasValues === undefined || hasValues(call)),
   };
+}
+
+/** Why no call matched, where that can be told: a name that nothing has, or values that were cut. */
+export async function explainNoMatch(trace: Trace, filters: Filters): Promise<string[]> {
+  const { all } = trace.index.definitions;
+  const notes: string[] = [];
+  for (const filter of all.length > 0 ? ["name", "function", "file"] as const : []) {
+    const asked = filters[filter];
+    const { matchesDefinition } = await select(trace, { [filter]: asked, regex: filters.regex });
+    if (!asked || all.some((_, number) => matchesDefinition(number))) continue;
+    const known = all.flatMap(({ name, file }) => filter === "file" ? file ?? [] : name);
+    notes.push(offerNames(filter === "file" ? filter : "function", asked, known));
+  }
+  if (notes.length > 0 || !filters.contains) return notes;
+  const { span, matches } = await select(trace, { ...filters, contains: undefined });
+  return await hasCutValues(trace, span, false, matches) ? [PAST_A_CUT] : [];
+}
+
+/** What to say when a text is not found, and {@link hasCutValues} holds. */
+export const PAST_A_CUT: string =
+  `Some values were cut (${MARKERS.cut}), and the text may lie past ` +
+  "a cut: record again with run --value-limit N, or --watch 'FUNCTION:EXPRESSION'.";
+
+/** Whether any matching call has a value that was cut or, with `orUnread`, not read. */
+export async function hasCutValues(
+  trace: Trace,
+  span: Span,
+  orUnread: boolean,
+  matches: (call: Call) => boolean = () => true,
+): Promise<boolean> {
+  const isCut = (offset: number): boolean => {
+    const line = trace.lines.at(offset);
+    return VALUE_FIELDS.some((field) => {
+      if (!line.has(field)) return false;
+      const text = line.text(field);
+      return orUnread ? isPartlyUnread(text) : text.includes(MARKERS.cut);
+    });
+  };
+  let found = false;
+  await trace.eachCall(
+    span,
+    (call) => found = matches(call) && (isCut(call.entry) || call.exit >= 0 && isCut(call.exit)),
+  );
+  return found;
 }
 
 async function textTest(
@@ -105,7 +156,9 @@ async function valueTest(
   const mayBeNamed = `${contains}${args}`.includes("=");
   const test = (call: Call): boolean => {
     const line = trace.lines.at(call.entry);
-    const entry = { args: line.text(Field.a), kwargs: line.text(Field.k) };
+    const entry = mayBeNamed
+      ? trace.entryOf(call)
+      : { args: line.text(Field.a), kwargs: line.text(Field.k) };
     const forms = [plainArguments(entry)];
     if (mayBeNamed) forms.push(namedArguments(entry, trace.definitionOf(call).params).join(", "));
     if (args !== undefined && !forms.includes(args) && entry.args !== args) return false;
@@ -113,9 +166,9 @@ async function valueTest(
     if (entry.args !== "" && entry.kwargs !== "" && (found(entry.args) || found(entry.kwargs))) {
       return true;
     }
-    if (call.exit < 0) return false;
-    const exit = trace.lines.at(call.exit);
-    return found(exit.text(exit.has(Field.x) ? Field.x : Field.r));
+    const exit = call.exit < 0 ? undefined : trace.lines.at(call.exit);
+    if (exit && found(exit.text(exit.has(Field.x) ? Field.x : Field.r))) return true;
+    return call.hasState && Object.values(valuesOf(stateOf(trace, call))).flat().some(found);
   };
   const search = JSON.stringify([contains, args, regex]);
   const mayMatch = searches.get(trace.index)?.has(search)

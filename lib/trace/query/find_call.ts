@@ -5,7 +5,7 @@ import { printable } from "../../system/printable.ts";
 import type { Call } from "../index/call.ts";
 import { offerNames } from "../index/names.ts";
 import { isAtFault, withParents } from "../index/tests.ts";
-import type { RunChoice, Span, Trace } from "../index/trace.ts";
+import { type RunChoice, type Span, type Trace, withinTests } from "../index/trace.ts";
 import { hashText } from "../scan/hash.ts";
 import { BestCalls } from "./best.ts";
 
@@ -106,12 +106,15 @@ async function mostTelling(
   span: Span,
   matches: (call: Call) => boolean,
 ): Promise<number> {
-  const isFailing = trace.index.tests.all.map((test) => withParents(test).some(isAtFault));
+  const { tests } = withinTests(
+    span,
+    trace.index.tests.all.filter((test) => withParents(test).some(isAtFault)),
+  );
   const best = new BestCalls(1);
   await trace.eachCall(span, (call) => {
     if (!matches(call)) return;
     const worth = Number(trace.index.steps.has(call.key)) * 4 +
-      Number(isFailing[call.test - 1] ?? false) * 2 + Number(call.hasFailed || call.exit < 0);
+      Number(tests!.has(call.test)) * 2 + Number(call.hasFailed || call.exit < 0);
     best.offer(call, worth * 2 ** 48 - call.entry);
   });
   const [{ entry } = { entry: 0 }] = best.calls();

@@ -4,7 +4,7 @@ import { select, type Selection } from "./filter.ts";
 import { withTrace } from "../index/open.ts";
 import { type InFlightItem, inFlightItems } from "./records.ts";
 import { countFitting } from "../../system/phrases.ts";
-import { isIn, type RunChoice, type Trace } from "../index/trace.ts";
+import { holds, type RunChoice, type Trace } from "../index/trace.ts";
 
 const MOST_LISTED = 200;
 
@@ -41,7 +41,7 @@ export async function listInFlight(
   const oldest = new BestCalls(MOST_LISTED);
   let count = 0;
   await trace.eachInFlight((call) => {
-    if (!isIn(selection.span, call.entry)) return;
+    if (!holds(selection.span, call)) return;
     count++;
     const bonus = selection.matches(call) ? 2 ** 50 : 0;
     newest.offer(call, bonus + call.entry);

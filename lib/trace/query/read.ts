@@ -1,6 +1,7 @@
 import { Refusal } from "../../refusal.ts";
 import type { Call } from "../index/call.ts";
-import { type Filters, select, type Selection } from "./filter.ts";
+import { explainNoMatch, type Filters, select, type Selection } from "./filter.ts";
+import { nthCall } from "./find_call.ts";
 import { describeGaps, sumUnrecorded, unrecordedCalls } from "./gaps.ts";
 import { describeCut, type InFlight, listInFlight } from "./in_flight.ts";
 import { withTrace } from "../index/open.ts";
@@ -19,9 +20,11 @@ export interface Query extends Filters {
   tail?: number;
   cursor?: string;
   limit: number;
+  /** With it, a page holds a line for each call in place of its record. */
+  toLines?(trace: Trace, calls: Call[]): string[];
 }
 
-/** What a door allows one question. */
+/** What an adapter allows one question. */
 export interface Allowance {
   signal?: AbortSignal;
   /** The most characters that the reply may take as JSON. */
@@ -39,6 +42,7 @@ export interface Page extends InFlight {
   returned: number;
   next_cursor: string | null;
   records: CallRecord[];
+  lines?: string[];
   note: string;
 }
 
@@ -55,6 +59,7 @@ export function readTrace(
       : await findNth(trace, selection, query.nth);
     const inFlight = await listInFlight(trace, selection, replyBudget / 4);
     const unrecorded = unrecordedCalls(trace, selection.span, selection.matchesDefinition);
+    if (matched === 0) notes.push(...await explainNoMatch(trace, query));
     notes.push(...describeGaps(trace, selection.span), ...describeCut(inFlight));
     const page: Page = {
       path: trace.path,
@@ -69,17 +74,18 @@ export function readTrace(
       note: notes.join(" "),
     };
     const room = replyBudget - JSON.stringify(page).length - RESERVE;
-    const records = await callRecords(trace, calls);
-    const fitting = countFitting(records, room);
+    const lines = query.toLines?.(trace, calls);
+    const records = lines ? [] : await callRecords(trace, calls);
+    const fitting = countFitting(lines ?? records, room);
     // A page always moves on, if need be with its one record cut short.
-    const kept = fitting > 0 ? records.slice(0, fitting) : records.slice(0, 1).map(shortened);
-    if (kept.length < calls.length) notes.push("The page ends early to fit the reply.");
-    const isCut = hasMore || kept.length < calls.length;
+    const returned = Math.min(calls.length, Math.max(1, fitting));
+    if (returned < calls.length) notes.push("The page ends early to fit the reply.");
     return {
       ...page,
-      returned: kept.length,
-      next_cursor: isCut ? cursorAfter(calls[kept.length - 1]) : null,
-      records: kept,
+      returned,
+      next_cursor: hasMore || returned < calls.length ? cursorAfter(calls[returned - 1]) : null,
+      records: records.slice(0, returned).map((record) => fitting ? record : shortened(record)),
+      ...lines && { lines: lines.slice(0, returned) },
       note: notes.join(" "),
     };
   });
@@ -114,29 +120,12 @@ async function findPage(trace: Trace, selection: Selection, query: Query): Promi
   return { matched, calls, hasMore, notes: [] };
 }
 
-/** Finds the nth match by start: first the stretch of the file that holds it, then the call. */
-async function findNth(trace: Trace, selection: Selection, nth: number): Promise<Found> {
-  if (nth === 0) throw new Refusal("nth cannot be 0. Give 1 for the first call, -1 for the last.");
-  const stretchOf = (call: Call): number => Math.floor(call.entry / 2 ** 18);
-  const counts = new Uint32Array(Math.floor(trace.index.consumed / 2 ** 18) + 1);
-  let matched = 0;
-  await trace.eachCall(selection.span, (call) => {
-    if (!selection.matches(call)) return;
-    counts[stretchOf(call)]++;
-    matched++;
-  });
+async function findNth(trace: Trace, { span, matches }: Selection, nth: number): Promise<Found> {
+  const { call, count: matched } = await nthCall(trace, span, matches, nth);
   const found: Found = { matched, calls: [], hasMore: false, notes: [] };
-  let rank = nth > 0 ? nth - 1 : matched + nth;
-  if (rank < 0 || rank >= matched) {
+  if (!call) {
     return { ...found, notes: [`There is no call ${nth}: ${matched} recorded calls match.`] };
   }
-  let stretch = 0;
-  while (rank >= counts[stretch]) rank -= counts[stretch++];
-  const near: Call[] = [];
-  await trace.eachCall(selection.span, (call) => {
-    if (stretchOf(call) === stretch && selection.matches(call)) near.push(call.copy());
-  });
-  const call = near.sort((one, other) => one.entry - other.entry)[rank];
   if (call.index >= 0) return { ...found, calls: [call] };
   return { ...found, notes: [`Call ${nth} is in flight, with id ${trace.entryOf(call).id}.`] };
 }
@@ -163,7 +152,7 @@ async function positionOf(trace: Trace, cursor: string): Promise<number> {
 }
 
 function shortened(record: CallRecord): CallRecord {
-  const cut = Object.entries(record)
+  const cut = Object.entries(record).filter(([, value]) => !value || typeof value !== "object")
     .map(([key, value]) => [key, typeof value === "string" ? clip(value, 200) : value]);
-  return { ...Object.fromEntries(cut), params: null };
+  return { ...Object.fromEntries(cut), params: null, values: [], changed: {}, yielded: null };
 }

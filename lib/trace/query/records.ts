@@ -1,4 +1,6 @@
+import { type Argument, argumentsOf } from "../index/arguments.ts";
 import type { Call } from "../index/call.ts";
+import { type CallState, lineReached, stateOf } from "../index/details.ts";
 import { findCalls } from "../index/lineage.ts";
 import type { Trace } from "../index/trace.ts";
 
@@ -14,6 +16,17 @@ export interface InFlightItem {
   parent_id: string | null;
   file: string | null;
   line: number | null;
+  values: Argument[];
+  /** At entry. */
+  receiver: string | null;
+  test: string | null;
+  /** The line of its caller that made it. */
+  call_line: number | null;
+  /** The last line that a call in flight is known to have reached. */
+  line_reached?: number;
+  /** Equal numbers are one object, within a process. */
+  identities?: Record<string, number>;
+  watched_at_entry?: Record<string, string>;
   /** Set if its arguments were read after it began. */
   late?: true;
 }
@@ -25,6 +38,17 @@ export interface CallRecord extends InFlightItem {
   outcome: string;
   duration: number | null;
   params: string[] | null;
+  /** The receiver and arguments that differ at exit, as they are then. */
+  changed: Record<string, string>;
+  changed_fields?: Record<string, string[]>;
+  yielded: NonNullable<CallState["yielded"]> | null;
+  exit_line: number | null;
+  /** The failure that it returned. */
+  failure?: string;
+  skip?: true;
+  result_identity?: number;
+  locals?: Record<string, string>;
+  watched_at_exit?: Record<string, string>;
 }
 
 /** Reads what replies show of calls' entries. */
@@ -34,7 +58,8 @@ export async function inFlightItems(trace: Trace, calls: Call[]): Promise<InFlig
   const nested = calls.filter((_, at) => entries[at].parentId === "");
   const callers = await findCalls(trace, nested.map((call) => call.parent));
   return calls.map((call, at) => {
-    const { name, file, line } = trace.definitionOf(call);
+    const state = stateOf(trace, call);
+    const { name, file, line, params } = trace.definitionOf(call);
     const { id, parentId, started, thread, args, kwargs } = entries[at];
     const caller = callers.get(call.parent);
     return {
@@ -48,7 +73,16 @@ export async function inFlightItems(trace: Trace, calls: Call[]): Promise<InFlig
       parent_id: parentId || (caller && trace.entryOf(caller).id) || null,
       file,
       line,
-      ...(call.late ? { late: true } : {}),
+      values: argumentsOf(entries[at], params),
+      receiver: state.receiver ?? null,
+      test: trace.testOf(call)?.name ?? null,
+      call_line: state.callLine ?? null,
+      ...present({
+        line_reached: call.exit < 0 ? lineReached(trace, call) : undefined,
+        identities: objectOf([...state.identities]),
+        watched_at_entry: objectOf(state.watchedAtEntry),
+        late: call.late || undefined,
+      }),
     };
   });
 }
@@ -58,6 +92,7 @@ export async function callRecords(trace: Trace, calls: Call[]): Promise<CallReco
   const items = await inFlightItems(trace, calls);
   return calls.map((call, at) => {
     const { started, call_id, name, args, kwargs, ...rest } = items[at];
+    const state = stateOf(trace, call);
     return {
       index: call.index,
       started,
@@ -70,6 +105,26 @@ export async function callRecords(trace: Trace, calls: Call[]): Promise<CallReco
       duration: Number.isNaN(call.duration) ? null : call.duration,
       ...rest,
       params: trace.definitionOf(call).params,
+      changed: Object.fromEntries(state.changed),
+      yielded: state.yielded ?? null,
+      exit_line: state.exitLine ?? null,
+      ...present({
+        changed_fields: objectOf(state.changedFields.map(([path, ...both]) => [path, both])),
+        failure: state.failure,
+        skip: state.isSkip || undefined,
+        result_identity: state.resultIdentity,
+        locals: objectOf(state.locals),
+        watched_at_exit: objectOf(state.watchedAtExit),
+      }),
     };
   });
+}
+
+function objectOf<Value>(entries: [string, Value][]): Record<string, Value> | undefined {
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function present<Fields extends object>(fields: Fields): Partial<Fields> {
+  const entries = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(entries) as Partial<Fields>;
 }

@@ -1,7 +1,7 @@
 import type { Call } from "../index/call.ts";
 import { LONGEST_UPTIME } from "../scan/clock.ts";
-import { type Filters, select } from "./filter.ts";
-import { describeGaps, hitSizeLimit } from "./gaps.ts";
+import { explainNoMatch, type Filters, select } from "./filter.ts";
+import { describeGaps, isIncomplete } from "./gaps.ts";
 import { describeCut, type InFlight, listInFlight } from "./in_flight.ts";
 import { withTrace } from "../index/open.ts";
 import type { Allowance } from "./read.ts";
@@ -89,6 +89,7 @@ export function traceStats(
     const { busiest, count: threadCount } = await threads.finish(selection);
     const inFlight = await listInFlight(trace, selection, replyBudget / 4);
     const notes = [
+      ...called.length === 0 ? await explainNoMatch(trace, filters) : [],
       ...describeGaps(trace, span),
       ...describeCut(inFlight),
       "Counts leave out calls in flight. A duration includes the calls beneath it.",
@@ -100,7 +101,7 @@ export function traceStats(
       malformed: trace.malformed,
       total_calls: sum(called, (tally) => tally.calls),
       unrecorded: sum(called, (tally) => tally.unrecorded),
-      count_is_lower_bound: hitSizeLimit(trace, span) || called.some((one) => one.isLowerBound),
+      count_is_lower_bound: isIncomplete(trace, span) || called.some((one) => one.isLowerBound),
       runs: trace.index.runs.length,
       ...inFlight,
       function_count: called.length,

@@ -1,6 +1,6 @@
 import type { Call } from "../index/call.ts";
 import type { TracedFunction } from "../index/definitions.ts";
-import { hitSizeLimit, unrecordedCalls } from "./gaps.ts";
+import { isIncomplete, unrecordedCalls } from "./gaps.ts";
 import type { Span, Trace } from "../index/trace.ts";
 
 /** The calls of one function, counted. */
@@ -52,7 +52,7 @@ export function startTallies(
   countsUnrecorded?: (definition: number) => boolean,
 ): Tally[] {
   const unrecorded = unrecordedCalls(trace, span, countsUnrecorded);
-  const stopped = hitSizeLimit(trace, span);
+  const stopped = isIncomplete(trace, span);
   return trace.functions.map((traced) => {
     const tally = new Tally(traced);
     tally.unrecorded = unrecorded.get(traced)?.count ?? 0;

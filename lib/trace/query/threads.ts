@@ -26,7 +26,7 @@ interface Tally {
   recent: Int32Array;
 }
 
-/** Counts calls by thread, in the same memory for a million goroutines as for a thousand. */
+/** Counts calls by thread, in the same memory for a million threads as for a thousand. */
 export class ThreadTally {
   readonly #tallies = new Map<number, Tally>();
   /** By the low bits of their thread, to spare most calls a look into the map. */

@@ -70,7 +70,7 @@ export class Line {
   duration: number = NaN;
   /** `ci`, or -1. */
   cpu: number = -1;
-  /** `dep` of the Python tool's id-less entries, or -1. */
+  /** `dep` of the earlier tool's id-less entries, or -1. */
   depth: number = -1;
   late: boolean = false;
   skip: boolean = false;

@@ -1,17 +1,17 @@
 import { basename } from "node:path";
-import { Call, OUTCOMES, Table } from "../../index/call.ts";
+import { Call, Table } from "../../index/call.ts";
 import { CallLog } from "../../index/call_log.ts";
 import { identityOf, type TracedFunction } from "../../index/definitions.ts";
-import { Field } from "../../scan/line.ts";
-import { groupBy } from "../lists.ts";
 import { pause } from "../../scan/pause.ts";
 import { type Tally, tallyCalls } from "../tally.ts";
 import type { Span, Trace } from "../../index/trace.ts";
-import { comparableHasher } from "./values.ts";
+import { ValueHasher } from "./values.ts";
 
 /** About so many calls are in memory at once. */
 const BATCH = 1 << 18;
 const BUCKETS = 1 << 18;
+/** Of so many equal calls at most, the one without a partner is looked for. */
+const MOST_EQUALS = 5000;
 
 /** One of the two things compared. */
 export interface Side {
@@ -22,65 +22,90 @@ export interface Side {
 /** Something of each side: A's, then B's. */
 export type Pair<Value> = [Value, Value];
 
+/** Calls with equal arguments, of which one side made more. */
+export interface Surplus {
+  /** The entry of one of them. */
+  entry: number;
+  /** The entries of all of them on each side, unless they are very many. */
+  equals?: Pair<number[]>;
+}
+
 /** How one function fared on the two sides. */
 export interface Comparison {
   tallies: Pair<Tally | undefined>;
-  /** How many calls ended otherwise than a call with equal arguments did on the other side. */
+  /** How many calls ended otherwise than a call that began alike did on the other side. */
   diverged: number;
   /** The earliest two such calls. */
-  divergence?: Pair<Call>;
+  divergence?: { entries: Pair<number>; order: number };
   /** How many calls have no partner with equal arguments on the other side. */
   unpaired: Pair<number>;
   /** The earliest of them. */
-  firstUnpaired: Pair<Call | undefined>;
+  firstUnpaired: Pair<Surplus | undefined>;
+}
+
+/** Compares two sides function by function, as multisets of calls, so that order does not matter. */
+export async function compare(sides: Pair<Side>): Promise<Comparison[]> {
+  const { comparisons, of } = await pairFunctions(sides);
+  const hashers: ValueHasher[] = [];
+  for (const { trace, span } of sides) hashers.push(await ValueHasher.of(trace, span));
+  // Code that is wrapped in place records no state, which is no difference from a run that does.
+  const withState =
+    sides.every(({ trace, span }, side) =>
+      hashers[side].hasState || trace.runsIn(span).some(({ files }) => files.length > 0)
+    ) && hashers.some(({ hasState }) => hasState);
+  // A receiver that differs for a harmless reason must not hide a wrong answer, so it takes two passes.
+  for (const withReceivers of withState ? [true, false] : [false]) {
+    const hashesOf = (side: number, call: Call, number: number): Pair<number> => {
+      const input = hashers[side].input(call, number, withReceivers);
+      return [input, hashers[side].output(call, input, withState, withReceivers)];
+    };
+    const isSettled = comparisons.map(({ divergence }) => divergence !== undefined);
+    await eachUnequalGroup(sides, of, hashesOf, (group, number) => {
+      if (!withReceivers) countUnpaired(group, comparisons[number]);
+      if (!isSettled[number]) judge(group, comparisons[number]);
+    });
+  }
+  return comparisons;
 }
 
 /**
- * Compares two sides function by function, as multisets of arguments and outcomes, so that order
- * does not matter. Each call is reduced to two hashes and dealt to a batch on disk; a checksum per
- * bucket of arguments then picks out the few calls that need a closer look.
+ * Each call is reduced to two hashes and dealt to a batch on disk; a checksum per bucket of inputs
+ * then picks out the few calls that need a closer look.
  */
-export async function compare(sides: Pair<Side>): Promise<Comparison[]> {
-  const { comparisons, of } = await pairFunctions(sides);
-  const calls = comparisons.flatMap(({ tallies }) => tallies)
-    .reduce((sum, tally) => sum + (tally?.recorded ?? 0), 0);
+async function eachUnequalGroup(
+  sides: Pair<Side>,
+  numbers: number[][],
+  hashesOf: (side: number, call: Call, number: number) => Pair<number>,
+  visit: (group: Group, number: number) => void,
+): Promise<void> {
+  let calls = 0;
+  for (const { trace, span } of sides) await trace.eachCall(span, () => void calls++);
   const count = Math.ceil(calls / BATCH);
   const batches = Array.from({ length: count }, () => new CallLog(Math.floor(64 / count)));
   const checksums = new Float64Array(BUCKETS);
   try {
     for (const [side, { trace, span }] of sides.entries()) {
-      const hash = await comparableHasher(trace, span);
       await trace.eachCall(span, (call) => {
-        const number = of[side][trace.functionOf(call).number];
-        const entry = trace.lines.at(call.entry);
-        const args = hash(entry, Field.k, hash(entry, Field.a, number + 1) + 1);
-        let outcome = args + OUTCOMES.indexOf(call.outcome);
-        if (call.exit >= 0) {
-          const field = call.outcome === "raised" ? Field.x : Field.r;
-          outcome = hash(trace.lines.at(call.exit), field, outcome);
-        }
-        const bucket = args & BUCKETS - 1;
-        checksums[bucket] += (side === 0 ? 1 : -1) * (outcome % 2 ** 31 + 1);
+        const number = numbers[side][trace.functionOf(call).number];
+        const [input, output] = hashesOf(side, call, number * 4);
+        const bucket = input & BUCKETS - 1;
+        checksums[bucket] += (side === 0 ? 1 : -1) * (output % 2 ** 31 + 1);
         // The copy carries the hashes in place of its key and thread, and its side as its start.
         const copy = batches[bucket % count].append();
-        copy.place(args, call.parent, outcome, side, call.entry);
-        copy.describe(call.definition, -1, call.late, call.test);
-        copy.complete(call.exit, call.duration, OUTCOMES.indexOf(call.outcome));
+        copy.place(input, 0, output, side, call.entry);
+        copy.describe(number, -1, false, 0);
+        copy.complete(call.exit, NaN, 0);
       });
     }
-    const { signal } = sides[0].trace;
     for (const batch of batches) {
-      await eachGroup(batch, checksums, signal, (group) => {
-        const side = group.size[0] > 0 ? 0 : 1;
-        const { number } = sides[side].trace.functionOf(group.call(side, 0));
-        judge(group, comparisons[of[side][number]]);
+      await eachGroup(batch, checksums, sides[0].trace.signal, (group) => {
+        visit(group, group.call(group.size[0] > 0 ? 0 : 1, 0).definition);
       });
       batch.close();
     }
   } finally {
     for (const batch of batches) batch.close();
   }
-  return comparisons;
 }
 
 /** When a call ended. Calls in flight come after all others, the innermost first. */
@@ -100,7 +125,7 @@ async function pairFunctions(
   const hasFiles = sides.every(({ trace }) => trace.functions.some(({ file }) => file !== null));
   const loosely = ({ name, file }: TracedFunction): string =>
     identityOf(name, hasFiles ? basename(file ?? "") : null);
-  const namesakes = sides.map(({ trace }) => groupBy(trace.functions, loosely));
+  const namesakes = sides.map(({ trace }) => Map.groupBy(trace.functions, loosely));
   const isSameTrace = sides[0].trace === sides[1].trace;
   const numbers = new Map<string, number>();
   const comparisons: Comparison[] = [];
@@ -159,16 +184,23 @@ async function eachGroup(
   }
 }
 
+function countUnpaired({ size, call }: Group, comparison: Comparison): void {
+  if (size[0] === size[1]) return;
+  const side = size[0] > size[1] ? 0 : 1, paired = size[1 - side];
+  const { entry } = call(side, paired);
+  comparison.unpaired[side] += size[side] - paired;
+  if (entry >= (comparison.firstUnpaired[side]?.entry ?? Infinity)) return;
+  const entriesOf = (side: number): number[] =>
+    Array.from({ length: size[side] }, (_, at) => call(side, at).entry);
+  const isFew = size[side] <= MOST_EQUALS;
+  comparison.firstUnpaired[side] = {
+    entry,
+    equals: paired === 0 ? [[], [entry]] : isFew ? [entriesOf(0), entriesOf(1)] : undefined,
+  };
+}
+
 function judge({ size, call }: Group, comparison: Comparison): void {
   const paired = Math.min(size[0], size[1]);
-  if (size[0] !== size[1]) {
-    const side = size[0] > size[1] ? 0 : 1;
-    const extra = call(side, paired);
-    comparison.unpaired[side] += size[side] - paired;
-    if (extra.entry < (comparison.firstUnpaired[side]?.entry ?? Infinity)) {
-      comparison.firstUnpaired[side] = extra.copy();
-    }
-  }
   if (paired === 0) return;
   const outcomeAt = (side: number, position: number): number => call(side, position).thread;
   /** How many more times B had each outcome than A. */
@@ -201,7 +233,8 @@ function judge({ size, call }: Group, comparison: Comparison): void {
   let before = find(0, after, isLost);
   if (before < 0) before = find(0, 0, isLost);
   comparison.diverged += diverged;
-  if (!comparison.divergence || endOrder(call(1, after)) < endOrder(comparison.divergence[1])) {
-    comparison.divergence = [call(0, before).copy(), call(1, after).copy()];
-  }
+  const order = endOrder(call(1, after));
+  if (order >= (comparison.divergence?.order ?? Infinity)) return;
+  const entries: Pair<number> = [call(0, before).entry, call(1, after).entry];
+  comparison.divergence = { entries, order };
 }
