@@ -1,7 +1,8 @@
 // Where a test's passing run and its failing one part.
 import { stepsOf } from "../../trace/index/details.ts";
 import type { Call } from "../../trace/index/call.ts";
-import { compare, endOrder, type Pair, type Side } from "../../trace/query/diff/compare.ts";
+import type { Pair, Side } from "../../trace/query/diff/compare.ts";
+import { firstDifferences } from "../../trace/query/diff/first.ts";
 import { testCodeOf } from "../../trace/query/suspects/test_code.ts";
 import { contrast } from "../call_phrases.ts";
 import { CallPrinter } from "../call_text.ts";
@@ -31,9 +32,8 @@ function firstOtherStep(sides: Pair<Side>, calls: Pair<Call>): string[] {
 /** The first call that had equal arguments on both sides and answered differently. */
 export async function showParting(sides: Pair<Side>, labels: Pair<string>): Promise<string> {
   const isTestCode = testCodeOf(sides[1].trace);
-  const rank = ([, bad]: Pair<Call>): number => Number(isTestCode[bad.definition]);
-  const [calls] = (await compare(sides)).flatMap(({ divergence }) => divergence ? [divergence] : [])
-    .sort((one, other) => rank(one) - rank(other) || endOrder(one[1]) - endOrder(other[1]));
+  const all = (await firstDifferences(sides)).map(({ calls }) => calls);
+  const calls = all.find(([, bad]) => !isTestCode[bad.definition]) ?? all.at(0);
   if (!calls) return "No recorded call had the same arguments in both, and another outcome.";
   const printers = sides.map(({ trace }) => new CallPrinter(trace)), [, bad] = printers;
   const outcomes = printers.map((printer, side) => printer.outcome(calls[side], WIDTH * 4));
