@@ -1,13 +1,18 @@
 import type { Language } from "../../instrument/language.ts";
-import { edits } from "./edits.ts";
-import { helpers, verify } from "./helper.ts";
-import { type GoSite, locate } from "./locate.ts";
+import { edits } from "./emit/edits.ts";
 import { marks } from "./marks.ts";
-import { textToParse } from "./text_to_parse.ts";
-import { judge, prepareRun } from "./toolchain.ts";
+import { gatherFacts, type GoFacts } from "./project/facts.ts";
+import { helpers } from "./project/helper.ts";
+import { type GoSite, locate } from "./syntax/locate.ts";
+import { textToParse } from "./syntax/text_to_parse.ts";
+import { judge } from "./toolchain/judge.ts";
+import { findPackage } from "./toolchain/packages.ts";
+import { finishRun, prepareRun } from "./toolchain/run.ts";
+import { verify } from "./toolchain/verify.ts";
 
 /** Go, 1.21 onward. */
-export const language: Language<GoSite> = {
+export const language: Language<GoSite, GoFacts> = {
+  gatherFacts,
   grammar: () => "go",
   textToParse,
   grammarIsReliable: true,
@@ -18,4 +23,6 @@ export const language: Language<GoSite> = {
   verify,
   helpers,
   prepareRun,
+  finishRun,
+  findPackage,
 };

@@ -1,4 +1,4 @@
-import type { Source } from "../../instrument/language.ts";
+import type { Source } from "../../../instrument/language.ts";
 
 // The grammar is older than Go, and one line that it cannot read may cost it the whole file.
 

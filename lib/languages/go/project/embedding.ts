@@ -1,7 +1,8 @@
 import { basename, join } from "node:path";
-import { entryAt, foldersAbove, slashedRelative } from "../../system/files.ts";
-import { brieflyKept, entriesOf, textOf } from "../../system/surroundings.ts";
-import type { Source } from "../../instrument/language.ts";
+import { entryAt, foldersAbove, slashedRelative } from "../../../system/files.ts";
+import { entriesOf, textOf } from "../../../system/surroundings.ts";
+import type { Searches } from "../../../system/searches.ts";
+import type { SourceText } from "../../../instrument/language.ts";
 
 /** One pattern of a `go:embed` line. */
 interface Embedding {
@@ -35,19 +36,19 @@ function embeddingsOf(file: string): Embedding[] {
     }));
 }
 
-const embeddingsIn = brieflyKept((folder: string) =>
-  entriesOf(folder).filter(({ name }) => name.endsWith(".go"))
-    .flatMap(({ name }) => embeddingsOf(join(folder, name)))
-);
+function embeddingsIn(folder: string): Embedding[] {
+  return entriesOf(folder).filter(({ name }) => name.endsWith(".go"))
+    .flatMap(({ name }) => embeddingsOf(join(folder, name)));
+}
 
 /** The name of a file whose `go:embed` line makes this source data of the program. */
-export function embedderOf({ path, root }: Source): string | undefined {
+export function embedderOf({ path, root }: SourceText, searches: Searches): string | undefined {
   if (!path) return undefined;
   const folders = foldersAbove(path, root);
   const module = folders.findIndex((folder) => entryAt(join(folder, "go.mod")));
   for (const folder of module < 0 ? folders : folders.slice(0, module + 1)) {
     const way = slashedRelative(folder, path);
-    for (const { by, paths, all } of embeddingsIn(folder)) {
+    for (const { by, paths, all } of searches.once(embeddingsIn, folder)) {
       const match = paths.exec(way);
       if (match && (all || !/\/[._]/.test(match[1] ?? ""))) return by;
     }

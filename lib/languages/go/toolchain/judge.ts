@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
-import { callProgram, findProgram, searchFolders } from "../../system/programs.ts";
-import type { PlannedRun, Source, Verdict } from "../../instrument/language.ts";
+import { callProgram, findProgram } from "../../../system/programs.ts";
+import type { Source, Verdict } from "../../../instrument/language.ts";
 
 /** gofmt takes declarations with no package clause from its input alone. */
 async function complaintsOf(gofmt: string, sources: Source[]): Promise<string> {
@@ -29,17 +29,4 @@ export async function judge(sources: Source[]): Promise<Verdict[]> {
     verdicts[Number(at)] = { kind: "broken", line: Number(line), cause };
   }
   return verdicts;
-}
-
-/** The variable hides flags saved by `go env -w`, so they have to be carried over. */
-async function goFlags({ environment, supportFolder }: PlannedRun): Promise<string> {
-  const go = findProgram(["go"], searchFolders(environment.PATH));
-  if (environment.GOFLAGS || !go) return environment.GOFLAGS ?? "";
-  const env = { ...environment, GOTOOLCHAIN: "local" };
-  return (await callProgram(go, ["env", "GOFLAGS"], { env, cwd: supportFolder })).stdout.trim();
-}
-
-/** A cached test result records nothing. Any `-count` turns the cache off, and the last one holds. */
-export async function prepareRun(run: PlannedRun): Promise<Record<string, string>> {
-  return { GOFLAGS: `-count=1 ${await goFlags(run)}`.trim() };
 }

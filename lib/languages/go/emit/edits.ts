@@ -1,7 +1,10 @@
 import type { Node } from "web-tree-sitter";
-import type { Chosen, Edit, ParsedSource } from "../../instrument/language.ts";
-import { type Linkage, linkageOf } from "./helper.ts";
-import { type GoSite, locate, type Slot } from "./locate.ts";
+import { AS_IT_IS } from "../../../instrument/capture.ts";
+import type { Chosen, Edit, ParsedSource } from "../../../instrument/language.ts";
+import type { GoFacts } from "../project/facts.ts";
+import { type Linkage, linkageOf } from "./linkage.ts";
+import { entryText, flowEdits } from "./probes.ts";
+import { type GoSite, locate, type Slot } from "../syntax/locate.ts";
 
 // The body stays as it is. One deferred call sees the results as the caller gets them, or the panic:
 //
@@ -19,7 +22,8 @@ function nameSlots(slots: Slot[], stem: string, edits: Edit[]): string[] {
   });
 }
 
-function wrap({ site, capture, ref }: Chosen<GoSite>, source: ParsedSource, to: string): Edit[] {
+function wrap(chosen: Chosen<GoSite>, source: ParsedSource, to: string): Edit[] {
+  const { site, capture, ref } = chosen;
   const edits: Edit[] = [];
   let inputs: string[] = [], results: string[] = [];
   if (capture.values) {
@@ -31,13 +35,22 @@ function wrap({ site, capture, ref }: Chosen<GoSite>, source: ParsedSource, to: 
     }
   }
   const params = capture.values ? site.params : ["-", ...site.params];
-  const about = JSON.stringify([ref, site.name, site.line, params, source.label].join("|"));
-  const entry = `${to}In(${[about, ...inputs].join(", ")})`;
+  const about = [ref, site.name, site.line, params, source.label].join("|");
+  if (source.plan.disposable) {
+    const [receiver] = nameSlots(
+      capture.state && site.receiver ? [site.receiver] : [],
+      "__s",
+      edits,
+    );
+    const text = entryText(chosen, source, about, { inputs, results, receiver }, to);
+    return [...edits, { at: site.bodyAt, text, entry: capture }, ...flowEdits(chosen, source, to)];
+  }
+  const entry = `${to}In(${[JSON.stringify(about), ...inputs].join(", ")})`;
   const exit = `Out(${results.map((name) => `&${name}`).join(", ")})`;
   edits.push({ at: site.bodyAt, text: `defer ${entry}.${exit};`, entry: capture });
   // gofmt will spread a one-line body over several. An empty mark tells unwrap to join it again.
   const brace = site.scope[1] - 1, lineEnd = source.text.indexOf("\n", site.bodyAt);
-  if (!source.plan.disposable && (lineEnd < 0 || lineEnd > brace)) {
+  if (lineEnd < 0 || lineEnd > brace) {
     edits.push({ at: brace, text: "" });
   }
   return edits;
@@ -49,6 +62,11 @@ function flushAfter(site: GoSite, source: ParsedSource, to: string): Edit[] {
   const isTest = source.label.endsWith("_test.go") &&
     /^(Test|Benchmark|Fuzz|Example)(?!\p{Ll})/u.test(site.name);
   if (!isTest && site.name !== "main") return [];
+  // Under `run` the runtime follows tests by itself.
+  if (source.plan.disposable) {
+    const mayBeLast = /^(main$|TestMain$|Benchmark)/.test(site.name);
+    return mayBeLast ? [{ at: site.bodyAt, text: `defer ${to}Flush();` }] : [];
+  }
   const header = source.text.slice(site.scope[0], site.bodyAt);
   const handle = /\(\w+ \*testing\.[TBF]\)\s*\{$/.test(header) && site.inputs[0].name;
   return [{ at: site.bodyAt, text: handle ? `${to}Test(${handle});` : `defer ${to}Flush();` }];
@@ -82,12 +100,14 @@ function link({ tree, text }: ParsedSource, { imports, appendix }: Linkage): Edi
 }
 
 /** The edits that wrap the chosen functions of a file. */
-export function edits(source: ParsedSource, chosen: Chosen<GoSite>[]): Edit[] {
+export function edits(source: ParsedSource<GoFacts>, chosen: Chosen<GoSite>[]): Edit[] {
   const linkage = linkageOf(source), to = linkage.prefix;
   const mayEnd = source.label.endsWith("_test.go") || /\bfunc main\(/.test(source.text);
   return [
     ...link(source, linkage),
-    ...(mayEnd ? locate(source) : []).flatMap((site) => flushAfter(site, source, to)),
+    ...(mayEnd ? locate({ ...source, plan: AS_IT_IS }) : []).flatMap((site) =>
+      flushAfter(site, source, to)
+    ),
     ...chosen.flatMap((one) => wrap(one, source, to)),
     ...flushBeforeExits(source, to),
   ];
