@@ -185,7 +185,7 @@ func (p *process) hasFailingSubtest(t *test) bool {
 }
 
 func (f *frame) appendStack(stack []place) []place {
-	for ; f != nil && !f.isBase() && len(stack) < STACK_FRAMES; f = f.caller {
+	for ; f != nil && f.fn != nil && len(stack) < STACK_FRAMES; f = f.caller {
 		stack = append(stack, place{f.fn.file, f.fn.line + f.at})
 	}
 	return stack

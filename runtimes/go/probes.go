@@ -42,8 +42,9 @@ type frameProbes struct {
 }
 
 type goroutineProbes struct {
-	pieces     []piece
-	panicStack []place
+	pieces        []piece
+	panicStack    []place
+	beginsExample bool
 }
 
 // variable falls back on the settings that `run` left, for a child with an environment of its own.
@@ -101,7 +102,7 @@ func Enter(site string, args ...interface{}) Probe {
 	fn, caller := f.fn, f.caller
 	f.at, f.test, f.depth, f.ownsTest = 0, caller.test, caller.depth+1, false
 	f.isFrugal = caller.isFrugal || fn.countsAllocations
-	if f.isRoot() || f.test.hasEnded.Load() {
+	if f.isRoot() || f.on.beginsExample || f.test.hasEnded.Load() {
 		f.findTest()
 	}
 	use := f.test.usageOf(fn)
@@ -170,7 +171,7 @@ func (f *frame) leave(raised bool, results []eface) {
 	if f.id != 0 || raised && !f.test.isSidelined {
 		f.finish(raised, results)
 	}
-	if !f.isRoot() {
+	if !f.isRoot() && !f.ownsTest {
 		return
 	}
 	if raised && (p.layout.thrown(s.g) != nil || !isGoexit()) {

@@ -40,17 +40,19 @@ type test struct {
 
 // findTest finds the test of a goroutine's first call: the one that it is given, or that started it.
 func (f *frame) findTest() {
-	p := f.on.p
+	p, s := f.on.p, f.on
 	t := (*test)(p.labels.get(uint64(uintptr(getLabels()))))
-	if f.isRoot() {
+	if s.beginsExample {
+		s.beginsExample, f.ownsTest = false, true
+	} else if f.isRoot() {
 		f.depth = 2
 		if given := f.givenTest(); given != nil {
 			t = given
 			t.adopt()
 		}
-		if f.ownsTest = f.ownsTest || t != nil && t.runner == nil && f.fn.seesTests && f.fn.line == t.where.line; f.ownsTest {
-			f.depth = 1
-		}
+	}
+	if f.ownsTest {
+		f.depth = 1
 	}
 	for t != nil && t.hasEnded.Load() {
 		t = t.parent
@@ -254,7 +256,7 @@ func (p *process) writeStanding(outer *test) {
 // tells nobody its verdict, so the output is compared here too, on its way there.
 func Example(name, file string, line int, want string, isUnordered bool) (end func()) {
 	p, stdout := current(), os.Stdout
-	if p.blind != "" || !p.thisGoroutine().top.isBase() {
+	if p.blind != "" || p.stopped.Load() || p.labels.get(uint64(uintptr(getLabels()))) != nil {
 		return func() {}
 	}
 	reader, writer, err := os.Pipe()
@@ -271,6 +273,7 @@ func Example(name, file string, line int, want string, isUnordered bool) (end fu
 	os.Stdout = writer
 	p.beginTest(t)
 	t.adopt()
+	p.thisGoroutine().beginsExample = true
 	return func() {
 		writer.Close()
 		os.Stdout = stdout
@@ -284,8 +287,6 @@ func Example(name, file string, line int, want string, isUnordered bool) (end fu
 		p.endTest(t, outcome)
 	}
 }
-
-func (f *frame) isBase() bool { return f.fn == nil }
 
 func normalOutput(output string, isUnordered bool) string {
 	lines := strings.Split(strings.TrimSpace(output), "\n")

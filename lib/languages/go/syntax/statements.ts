@@ -42,6 +42,13 @@ function mentioned(nodes: (Node | null)[], visible: Set<string>): string[] {
   return [...new Set(names.map((name) => name!.text))].filter((name) => visible.has(name));
 }
 
+/** What a statement assigns to is a variable, though it may be an outer function's or the package's. */
+function assignedBy(node: Node): string[] {
+  if (!/^(assignment|inc|dec)_statement$/.test(node.type)) return [];
+  return partsOf(node.childForFieldName("left") ?? node)
+    .filter(({ type, text }) => type === "identifier" && text !== "_").map(({ text }) => text);
+}
+
 /** A block. It may open with a step at a case's line, or by reading what its header has set. */
 function blockAt(
   start: number,
@@ -106,7 +113,8 @@ function statementOf(node: Node, visible: Set<string>): Statement[] {
   // A call of panic may be what ends a function, and then nothing may follow it.
   if (!SIMPLE.test(type) || /^[(\s]*panic\b/.test(node.text)) return [plain];
   for (const name of declaredBy(node)) visible.add(name);
-  return [{ ...plain, kind: "simple", locals: mentioned([node], visible) }];
+  const locals = new Set([...mentioned([node], visible), ...assignedBy(node)]);
+  return [{ ...plain, kind: "simple", locals: [...locals] }];
 }
 
 /** The statements of a function's body, in which `locals` are in scope. */
