@@ -119,6 +119,8 @@ testWith(
           visibleAt: folder,
           supportFolder: folder,
           files: [],
+          packages: [],
+          trace: "",
           environment: {
             PATH: Deno.env.get("PATH")!,
             GOENV: join(folder, "saved"),

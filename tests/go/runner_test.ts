@@ -100,7 +100,8 @@ const PROJECT = {
 
 /** Each test with its outcome, failures, and what it ran by the function's name. */
 function testsOf(trace: string) {
-  const records = readRecords(trace), names = new Map(records.map(({ f, fn }) => [f, fn]));
+  const records = readRecords(trace),
+    names = new Map(records.filter(({ p }) => p === "fn").map(({ f, fn }) => [f, fn]));
   return records.filter(({ p }) => p === "test").map((test) => {
     const own = (kind: string) => records.filter(({ p, te }) => p === kind && te === test.id);
     const ran = own("ran").flatMap(({ fns }) => fns).map(([f, ...rest]) => [names.get(f), rest]);

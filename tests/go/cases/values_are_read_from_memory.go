@@ -79,7 +79,7 @@ func main() {
 // expect {"fn": "see", "args": "complex(1, 2)"}
 // expect {"fn": "see", "args": "\"a\\\"b\\n\\x00\\xff日\""}
 // expect {"fn": "see", "args": "[]byte(\"raw\")"}
-// expect {"fn": "see", "args": "[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, …(len 1000)]"}
+// expect {"fn": "see", "args": "[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, …(len 11)]"}
 // expect {"fn": "see", "args": "&node(next=<cycle>)"}
 // expect {"fn": "see", "args": "[&7, &7]"}
 // expect {"fn": "see", "args": "&Builder(\"so far\")"}
@@ -92,7 +92,7 @@ func main() {
 // expect {"fn": "see", "args": "pair(left=\"l\", right=\"r\")"}
 // expect {"fn": "see", "args": "onePointer(p=&7)"}
 // expect {"fn": "see", "args": "{\"Api-Key\": <masked>, \"deep\": {\"secret\": <masked>}, \"n\": 1}"}
-// expect {"fn": "see", "args": "{0: 0, 1: 1, 2: 4, 3: 9, 4: 16, 5: 25, 6: 36, 7: 49, 8: 64, 9: 81, …(len 40)}"}
+// expect {"fn": "see", "args": "{0: 0, 1: 1, 2: 4, 3: 9, 4: 16, 5: 25, 6: 36, 7: 49, 8: 64, 9: 81, …(len 100)}"}
 // expect {"fn": "see", "args": "{\"a\": (), \"b\": ()}"}
 // expect {"fn": "see", "args": "map(len=1000)"}
 // expect {"fn": "see", "args": "{pair(left=1, right=9): 4, pair(left=2, right=1): 3}"}
@@ -102,4 +102,4 @@ func main() {
 // expect {"fn": "see", "args": "&guarded(count=3, any=<not captured>)"}
 // expect {"fn": "see", "args": "<not captured>", "count": 2}
 // expect {"fn": "read", "args": ["\"text\"", "<masked>, \"IDENT\""]}
-// expect {"fn": "long", "result": "é…, error(\"still shown\"))"}
+// expect {"fn": "long", "result": "é…(len 1000)\", error(\"still shown\"))"}
