@@ -116,8 +116,10 @@ async function checkCase(source: Uint8Array, recipe: Recipe) {
 
     const run = await checkUnderRun(folder, recipe, flags, text);
     assertAlike(run.got, plain, text);
-    // An anonymous function may now stand between a call and its parent.
-    for (const want of wants) checkExpectation({ ...want, parent: undefined }, run.calls);
+    // An anonymous function may now stand between a call and its parent, whose calls go uncounted.
+    for (const { parent, count, ...want } of wants) {
+      checkExpectation({ ...want, count: parent === undefined ? count : undefined }, run.calls);
+    }
     for (const want of runWants) checkExpectation(want, run.calls);
     if (!wants.length) return;
 
