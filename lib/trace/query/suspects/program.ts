@@ -49,5 +49,6 @@ export async function programAsTest(trace: Trace, run: Run): Promise<TracedTest 
     failures: [{ ...place, message, stack: [], offset: run.exec }],
     start: run.start,
     ran: trace.index.tests.ranOutside.filter((offset) => isIn(run, offset)),
+    recorded: new Map(),
   };
 }
