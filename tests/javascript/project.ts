@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { type RunRequest, traceRun } from "../../lib/run/trace_run.ts";
 import { ok } from "../support/call.ts";
 import { type Files, withFolder } from "../support/folder.ts";
-import { readCalls } from "../support/records.ts";
+import { readCalls, readRecords } from "../support/records.ts";
 import { succeed } from "../support/shell.ts";
 
 export const DENO = `"${Deno.execPath()}"`;
@@ -29,4 +30,19 @@ export function traceOf(source: string, env: Record<string, string> = {}, option
     await succeed("node main.cjs", folder, env);
     return callsIn(folder);
   });
+}
+
+/** Runs a shell command in a project under `run`. Gives the reply, the records and the calls. */
+export async function underRun(folder: string, command: string, options: Partial<RunRequest> = {}) {
+  const { outcome, trace, scratch } = await traceRun({
+    dir: folder,
+    command: ["sh", "-c", command],
+    policy: { unconfined: true },
+    ...options,
+  });
+  try {
+    return { ...outcome, records: readRecords(trace), calls: readCalls(trace) };
+  } finally {
+    Deno.removeSync(join(scratch, "../.."), { recursive: true });
+  }
 }

@@ -10,20 +10,22 @@ const SHOWN = {
   "[Object.create(Set.prototype), new Set([1])]": "[Set {…}, Set {1}]",
   "[new ArrayBuffer(4), new WeakMap(), Promise.resolve()]":
     "[ArrayBuffer {…}, WeakMap {…}, Promise {…}]",
-  "[{ é: 1 }, { é: 'x'.repeat(183), id: 1 }, 2]": `[{é: 1}, {é: "${"x".repeat(183)}",…`,
+  "[{ é: 1 }, { é: 'x'.repeat(183), id: 1 }, 2]": `[{é: 1}, {é: "${
+    "x".repeat(117)
+  }…(len 183)", id: 1}, 2]`,
   "[-0, 1.5, NaN, 12n, null, undefined, Symbol('s')]":
     "[-0, 1.5, NaN, 12n, null, undefined, Symbol(s)]",
   "'a\"b\\n\\u0001 é🐍\\ud83d'": '"a\\"b\\n\\u0001 é🐍\\ud83d"',
   "new (class Order { id = 7; #hidden = 1 })": "Order {id: 7}",
   "new Map([[1, new Set(['x'])]])": 'Map {1 => Set {"x"}}',
-  "Array.from({ length: 11 }, (_, n) => n)": "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, …]",
+  "Array.from({ length: 11 }, (_, n) => n)": "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, …(len 11)]",
   "[, Buffer.from('a'), new TypeError('no'), Math.max]":
     '[<empty>, Buffer [97], TypeError("no"), [Function max]]',
   "Object.defineProperty({}, 'lazy', { get: Date.now, enumerable: true })":
     "{lazy: <not captured>}",
   "((o) => o.self = o)({})": "{self: <cycle>}",
   "'x'.repeat(198)": `"${"x".repeat(198)}"`,
-  "'x'.repeat(199)": `"${"x".repeat(198)}…`,
+  "'x'.repeat(199)": `"${"x".repeat(188)}…(len 199)"`,
   "new URL('https://ada:pw@example.com/a?key=1')": "URL(https://example.com/a)",
   "{ user: { API_KEY: 'k', token: 't' }, headers: new Map([['X-Auth-Token', 'k']]) }":
     '{user: {API_KEY: <masked>, token: "t"}, headers: Map {"X-Auth-Token" => <masked>}}',

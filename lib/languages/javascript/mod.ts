@@ -1,38 +1,37 @@
 import type { Chosen, Edit, Language, ParsedSource } from "../../instrument/language.ts";
-import { shortHash } from "../../instrument/text.ts";
-import { wrapBody } from "./body.ts";
-import { grammar, isTypeScript } from "./dialect.ts";
-import { helpers } from "./helpers.ts";
-import { editsOf } from "./insertions.ts";
-import { judge, verify } from "./judge.ts";
-import { isModule, loadingEdits } from "./loading.ts";
-import { type FunctionSite, locate } from "./locate.ts";
-import { marks } from "./marks.ts";
-import { mayTargetEs5 } from "./project.ts";
-import { textToParse } from "./text_to_parse.ts";
+import { wrapBody } from "./emit/body.ts";
+import { contextOf } from "./emit/editor.ts";
+import { helpers } from "./emit/helpers.ts";
+import { editsOf } from "./emit/insertions.ts";
+import { isModule, loadingEdits } from "./emit/loading.ts";
+import { marks } from "./emit/marks.ts";
+import { privateFields } from "./emit/private_fields.ts";
+import { rowOf } from "./emit/table.ts";
+import type { Facts } from "./facts.ts";
+import { gatherFacts } from "./project/gather_facts.ts";
+import { grammar } from "./syntax/dialect.ts";
+import { type FunctionSite, locate } from "./syntax/locate.ts";
+import { textToParse } from "./syntax/text_to_parse.ts";
+import { judge, verify } from "./toolchain/judge.ts";
+import { findPackage, prepareRun } from "./toolchain/prepare_run.ts";
 
-function unusedName(wanted: string, text: string): string {
-  return text.includes(wanted) ? unusedName(`${wanted}_`, text) : wanted;
-}
-
-/** The name of a file's function that begins a call. */
-function enterName({ text, label }: ParsedSource, module: boolean): string {
-  // A `jest.mock` factory may use no outside name but one that starts with `mock`.
-  const prefix = /\.\s*mock\s*[(<]/.test(text) ? "mock" : "";
-  // Scripts share one scope, so each needs a name of its own.
-  return unusedName(`${prefix}__ouro${module ? "" : `_${shortHash(label, 4)}`}`, text);
-}
-
-function edits(source: ParsedSource, chosen: Chosen<FunctionSite>[]): Edit[] {
-  const { text } = source, module = isModule(source), typed = isTypeScript(source);
-  const enter = enterName(source, module), record = unusedName("__call", text);
-  const file = { text, typed, enter, record, es5: typed && mayTargetEs5(source) };
-  const { first, last } = loadingEdits(source, chosen, enter, module);
-  return [first, ...editsOf(chosen.flatMap((one, index) => wrapBody(file, one, index))), ...last];
+function edits(source: ParsedSource<Facts>, chosen: Chosen<FunctionSite>[]): Edit[] {
+  const file = contextOf(source, isModule(source));
+  const bodies = chosen.map((one, index) => wrapBody(file, one, index));
+  const rows = chosen.map((one, index) => rowOf(file, one, bodies[index].locals));
+  const showsPrivates = chosen.some(({ capture }) => capture.state) && source.text.includes(".#");
+  const classes = showsPrivates ? source.tree.descendantsOfType("class_body") : [];
+  const { first, last } = loadingEdits(source, file, rows);
+  const brackets = [
+    ...bodies.flatMap(({ brackets }) => brackets),
+    ...classes.flatMap((body) => privateFields(file, source.label, body)),
+  ];
+  return [first, ...editsOf(brackets), ...last];
 }
 
 /** JavaScript and TypeScript, with JSX. */
-export const language: Language<FunctionSite> = {
+export const language: Language<FunctionSite, Facts> = {
+  gatherFacts,
   grammar,
   textToParse,
   locate,
@@ -42,4 +41,6 @@ export const language: Language<FunctionSite> = {
   grammarIsReliable: false,
   verify,
   helpers,
+  prepareRun,
+  findPackage,
 };

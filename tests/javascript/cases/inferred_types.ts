@@ -44,4 +44,6 @@ console.log(mixed.filter(isText)[0].length, mixed.filter(alsoText)[0].length, ou
 console.log(await sizes(), counter().next(5), handlers.pick(1)(2));
 // expect {"fn": "isText", "count": 4}
 // expect {"fn": "sizes", "result": "[3, 3, 3, 3]"}
-// expect {"fn": "load", "parent": "sizes", "count": 4}
+// expect {"fn": "load", "count": 5}
+// expect {"fn": "load", "parent": "sizes"}
+// expect-run {"fn": "load", "parent": "sizes", "count": 4}
