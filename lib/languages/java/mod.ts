@@ -1,14 +1,17 @@
 import type { Language } from "../../instrument/language.ts";
-import { edits } from "./edits.ts";
-import { helpers } from "./helper.ts";
-import { judge } from "./judge.ts";
-import { type JavaSite, locate } from "./locate.ts";
+import { edits } from "./emit/edits.ts";
+import { helpers } from "./emit/helper.ts";
+import { judge } from "./toolchain/judge.ts";
+import { type JavaSite, locate } from "./syntax/locate.ts";
 import { marks } from "./marks.ts";
-import { prepareRun } from "./run.ts";
-import { textToParse } from "./text_to_parse.ts";
+import { gatherFacts, type JavaFacts } from "./project/facts.ts";
+import { verify } from "./toolchain/verify.ts";
+import { finishRun, prepareRun } from "./toolchain/run.ts";
+import { textToParse } from "./syntax/text_to_parse.ts";
 
-/** Java: methods and constructors, in any kind of class. */
-export const language: Language<JavaSite> = {
+/** Java: methods and constructors, in any kind of class, and under `run` lambdas. */
+export const language: Language<JavaSite, JavaFacts> = {
+  gatherFacts,
   grammar: () => "java",
   textToParse,
   locate,
@@ -16,6 +19,8 @@ export const language: Language<JavaSite> = {
   marks,
   judge,
   grammarIsReliable: true,
+  verify,
   helpers,
   prepareRun,
+  finishRun,
 };

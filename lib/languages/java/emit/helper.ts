@@ -1,25 +1,15 @@
 import { dirname, join, relative, sep } from "node:path";
-import runtime from "../../../runtimes/java/OuroborosRuntime.java" with { type: "text" };
-import type { Helper, Source } from "../../instrument/language.ts";
-import { asciiLiteral, shortHash } from "../../instrument/text.ts";
+import type { Helper, Source } from "../../../instrument/language.ts";
+import { asciiLiteral, shortHash } from "../../../instrument/text.ts";
+import type { JavaFacts } from "../project/facts.ts";
+import { packageOf } from "../syntax/package.ts";
+import { LASTING_HELPER, runHelper, RUNTIME_CLASS } from "./runtime.ts";
 
 // Each folder gets a package-private copy of the helper. It is then compiled by whatever compiles
 // its neighbours, and adds no package that two modules could both hold.
 
-/** The class of the runtime, as its own source spells it. */
-export const RUNTIME_CLASS = "OuroborosRuntime";
-
-const COMMENT = String.raw`//[^\r\n]*[\r\n]|/\*[^*]*\*+(?:[^*/][^*]*\*+)*/`;
-const PACKAGE = new RegExp(String.raw`^(?:\s|${COMMENT})*package\b((?:${COMMENT}|[^;/])*);`);
-const SPACING = new RegExp(String.raw`\s|${COMMENT}`, "g");
-
 /** The end of a source root's path that tells it from its project's others. */
 const ROLE = /(?<=^|\/)(src\/[^/]+\/java[^/]*|(?:src[-_])?(?:tests?|it|gen(?:erated)?))$/i;
-
-/** The package that a source declares; empty if it has none. */
-export function packageOf(text: string): string {
-  return PACKAGE.exec(text)?.[1].replace(SPACING, "") ?? "";
-}
 
 /** A path with `/` between its parts, on any system. */
 export function slashed(path: string): string {
@@ -43,11 +33,16 @@ export function helperClass({ path, root, text }: Source): string {
   return `${RUNTIME_CLASS}_${shortHash(stray ? `${place} ${name}` : place, 4)}`;
 }
 
+/** The text of a source's helper, before it is given its name and package. */
+export function helperText({ plan, facts }: Source<JavaFacts>): string {
+  return plan.disposable ? runHelper(facts.settings) : LASTING_HELPER;
+}
+
 /** The helper beside a source, in the source's package. */
-export function helpers(source: Source): Helper[] {
+export function helpers(source: Source<JavaFacts>): Helper[] {
   const folder = dirname(source.path!), name = helperClass(source);
   const inPackage = asciiLiteral(packageOf(source.text)).slice(1, -1).replaceAll("\\\\", "\\");
-  const text = runtime.replaceAll(RUNTIME_CLASS, name)
+  const text = helperText(source).replaceAll(RUNTIME_CLASS, name)
     .replace(/\n(?=\r?\n)/, () => inPackage ? `\n\npackage ${inPackage};\n` : "\n");
   return [{ path: join(folder, `${name}.java`), text, serves: folder }];
 }

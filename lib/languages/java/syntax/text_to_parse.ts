@@ -1,4 +1,4 @@
-import type { Source } from "../../instrument/language.ts";
+import type { SourceText } from "../../../instrument/language.ts";
 
 const QUALIFIED_RECORD = /(?<![\w$.])[A-Za-z_$][\w$.]*(?=(?:<[^()]*>)?\()/g;
 const EARLIER_UNNAMED = /(?<=^case\s+)(?:[\w$.]+(?:<[^()]*?>)?(?:\s+_|\([\s\w$,.]*\))\s*,\s*)+/;
@@ -40,7 +40,7 @@ const GAPS: [gap: RegExp, standIn: (found: string) => string][] = [
 const ANY_GAP = new RegExp(GAPS.map(([gap]) => `(${gap.source})`).join("|"), "g");
 
 /** The source with the grammar's gaps papered over. Names are always read from the real text. */
-export function textToParse({ text }: Source): string {
+export function textToParse({ text }: SourceText): string {
   // A carriage return alone ends a line too.
   return text.replace(/\r(?!\n)/g, "\n").replace(
     ANY_GAP,

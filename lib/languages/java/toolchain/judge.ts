@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { parse } from "../../../grammars/load.ts";
-import { callProgram, findProgram } from "../../system/programs.ts";
-import type { Source, Verdict } from "../../instrument/language.ts";
-import { textToParse } from "./text_to_parse.ts";
+import { parse } from "../../../../grammars/load.ts";
+import { callProgram, findProgram } from "../../../system/programs.ts";
+import type { SourceText, Verdict } from "../../../instrument/language.ts";
+import { textToParse } from "../syntax/text_to_parse.ts";
 
 const PARSE_ONLY = [
   ...["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-J-Xss64m", "-J-Duser.language=en"],
@@ -38,7 +38,7 @@ const NEWER_SYNTAX: [release: number, sign: string | RegExp][] = [
 ];
 
 /** Whether the grammar accepts a source, and finds syntax in it that a release did not have. */
-async function isNewerThan(release: number, source: Source): Promise<boolean> {
+async function isNewerThan(release: number, source: SourceText): Promise<boolean> {
   const tree = await parse("java", textToParse(source));
   try {
     const root = tree.rootNode;
@@ -57,7 +57,7 @@ async function isNewerThan(release: number, source: Source): Promise<boolean> {
 
 async function parseWith(
   javac: string,
-  sources: Source[],
+  sources: SourceText[],
 ): Promise<{ code: number; said: string }> {
   const cwd = await Deno.makeTempDir({ prefix: "ouroboros-javac-" });
   try {
@@ -76,7 +76,7 @@ async function parseWith(
 }
 
 /** Has one javac parse all the sources. It resolves no name, and runs no processor. */
-export async function judge(sources: Source[]): Promise<Verdict[]> {
+export async function judge(sources: SourceText[]): Promise<Verdict[]> {
   const unjudged = (why: string): Verdict => ({ kind: "unjudged", why });
   const javac = findProgram(["javac"]);
   if (!javac) return sources.map(() => unjudged("javac is not on PATH"));

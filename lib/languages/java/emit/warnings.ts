@@ -1,9 +1,9 @@
 import type { Node } from "web-tree-sitter";
-import type { Edit, ParsedSource } from "../../instrument/language.ts";
+import type { Edit, ParsedSource } from "../../../instrument/language.ts";
 
 // Checkers that run inside javac, as Error Prone does, dislike the added code, and under -Werror
-// fail the build. They honour "all". javac does not, and has one complaint of its own: that the
-// array of a @SafeVarargs method is passed on.
+// fail the build. They honour "all". javac does not, and has two complaints of its own: that the
+// array of a @SafeVarargs method is passed on, and under `run` that a constructor passes on `this`.
 
 /** The value of a declaration's own `@SuppressWarnings`, of which it may have only one. */
 function suppressedBy(declaration: Node): Node | null | undefined {
@@ -17,8 +17,9 @@ function suppressedBy(declaration: Node): Node | null | undefined {
 }
 
 /** Edits that suppress warnings in each top-level declaration that holds one of `offsets`. */
-export function quietEdits({ tree, text }: ParsedSource, offsets: number[]): Edit[] {
-  const words = text.includes("SafeVarargs") ? '"all", "varargs"' : '"all"';
+export function quietEdits({ tree, text, plan }: ParsedSource, offsets: number[]): Edit[] {
+  const words = (text.includes("SafeVarargs") ? '"all", "varargs"' : '"all"') +
+    (plan.disposable ? ', "this-escape"' : "");
   return tree.namedChildren.flatMap((declaration): Edit[] => {
     if (!declaration.type.endsWith("_declaration")) return [];
     const { startIndex: start, endIndex: end } = declaration;

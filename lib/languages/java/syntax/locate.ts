@@ -1,7 +1,10 @@
 import type { Node } from "web-tree-sitter";
-import type { ParsedSource, Site } from "../../instrument/language.ts";
+import type { ParsedSource, Site } from "../../../instrument/language.ts";
+import { statementLines } from "../../../instrument/statements.ts";
+import { lambdaAt } from "./lambdas.ts";
+import { type Flow, flowOf } from "./statements.ts";
 
-/** A method or constructor, with the places that wrapping touches. */
+/** A function, with the places that wrapping touches. */
 export interface JavaSite extends Site {
   /** After the opening brace, or after the call of another constructor. */
   entry: number;
@@ -9,8 +12,15 @@ export interface JavaSite extends Site {
   exit: number;
   /** On one line, without annotations; absent if nothing is returned. */
   resultType?: string;
-  /** Just after each `return` of its own. */
-  returns: number[];
+  /** Each `return` of its own. */
+  returns: Node[];
+  body: Node;
+  /** `this` has its fields from the entry to the exit. */
+  hasReceiver: boolean;
+  /** Of a lambda whose body is an expression, whether that is its result. */
+  givesValue?: boolean;
+  /** Only under a disposable plan, and not if the function is too long to take probes. */
+  flow?: Flow;
 }
 
 /** A type, function or lambda that the walk is inside. */
@@ -102,6 +112,35 @@ function siteOf(node: Node, scope: Scope, text: string): JavaSite | undefined {
     exit: body.endIndex - 1,
     resultType: isMethod ? resultTypeOf(node, text) : undefined,
     returns: [],
+    body,
+    // A compact constructor's fields are assigned after its body.
+    hasReceiver: node.type !== "compact_constructor_declaration" &&
+      !(node.firstChild!.type === "modifiers" &&
+        node.firstChild!.children.some(({ type }) => type === "static")),
+  };
+}
+
+function lambdaSite(node: Node, scope: Scope, text: string): JavaSite | undefined {
+  const lambda = node.hasError ? undefined : lambdaAt(node);
+  if (!lambda) return undefined;
+  const body = node.childForFieldName("body")!, brace = body.type === "block" ? 1 : 0;
+  const list = node.childForFieldName("parameters")!;
+  const params = list.type === "formal_parameters"
+    ? parameterNames(list, text)
+    : list.descendantsOfType("identifier").map((name) => textOf(name, text));
+  return {
+    name: scope.prefix + lambda.name,
+    kind: "function",
+    isAnonymous: true,
+    line: node.startPosition.row + 1,
+    params: params.filter((name) => name !== "_"),
+    scope: [node.startIndex, node.endIndex],
+    entry: body.startIndex + brace,
+    exit: body.endIndex - brace,
+    returns: [],
+    body,
+    hasReceiver: false,
+    givesValue: lambda.givesValue,
   };
 }
 
@@ -114,17 +153,19 @@ function typeName(declaration: Node, text: string): string {
   return `<${written.split("<")[0].split(".").at(-1)!.trim()}>`;
 }
 
-/** Every method and constructor that has a body. A lambda is part of the function round it. */
-export function locate({ tree, text }: ParsedSource): JavaSite[] {
+/** Every method and constructor that has a body and, under a disposable plan, the lambdas. */
+export function locate({ tree, text, plan }: ParsedSource): JavaSite[] {
   const sites: JavaSite[] = [];
   const scopes: Scope[] = [{ end: Infinity, prefix: "" }];
   for (const node of tree.descendantsOfType(WALKED)) {
     while (scopes.at(-1)!.end <= node.startIndex) scopes.pop();
     const scope = scopes.at(-1)!, type = node.type;
     if (type === "return_statement") {
-      scope.site?.returns.push(node.startIndex + "return".length);
+      scope.site?.returns.push(node);
     } else if (type === "lambda_expression") {
-      scopes.push({ end: node.endIndex, prefix: scope.prefix });
+      const site = plan.disposable ? lambdaSite(node, scope, text) : undefined;
+      if (site) sites.push(site);
+      scopes.push({ end: node.endIndex, prefix: scope.prefix, site });
     } else if (TYPE_BODIES.includes(type)) {
       const declaration = node.parent!;
       scopes.push({
@@ -143,6 +184,12 @@ export function locate({ tree, text }: ParsedSource): JavaSite[] {
     if (site.returns.length > MAX_RETURNS) {
       site.skip ??= `with over ${MAX_RETURNS} returns it could outgrow the JVM's limit on a method`;
     }
+    if (!plan.disposable || site.skip) continue;
+    site.flow = flowOf(site, text);
+    const lines = site.flow?.blocks.flatMap(statementLines) ?? [];
+    lines.push(...site.flow?.yields.map(({ line }) => line) ?? []);
+    if (site.givesValue !== undefined) lines.push(site.line);
+    site.statementLines = [...new Set(lines)].sort((a, b) => a - b);
   }
   return sites;
 }

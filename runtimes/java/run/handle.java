@@ -1,0 +1,137 @@
+// All that a package gets under `run`. It hands its calls to the recorder in a jar that is built
+// once, so a build has little to compile, and after the run it records nothing.
+
+static final String GROUP = "ouroboros-run-1";
+
+private static volatile Function<Object[], BiConsumer<Object, Throwable>> shared;
+private static volatile boolean isOver;
+
+/** What the body threw. */
+Throwable thrown;
+
+/** The running line, the function's first line, and 1 if each step is wanted. */
+private final int[] place = new int[3];
+/** Three flags a line: it ran, its condition was true, it was false. */
+private boolean[] flags;
+private BiConsumer<Object, Throwable> call;
+/** A lambda's result. `place` stands for one that was not captured. */
+private Object kept = place;
+
+static ThreadGroup create(ThreadGroup root) throws Exception {
+  Properties settings = new Properties();
+  try (InputStream file = new FileInputStream(SETTINGS)) {
+    settings.load(file);
+  }
+  URL[] jar = {new File(settings.getProperty("jar")).toURI().toURL()};
+  Class<?> recording = new URLClassLoader(jar).loadClass("ouroboros.Recording");
+  return (ThreadGroup) recording.getMethod("start", ThreadGroup.class, Properties.class)
+      .invoke(null, root, settings);
+}
+
+/** Opens the fields of its own module, which the recorder may not do. */
+@Override
+public boolean test(Field field) {
+  try {
+    field.setAccessible(true);
+    return true;
+  } catch (RuntimeException closed) {
+    return false;
+  }
+}
+
+static OuroborosRuntime enter(Object... values) {
+  return start(null, values);
+}
+
+/** Takes the receiver, the arguments, then "ref|name|line|params|file". */
+static OuroborosRuntime start(Object self, Object... values) {
+  OuroborosRuntime handle = new OuroborosRuntime();
+  try {
+    if (isOver) return handle;
+    if (shared == null) shared = (Function<Object[], BiConsumer<Object, Throwable>>) join(handle);
+    Object[] request = {self, values, handle.place, null};
+    handle.call = shared.apply(request);
+    handle.flags = (boolean[]) request[3];
+  } catch (IOException noSettings) {
+    isOver = true;
+  } catch (Throwable unrecorded) {
+    // The program runs on, even with no stack or heap left for the record.
+  }
+  return handle;
+}
+
+void exit() {
+  if (call != null) call.accept(call, thrown);
+}
+
+void exit(Object result) {
+  if (call != null) call.accept(result, thrown);
+}
+
+/** Ends a lambda, whose result has no type that a variable could be declared with. */
+void exitKept() {
+  if (call != null) call.accept(kept, thrown);
+}
+
+<T> T keep(T result) { kept = result; return result; }
+boolean keep(boolean result) { kept = result; return result; }
+byte keep(byte result) { kept = result; return result; }
+short keep(short result) { kept = result; return result; }
+char keep(char result) { kept = result; return result; }
+int keep(int result) { kept = result; return result; }
+long keep(long result) { kept = result; return result; }
+float keep(float result) { kept = result; return result; }
+double keep(double result) { kept = result; return result; }
+
+void at(int line) {
+  place[0] = line;
+  if (flags != null) flags[(line - place[1]) * 3] = true;
+  if (place[2] != 0) tell('s', null);
+}
+
+void went(int line, boolean taken) {
+  if (flags != null) flags[(line - place[1]) * 3 + (taken ? 1 : 2)] = true;
+  if (place[2] != 0) tell('c', taken);
+}
+
+/** With `resume`, lets a call end at the line that led into a finally block. */
+int line() {
+  return place[0];
+}
+
+void resume(int line) {
+  place[0] = line;
+}
+
+/** Takes names and values by turns. */
+void locals(Object... pairs) {
+  if (place[2] != 0) tell('v', pairs);
+}
+
+/** Takes an exception that is leaving the scope of some locals, then their names and values. */
+void unwind(Object... thrownAndPairs) {
+  tell('u', thrownAndPairs);
+}
+
+/** Whether to evaluate the watches. Until `watched`, the calls that they make are not recorded. */
+boolean watching() {
+  boolean[] answer = {false};
+  tell('p', answer);
+  return answer[0];
+}
+
+void watch(String expression, Object value, Throwable raised) {
+  tell('w', new Object[] {expression, value, raised});
+}
+
+void watched() {
+  tell('r', null);
+}
+
+private void tell(char kind, Object what) {
+  try {
+    if (call != null) ((ObjIntConsumer<Object>) call).accept(what, kind);
+  } catch (Throwable unrecorded) {
+    // As in start.
+  }
+}
