@@ -1,22 +1,32 @@
 import { dirname, join, resolve } from "node:path";
 import { CALLS, lastingPlan } from "../instrument/capture.ts";
-import { RUNTIME as pythonHelper } from "../languages/python/emit/runtime.ts";
+import { TRACE_NAME } from "../format/limits.ts";
+import { gathered, LANGUAGES } from "../languages/list.ts";
 import { Refusal } from "../refusal.ts";
-import { entryAt, ifPresent, isWithin, writeAtomically } from "../system/files.ts";
+import { entryAt, ifPresent, isWithin, slashedRelative, writeAtomically } from "../system/files.ts";
 import { walk } from "../system/walk.ts";
 import { ignoreRules } from "../workspace/ignore_rules.ts";
 import { wrapInPlace } from "../workspace/in_place.ts";
-import { holdsDependencies, sourcesBelow } from "../workspace/source_files.ts";
+import { holdsDependencies } from "../workspace/folder_kinds.ts";
+import { sourceFile, sourcesBelow } from "../workspace/source_files.ts";
+import { sourceOf } from "../workspace/wrap_sources.ts";
 import type { WrapJob } from "../workspace/wrap_files.ts";
 import type { WrapTally } from "../workspace/wrap_tally.ts";
 import { draftContents } from "./contents.ts";
 import { commitFiles, exclusively, hasCommits, initHistory } from "./history.ts";
 import { linkHistory, type Project, projectAt } from "./layout.ts";
 
-const FIRST_FILES: Record<string, string> = {
-  ".gitignore": "debug.info\n__pycache__/\n*.pyc\n.pytest_cache/\nnode_modules/\n.venv/\n",
-  "ouroboros_runtime.py": pythonHelper,
-};
+/** What a new draft holds, by relative path. */
+async function firstFiles({ draft }: Project): Promise<Map<string, string>> {
+  const files = new Map([[".gitignore", [TRACE_NAME, ...gathered("draftIgnores"), ""].join("\n")]]);
+  for (const entry of LANGUAGES.filter((each) => each.hasHelperInEveryDraft)) {
+    const { language } = await entry.load();
+    const empty = sourceFile(new Uint8Array(), join(draft, `main${entry.extensions[0]}`), draft);
+    const [{ path, text }] = language.helpers(sourceOf(language, empty));
+    files.set(slashedRelative(draft, path), text);
+  }
+  return files;
+}
 
 async function initDraft(project: Project): Promise<void> {
   const ownHistory = join(project.draft, ".git");
@@ -25,14 +35,15 @@ async function initDraft(project: Project): Promise<void> {
     if (entryAt(ownHistory)?.isDirectory) Deno.renameSync(ownHistory, project.history);
     else if (entryAt(ownHistory)) {
       throw new Refusal(`${project.draft} belongs to another git repository. Choose another base.`);
-    } else await initHistory(project);
+    } else initHistory(project);
   }
   linkHistory(project);
   if (await hasCommits(project)) return;
-  for (const [name, text] of Object.entries(FIRST_FILES)) {
+  const files = await firstFiles(project);
+  for (const [name, text] of files) {
     if (!entryAt(join(project.draft, name))) writeAtomically(join(project.draft, name), text);
   }
-  await commitFiles(project, Object.keys(FIRST_FILES), "init draft");
+  await commitFiles(project, [...files.keys()], "init draft");
 }
 
 /** Copies what git would track of `folder`. */
@@ -44,7 +55,7 @@ function copyInto({ base, draft }: Project, folder: string): void {
       (sub) => sub.path !== base && !isIgnored(sub.path, true) && !holdsDependencies(sub),
     ),
   ].filter(({ name, path, isFile, isSymlink }) =>
-    (isFile || isSymlink) && ![".git", "debug.info"].includes(name) && !isIgnored(path, false)
+    (isFile || isSymlink) && ![".git", TRACE_NAME].includes(name) && !isIgnored(path, false)
   );
   for (const { path, relative, isSymlink } of wanted) {
     const copy = join(draft, relative);
@@ -60,8 +71,8 @@ async function importFolder(
   folder: string,
   watch: Pick<WrapJob, "signal" | "progress">,
 ): Promise<WrapTally> {
-  const { draft } = project;
-  if (draftContents(draft).some(({ relative, isFile }) => !isFile || !(relative in FIRST_FILES))) {
+  const { draft } = project, first = await firstFiles(project);
+  if (draftContents(draft).some(({ relative, isFile }) => !isFile || !first.has(relative))) {
     throw new Refusal(
       `The draft at ${draft} already has files. Start from a folder in a new base.`,
     );

@@ -1,42 +1,32 @@
-import fs from "node:fs";
 import { join } from "node:path";
-import git from "isomorphic-git";
-import { entryAt, ifPresent, removeTree, writeAtomically } from "../system/files.ts";
+import { entryAt, ifPresent, removeTree, writeAtomically, writeChanged } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
+import { findProgram } from "../system/programs.ts";
+import type { Committer } from "./committer.ts";
 import { linkHistory, type Project, resolveInDraft } from "./layout.ts";
 
-const AUTHOR = { name: "Ouroboros", email: "ouroboros@localhost" };
+async function committer(): Promise<Committer> {
+  return (await (findProgram(["git"]) ? import("./with_git.ts") : import("./without_git.ts")))
+    .committer;
+}
 
-/** isomorphic-git writes in place; a kill must not tear the index or a ref. */
-const atomicFs = {
-  promises: {
-    ...fs.promises,
-    writeFile: (path: string, content: Uint8Array | string): Promise<void> =>
-      Promise.resolve(writeAtomically(path, content)),
-  },
-};
-
-/** Makes an empty repository for the draft. */
-export async function initHistory({ draft, history }: Project): Promise<void> {
-  const unfinished = `${history}.new`;
+/** Makes an empty repository for the draft, in the format that every git reads. */
+export function initHistory({ history }: Project): void {
+  const unfinished = `${history}.new`, hasModes = Deno.build.os !== "windows";
   removeTree(unfinished);
-  const repository = { fs: atomicFs, dir: draft, gitdir: unfinished };
-  await git.init({ ...repository, defaultBranch: "main" });
-  if (Deno.build.os !== "windows") {
-    // isomorphic-git starts from the settings that suit a browser.
-    await git.setConfig({ ...repository, path: "core.filemode", value: true });
-    await git.setConfig({ ...repository, path: "core.symlinks", value: true });
-    await git.setConfig({ ...repository, path: "core.ignorecase", value: false });
+  for (const name of ["objects", "refs/heads"]) {
+    Deno.mkdirSync(join(unfinished, name), { recursive: true });
   }
+  writeChanged(unfinished, {
+    HEAD: "ref: refs/heads/main\n",
+    config: `[core]\n\trepositoryformatversion = 0\n\tbare = false\n\tfilemode = ${hasModes}\n`,
+  });
   Deno.renameSync(unfinished, history);
 }
 
 /** Whether the history has a commit. */
-export function hasCommits({ history }: Project): Promise<boolean> {
-  return git.resolveRef({ fs: atomicFs, gitdir: history, ref: "HEAD" }).then(
-    () => true,
-    () => false,
-  );
+export async function hasCommits(project: Project): Promise<boolean> {
+  return !!await (await committer()).head(project);
 }
 
 /** Commits these files of the draft as they stand, and tells whether that changed anything. */
@@ -45,32 +35,7 @@ export async function commitFiles(
   files: string[],
   subject: string,
 ): Promise<boolean> {
-  const repository = { fs: atomicFs, dir: project.draft, gitdir: project.history, cache: {} };
-  // A file may now stand where a folder was committed, or the other way round.
-  const wanted = new Set(files);
-  const folders = new Set(files.flatMap(foldersAbove));
-  const gone = new Set(files.filter((file) => !entryAt(join(project.draft, file))));
-  for (const filepath of await git.listFiles(repository)) {
-    const clashes = folders.has(filepath) ||
-      foldersAbove(filepath).some((path) => wanted.has(path));
-    if (clashes || gone.has(filepath)) await git.remove({ ...repository, filepath });
-  }
-  const present = files.filter((file) => !gone.has(file));
-  await git.add({ ...repository, filepath: present, force: true, parallel: false });
-
-  const commit = { ...repository, message: `ouroboros: ${subject}`, author: AUTHOR };
-  const treeOf = async (oid: string): Promise<string> =>
-    (await git.readCommit({ ...repository, oid })).commit.tree;
-  const oid = await git.commit({ ...commit, noUpdateBranch: true });
-  const head = await hasCommits(project) && await git.resolveRef({ ...repository, ref: "HEAD" });
-  if (head && await treeOf(head) === await treeOf(oid)) return false;
-  const ref = await git.currentBranch({ ...repository, fullname: true }) ?? "HEAD";
-  await git.writeRef({ ...repository, ref, value: oid, force: true });
-  return true;
-}
-
-function foldersAbove(file: string): string[] {
-  return [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index));
+  return await (await committer()).commit(project, files, `ouroboros: ${subject}`);
 }
 
 function pendingChange({ state }: Project): string {

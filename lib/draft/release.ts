@@ -1,6 +1,8 @@
 // Decides what `finish` takes from the draft.
 import { dirname, isAbsolute, resolve } from "node:path";
 import { orRefusal } from "../workspace/wrap_sources.ts";
+import { mayBeWrapped } from "../instrument/source_bytes.ts";
+import { startOf } from "../system/compiled.ts";
 import { Refusal } from "../refusal.ts";
 import { ifPresent, isWithin } from "../system/files.ts";
 import type { Found } from "../system/walk.ts";
@@ -38,9 +40,9 @@ async function unwrappedBytes(
   draft: string,
 ): Promise<Uint8Array | undefined> {
   const source = await orRefusal(() => readSourceFile(path, draft));
-  // What we cannot read as source, we never wrapped.
-  if (source instanceof Refusal) return undefined;
-  const plain = await orRefusal(() => unwrapSource(source));
+  // An earlier release may have wrapped what is now too large to read.
+  if (source instanceof Refusal && !mayBeWrapped(startOf(path, 1 << 16))) return undefined;
+  const plain = source instanceof Refusal ? source : await orRefusal(() => unwrapSource(source));
   if (plain instanceof Refusal) throw refusalOf(relative, plain);
   return plain.bytes;
 }

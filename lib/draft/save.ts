@@ -14,7 +14,7 @@ export function saveFiles(project: Project, saves: Saves, subject: string): Prom
   return recordChange(project, named.map(({ name }) => name), subject, () => {
     // Resolved at the last moment, since a running command may have moved things meanwhile.
     for (const { name, content } of named) {
-      writeAtomically(resolveInDraft(project, name), content, project.state);
+      writeAtomically(resolveInDraft(project, name), content, { staging: project.state });
     }
   });
 }

@@ -34,8 +34,8 @@ async function prepare(
   path: string,
   bytes: Uint8Array,
 ): Promise<[Saves, WrapSummary]> {
-  checkSourceSize(bytes.length);
   const language = languageOfPath(path);
+  if (!language) checkSourceSize(bytes.length);
   if (!language) return [new Map([[path, bytes]]), NOT_SOURCE];
   const file = await wrapOne(language, sourceFile(bytes, path, project.draft), lastingPlan(CALLS));
   const helpers = file.helpers

@@ -3,7 +3,10 @@ import { Refusal } from "../refusal.ts";
 import type { Source } from "./language.ts";
 
 /** Parsing a dense file takes over a hundred times its size in memory. */
-export const MAX_SOURCE_BYTES = 10 * 1024 * 1024;
+const MAX_SOURCE_BYTES = 10 * 2 ** 20;
+
+/** No wrap that is meant to last gives more, so that whatever was wrapped can be unwrapped. */
+export const MAX_WRAPPED_BYTES: number = 32 * 2 ** 20;
 
 const UTF8_BOM = Buffer.from([0xef, 0xbb, 0xbf]);
 
@@ -13,28 +16,37 @@ export interface DecodedSource extends Pick<Source, "text" | "encoding"> {
 }
 
 /** Refuses a source that is past the size limit. */
-export function checkSourceSize(size: number): void {
-  if (size > MAX_SOURCE_BYTES) {
-    throw new Refusal(`it has ${size} bytes, over the limit of 10 MiB. Split it, or leave it out.`);
+export function checkSourceSize(size: number, most: number = MAX_SOURCE_BYTES): void {
+  if (size > most) {
+    throw new Refusal(
+      `it has ${size} bytes, over the limit of 10 MiB (32 once wrapped). Split it.`,
+    );
   }
+}
+
+/** Whether a text could hold our edits. Every kind of mark spells this. */
+export function mayBeWrapped(text: string): boolean {
+  return /ouro/i.test(text);
 }
 
 /** Decodes so that no byte changes: Latin-1 maps any 8-bit encoding one to one. */
 export function decodeSource(bytes: Uint8Array): DecodedSource {
-  checkSourceSize(bytes.length);
+  checkSourceSize(bytes.length, MAX_WRAPPED_BYTES);
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const head = buffer.toString("latin1", 0, 8192);
-  if (/^(\xff\xfe|\xfe\xff|([\t-~]\0){4}|(\0[\t-~]){4})/.test(head)) {
+  if (/^(\xff\xfe|\xfe\xff|\0\0\xfe\xff)/.test(head)) {
     throw new Refusal("it is UTF-16 or UTF-32 text. Save it as UTF-8.");
   }
   // A valid source may hold a NUL in a string; a binary has control characters all over.
   const controls = head.replace(/[^\0-\b\cN-\cZ]/g, "").length;
   if (head.includes("\0") && controls > Math.max(1, head.length / 200)) {
-    throw new Refusal("it is a binary file, not source text.");
+    throw new Refusal("it is a binary file, or UTF-16 text that should be saved as UTF-8.");
   }
   const bom = UTF8_BOM.equals(buffer.subarray(0, 3));
   const encoding = isUtf8(buffer) ? "utf8" : "latin1";
-  return { text: buffer.toString(encoding, bom ? 3 : 0), encoding, bom };
+  const text = buffer.toString(encoding, bom ? 3 : 0);
+  if (bytes.length > MAX_SOURCE_BYTES && !mayBeWrapped(text)) checkSourceSize(bytes.length);
+  return { text, encoding, bom };
 }
 
 /** The bytes of `text`, saved as `like` was. */

@@ -1,81 +1,36 @@
-import type { Language } from "../instrument/language.ts";
+import type { LanguageEntry } from "./about.ts";
+import { about as c } from "./c/about.ts";
+import { about as cpp } from "./cpp/about.ts";
+import { about as csharp } from "./csharp/about.ts";
+import { about as elixir } from "./elixir/about.ts";
+import { about as go } from "./go/about.ts";
+import { about as java } from "./java/about.ts";
+import { about as javascript } from "./javascript/about.ts";
+import { about as python } from "./python/about.ts";
 
-/** A language's name and files. Its module loads on first use, to keep start-up short. */
-export interface LanguageEntry {
-  name: string;
-  /** The first is that of a snippet. */
-  extensions: string[];
-  /** Other accepted names, each with its snippet's extension. */
-  aliases?: Record<string, string>;
-  /** Any one of these programs judges syntax; none is listed where the judge is built in. */
-  judges: string[];
-  /** Names of the files that decide where helpers go and how they are imported. */
-  buildFiles?: RegExp;
-  load(): Promise<{ language: Language }>;
-}
+export type { LanguageEntry };
 
 /** Every language, in the order that `ouroboros languages` prints. */
-export const LANGUAGES: LanguageEntry[] = [
-  {
-    name: "python",
-    extensions: [".py"],
-    judges: ["python3", "python"],
-    load: () => import("./python/mod.ts"),
-  },
-  {
-    name: "javascript",
-    extensions: [".js", ".cjs", ".mjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"],
-    aliases: { js: ".js", jsx: ".jsx", typescript: ".ts", ts: ".ts", tsx: ".tsx" },
-    judges: [],
-    buildFiles: /^(package|deno|[jt]sconfig.*)\.jsonc?$/,
-    load: () => import("./javascript/mod.ts"),
-  },
-  {
-    name: "c",
-    extensions: [".c", ".h"],
-    judges: ["cc", "gcc", "clang"],
-    buildFiles: /^compile_commands\.json$/,
-    load: () => import("./c/mod.ts"),
-  },
-  {
-    name: "cpp",
-    extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h++"],
-    aliases: { "c++": ".cpp" },
-    judges: ["c++", "g++", "clang++"],
-    load: () => import("./cpp/mod.ts"),
-  },
-  {
-    name: "elixir",
-    extensions: [".ex", ".exs"],
-    judges: ["elixir"],
-    buildFiles: /^mix\.exs$/,
-    load: () => import("./elixir/mod.ts"),
-  },
-  {
-    name: "go",
-    extensions: [".go"],
-    judges: ["gofmt"],
-    buildFiles: /^go\.(mod|work)$/,
-    load: () => import("./go/mod.ts"),
-  },
-  {
-    name: "java",
-    extensions: [".java"],
-    judges: ["javac"],
-    buildFiles: /^(pom\.xml|module-info\.java|build\.gradle.*)$/,
-    load: () => import("./java/mod.ts"),
-  },
-  {
-    name: "csharp",
-    extensions: [".cs"],
-    aliases: { "c#": ".cs" },
-    judges: ["dotnet"],
-    buildFiles: /\.(csproj|props)$/,
-    load: () => import("./csharp/mod.ts"),
-  },
-];
+export const LANGUAGES: LanguageEntry[] = [python, javascript, c, cpp, elixir, go, java, csharp];
+
+/** Languages that cannot be recorded, by extension, so that a run can say so. */
+export const UNSUPPORTED: Record<string, string> = Object.fromEntries(
+  [
+    "Rust rs,Ruby rb,PHP php,Kotlin kt,Scala scala,Groovy groovy,Clojure clj,Swift swift",
+    "Objective-C m,Objective-C++ mm,Dart dart,Lua lua,Perl pm,Haskell hs,OCaml ml,Erlang erl",
+    "Gleam gleam,F# fs,VB.NET vb,Zig zig,Nim nim,Julia jl,R r,Fortran f90,CUDA cu,Cython pyx",
+    "Vue vue,Svelte svelte",
+  ].join().split(",").map((pair) => pair.split(" ")).map(([name, ending]) => [`.${ending}`, name]),
+);
 
 /** The language of files with this extension. */
 export function languageOfExtension(extension: string): LanguageEntry | undefined {
   return LANGUAGES.find((entry) => entry.extensions.includes(extension.toLowerCase()));
+}
+
+/** What all the languages say under one key, as one list. */
+export function gathered<Key extends keyof LanguageEntry>(
+  key: Key,
+): FlatArray<NonNullable<LanguageEntry[Key]>[], 1>[] {
+  return LANGUAGES.flatMap((entry): unknown => entry[key] ?? []) as never;
 }

@@ -9,6 +9,8 @@ import { type Context, defineOperation, type Operation } from "./operation.ts";
 import { base, confinement } from "./shared_fields.ts";
 import { inFlightFields, textBudget } from "./trace_schemas.ts";
 
+const MOST_FILES_NAMED = 20;
+
 const command = z.array(z.string().refine((word) => !word.includes("\0"), "has a NUL character"))
   .min(1)
   .describe("The program and its arguments; no shell.");
@@ -25,15 +27,27 @@ const ending = {
   timed_out: z.boolean(),
   cancelled: z.literal(true).optional(),
   confinement,
+  note: z.string().optional(),
   ...z.object(inFlightFields).partial().shape,
 };
 
 function controls(
   input: { command: string[]; timeout?: number },
-  { policy = {}, defaultTimeout, signal, progress, passStreams }: Context,
-): Pick<CommandRequest, "command" | "policy" | "timeout" | "signal" | "progress" | "passStreams"> {
+  { policy = {}, defaultTimeout, signal, progress, passStreams, onTrace }: Context,
+): Pick<
+  CommandRequest,
+  "command" | "policy" | "timeout" | "signal" | "progress" | "passStreams" | "onStart"
+> {
   const timeout = input.timeout ?? defaultTimeout;
-  return { command: input.command, policy, timeout, signal, progress, passStreams };
+  return {
+    command: input.command,
+    policy,
+    timeout,
+    signal,
+    progress,
+    passStreams,
+    onStart: onTrace,
+  };
 }
 
 /** The reply for a command, with the calls that it left in flight if it did not end well. */
@@ -63,17 +77,26 @@ const execute = defineOperation({
     command: "execute",
     positionals: ["base", "command"],
     example: "shop -- python3 discount.py",
-    render: ({ timed_out, in_flight = [], in_flight_count, debug_info }) =>
-      !timed_out ? "" : [
-        `ouroboros: timed out with ${in_flight_count} call(s) in flight; see ${debug_info}`,
-        ...in_flight.slice(-20).map(({ name, args }) => `  ${name}(${args})`),
-      ].map(printable).join("\n"),
+    render: ({ timed_out, in_flight = [], in_flight_count, debug_info, note }) =>
+      [
+        note ? `ouroboros: ${note}` : [],
+        !timed_out ? [] : [
+          `ouroboros: timed out with ${in_flight_count} call(s) in flight; see ${debug_info}`,
+          ...in_flight.slice(-20).map(({ name, args }) => `  ${name}(${args})`),
+        ],
+      ].flat().map(printable).join("\n"),
   },
   whenCut: "read_trace lists the calls in flight.",
   async run(input, context) {
     const { executeInDraft } = await import("../draft/execute.ts");
-    const { outcome, trace } = await executeInDraft(input.base, controls(input, context));
-    return await endingOf(outcome, trace, context.replyBudget);
+    // A draft's trace is always in one place, and the streams are the command's alone.
+    const onTrace = context.passStreams ? undefined : context.onTrace;
+    const request = controls(input, { ...context, onTrace });
+    const { outcome, trace } = await executeInDraft(input.base, request);
+    const { hindrancesOf } = await import("../process/hindrances.ts");
+    const note = [outcome.lost ?? [], hindrancesOf(outcome)].flat().join(" ");
+    const room = (context.replyBudget ?? Infinity) - note.length;
+    return { ...await endingOf(outcome, trace, room), ...(note && { note }) };
   },
 });
 
@@ -110,7 +133,7 @@ export function runRequestOf(
     maxCalls: input.max_calls,
     valueLimit: input.value_limit,
     callsOnly: input.calls_only,
-    onStart: context.onTrace,
+    onWait: context.onNotice ?? context.progress,
   };
 }
 
@@ -127,7 +150,8 @@ const traceRun = defineOperation({
     scratch: z.string(),
     functions_wrapped: z.number(),
     files_rewrapped: z.number(),
-    note: z.string().optional(),
+    files_written: z.array(z.string()),
+    files_written_count: z.number(),
   }),
   cli: {
     command: "run",
@@ -137,13 +161,13 @@ const traceRun = defineOperation({
     defaults: { dir: "." },
     confinedOnRequest: true,
     example: "--include src/ -- pytest -x",
-    render: ({ digest, note, debug_info, scratch }) =>
-      [
-        "",
-        digest.trimEnd(),
-        ...[note ?? [], `trace: ${debug_info}`, `files written: ${scratch}`].flat().map(printable),
-      ]
-        .join("\n"),
+    render({ digest, note, debug_info, scratch, files_written, files_written_count }): string {
+      const more = files_written_count - files_written.length;
+      const names = [...files_written, more ? `${more} more` : []].flat().join(", ");
+      const written = names ? `files written, in ${scratch}: ${names}` : [];
+      const lines = [note ?? [], `trace: ${debug_info}`, written].flat().map(printable);
+      return ["", digest.trimEnd(), ...lines].join("\n");
+    },
   },
   whenCut: "trace_digest and read_trace on debug_info give the rest.",
   async run(input, context) {
@@ -153,7 +177,7 @@ const traceRun = defineOperation({
       import("../trace/query/no_call.ts"),
     ]);
     const run = await traceRun(runRequestOf(input, context));
-    const digest = await digestTrace(run.trace, { budget: input.budget });
+    const digest = await digestTrace(run.trace, { budget: input.budget, lost: run.outcome.lost });
     const cause = await whyNoCall(run.trace, run.ifEmpty);
     const empty = cause ? [`No call was recorded: ${cause}`] : [];
     const note = [...empty, ...run.remarks].join(" ");
@@ -162,6 +186,8 @@ const traceRun = defineOperation({
       scratch: run.scratch,
       functions_wrapped: run.functionsWrapped,
       files_rewrapped: run.filesRewrapped,
+      files_written: run.filesWritten.slice(0, MOST_FILES_NAMED),
+      files_written_count: run.filesWritten.length,
       ...(note && { note }),
     };
     const room = (context.replyBudget ?? Infinity) - JSON.stringify(own).length;

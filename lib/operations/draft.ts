@@ -60,7 +60,7 @@ const writeFile = defineOperation({
   description:
     "Saves a whole file and commits it. Source is instrumented first, and refused if it " +
     "does not parse.",
-  effect: "adds",
+  effect: "overwrites",
   input: z.object({ base, rel_path, content: textOrBytes }),
   output: z.object({
     rel_path: z.string(),

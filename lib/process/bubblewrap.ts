@@ -13,9 +13,10 @@ const BASE = [
 ];
 
 /** Bubblewrap's arguments for a mount. */
-export function mountArguments({ copy, project, original, except }: Mount): string[] {
+export function mountArguments({ copy, project, original, except, readOnly }: Mount): string[] {
   const writable = except ? ["--bind", join(project, except), join(original, except)] : [];
-  return ["--ro-bind", project, original, ...writable, "--bind", copy, project];
+  const guarded = readOnly.flatMap((path) => ["--ro-bind", path, path]);
+  return [...guarded, "--ro-bind", project, original, ...writable, "--bind", copy, project];
 }
 
 /** A read-only mount does not stop a connection, and a daemon such as Docker's writes anywhere. */

@@ -16,6 +16,8 @@ export interface Mount {
   original: string;
   /** A file that stays writable below `original`, by its relative path. */
   except?: string;
+  /** Folders outside the project that must not change either. */
+  readOnly: string[];
 }
 
 /** What a mechanism really does on this machine. */

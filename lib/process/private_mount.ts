@@ -3,6 +3,7 @@ import { mountArguments } from "./bubblewrap.ts";
 import type { Mount } from "./mechanism.ts";
 
 const MOUNT_AND_RUN = `set -e
+while [ "$1" != -- ]; do mount --rbind "$1" "$1"; mount -o remount,bind,ro "$1"; shift; done; shift
 mount --rbind "$2" "$3"
 [ -z "$4" ] || mount --bind "$2/$4" "$3/$4"
 mount -o remount,bind,ro "$3"
@@ -13,7 +14,18 @@ cd "$2"; shift 4; exec "$@"`;
 export async function mountPrefix(mount: Mount): Promise<string[] | undefined> {
   if (Deno.build.os !== "linux") return undefined;
   const { copy, project, original, except = "" } = mount;
-  const script = ["/bin/sh", "-c", MOUNT_AND_RUN, "sh", copy, project, original, except];
+  const script = [
+    "/bin/sh",
+    "-c",
+    MOUNT_AND_RUN,
+    "sh",
+    ...mount.readOnly,
+    "--",
+    copy,
+    project,
+    original,
+    except,
+  ];
   // An ordinary user needs capabilities to mount, and the command must not inherit them.
   const unshare = Deno.uid() === 0 ? script : [
     ...["--map-current-user", "--keep-caps", ...script],

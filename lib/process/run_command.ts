@@ -1,16 +1,19 @@
 import { resolve } from "node:path";
+import { gathered } from "../languages/list.ts";
 import { Refusal } from "../refusal.ts";
 import { ifPresent, removeTree } from "../system/files.ts";
 import type { HeadAndTail } from "../system/head_and_tail.ts";
 import { findProgram, searchFolders } from "../system/programs.ts";
+import { streamsAreOne } from "../system/streams.ts";
 import { type Confinement, describeConfinement, UNCONFINED } from "./confinement.ts";
 import { credentialStores, secretVariables } from "./credentials.ts";
-import { withDenoPermissions } from "./deno_permissions.ts";
+import { launched } from "./launcher.ts";
 import type { Bounds, Mechanism, Mount } from "./mechanism.ts";
 import { OutputPump, type Rename } from "./output.ts";
 import type { Policy } from "./policy.ts";
 import { type Launch, spawn, type Spawned } from "./spawn.ts";
-import { prepareCache, toolVariables } from "./tool_caches.ts";
+import { type Stopping, watchForStop } from "./stopping.ts";
+import { prepareCache, sharedCacheOr, toolVariables } from "./tool_caches.ts";
 import { startWatchdog, type Watchdog } from "./watchdog.ts";
 
 /** A user's or an agent's command, and how to run it. */
@@ -36,6 +39,8 @@ export interface CommandRequest {
   passStreams?: boolean;
   /** Gets the whole output. Both streams are then one, and count as `stdout`. */
   outputFile?: string;
+  /** Told where the trace grows, just before the command starts. */
+  onStart?(trace: string): void;
 }
 
 /** How a command ended. */
@@ -46,12 +51,15 @@ export interface CommandOutcome {
   cancelled: boolean;
   stdout: HeadAndTail;
   stderr: HeadAndTail;
+  /** Output went straight to a terminal, and is not in `stdout` or `stderr`. */
+  wasUnseen?: true;
   confinement: Confinement;
+  /** What is missing from the trace, through no choice of ours. */
+  lost?: string;
 }
 
 /** What `timeout(1)` and a shell's Ctrl-C give. */
-const EXIT_TIMED_OUT = 124, EXIT_CANCELLED = 130;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const EXIT_STATUS = { timed_out: 124, cancelled: 130 };
 
 function locate({ command: [name], cwd, env, mount }: CommandRequest): string {
   const from = mount?.copy ?? cwd;
@@ -77,113 +85,83 @@ function allowedPath(path: string): string {
   return real;
 }
 
+/** The streams that the command gets as they are. A pipe between would hide the terminal from it. */
+function terminalStreams(request: CommandRequest): Pick<Launch, "stdout" | "stderr"> {
+  const isFree = request.passStreams && !request.mechanism && !request.outputFile;
+  const names = (["stdout", "stderr"] as const).filter((name) => isFree && Deno[name].isTerminal());
+  return Object.fromEntries(names.map((name) => [name, "inherit"]));
+}
+
 async function start(
   request: CommandRequest,
   program: string,
   temporary: string,
-  watchdog: Watchdog,
+  { mark }: Watchdog,
 ): Promise<[Spawned, Confinement]> {
-  const { cwd, cache, policy, mechanism, mount, mountPrefix = [] } = request;
+  const { cwd, cache, policy, mechanism, mount, mountPrefix = [], passStreams } = request;
   const writable = [...request.writable, ...policy.allowWrite?.map(allowedPath) ?? []];
   const seenWritable = [...writable, ...(mount ? [mount.project] : [])];
-  const command = withDenoPermissions(request.command, cwd, seenWritable, !!mechanism);
-  const merged = request.outputFile && Deno.build.os !== "windows"
-    ? ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh", ...command]
-    : command;
+  const place = { cwd, writable: seenWritable, isConfined: !!mechanism };
+  const command = gathered("adjustCommand")
+    .reduce((words, adjust) => adjust(words, place), request.command);
   const env: Record<string, string> = { ...request.env, PWD: cwd };
-  const launch: Launch = { command, cwd, env, stdin: request.passStreams ? "inherit" : "null" };
-  if (!mechanism) {
-    return [spawn({ ...launch, command: watchdog.mark([...mountPrefix, ...merged]) }), UNCONFINED];
-  }
+  // Two pipes would lose the order of what goes to one place.
+  const isMerged = !!request.outputFile || (!!passStreams && streamsAreOne());
+  const launch = (): Launch => ({
+    command: [...mountPrefix, ...launched(command, mark, env, isMerged)],
+    cwd,
+    env,
+    stdin: passStreams ? "inherit" : "null",
+    ...terminalStreams(request),
+  });
+  if (!mechanism) return [spawn(launch()), UNCONFINED];
 
   prepareCache(cache);
-  const network = policy.allowNetwork ?? false;
+  const network = policy.allowNetwork ?? false, sharedCache = sharedCacheOr(cache);
   const withheld = secretVariables(env, policy.allowEnv);
   for (const name of withheld) delete env[name];
-  Object.assign(
-    env,
-    toolVariables([program, ...command.slice(1)], env, { cache, temporary, network }),
-  );
+  const folders = { cache, sharedCache, temporary, network };
+  Object.assign(env, toolVariables({ command: [program, ...command.slice(1)], env, ...folders }));
   const bounds: Bounds = {
-    writable: [...writable, temporary, cache],
+    writable: [...new Set([...writable, temporary, cache, sharedCache])],
     unreadable: credentialStores(),
     network,
     mount,
   };
-  const child = await mechanism.spawn({ ...launch, command: watchdog.mark(merged) }, bounds);
+  const child = await mechanism.spawn(launch(), bounds);
   return [child, describeConfinement(mechanism, bounds, withheld)];
-}
-
-/** Calls `stop` on a timeout, a cancellation or Ctrl-C, until the returned function is called. */
-function watchForStop(
-  { timeout, signal, progress, passStreams }: CommandRequest,
-  stop: (why: "timed_out" | "cancelled") => void,
-): () => void {
-  const cancel = (): void => stop("cancelled");
-  const startedAt = performance.now();
-  const ticker = setInterval(() => {
-    if (!passStreams) {
-      progress?.(`running for ${Math.round((performance.now() - startedAt) / 1000)} s`);
-    }
-  }, 1000);
-  const delay = Math.min((timeout ?? Infinity) * 1000, LONGEST_TIMER_MS);
-  const timer = timeout === undefined ? undefined : setTimeout(() => stop("timed_out"), delay);
-  // The command has a session of its own, so the terminal's signals reach only us.
-  const relayed: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM"];
-  const signals = passStreams ? relayed : [];
-  for (const name of signals) Deno.addSignalListener(name, cancel);
-  signal?.addEventListener("abort", cancel);
-  if (signal?.aborted) cancel();
-  return () => {
-    clearInterval(ticker);
-    clearTimeout(timer);
-    for (const name of signals) Deno.removeSignalListener(name, cancel);
-    signal?.removeEventListener("abort", cancel);
-  };
 }
 
 /** Runs a command to its end or its timeout. No process of it is left afterwards. */
 export async function runCommand(request: CommandRequest): Promise<CommandOutcome> {
-  const program = locate(request), { outputFile } = request;
+  const program = locate(request), { outputFile, passStreams, rename } = request;
   if (outputFile) removeTree(outputFile);
   const output = outputFile ? Deno.openSync(outputFile, { append: true, createNew: true }) : null;
   const temporary = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "ouroboros-" }));
   const watchdog = startWatchdog(temporary);
-  let stopWatching = (): void => {};
+  let stopping: Stopping | undefined;
   try {
-    request.progress?.("");
     const [child, confinement] = await start(request, program, temporary, watchdog);
     await watchdog.watch(child.pid);
-    const { passStreams, rename } = request;
-    const stdout = new OutputPump(
-      child.stdout,
-      output ?? (passStreams ? Deno.stdout : undefined),
-      rename,
+    const [stdout, stderr] = (["stdout", "stderr"] as const).map((name) =>
+      new OutputPump(child[name], output ?? (passStreams ? Deno[name] : undefined), rename)
     );
-    const stderr = new OutputPump(
-      child.stderr,
-      output ?? (passStreams ? Deno.stderr : undefined),
-      rename,
-    );
-    let stopped: "timed_out" | "cancelled" | undefined;
-    stopWatching = watchForStop(request, (why) => {
-      stopped ??= why;
-      watchdog.sweep(true);
-    });
+    stopping = watchForStop(request, watchdog);
     const { code, signal } = await child.status;
-    const [timed_out, cancelled] = [stopped === "timed_out", stopped === "cancelled"];
+    const { why, wasInterrupted } = stopping;
     await Promise.all([watchdog.sweep(), stdout.drain(), stderr.drain()]);
     return {
-      returncode: timed_out ? EXIT_TIMED_OUT : cancelled ? EXIT_CANCELLED : code,
+      returncode: why ? EXIT_STATUS[why] : code,
       ...(signal && { signal }),
-      timed_out,
-      cancelled,
+      timed_out: why === "timed_out",
+      cancelled: why ? why === "cancelled" : wasInterrupted && code !== 0,
       stdout: stdout.kept,
       stderr: stderr.kept,
+      ...(Object.keys(terminalStreams(request)).length > 0 && { wasUnseen: true }),
       confinement,
     };
   } finally {
-    stopWatching();
+    stopping?.end();
     output?.close();
     await watchdog.sweep();
   }

@@ -18,7 +18,7 @@ export function reclaimTrace(path: string): void {
 }
 
 /** Appends records, on a fresh line even if a killed program tore the last one. */
-export function appendRecords(path: string, records: object[]): void {
+export function appendRecords(path: string, records: object[]): "whole" | "torn" {
   const file = Deno.openSync(path, { read: true, append: true, create: true });
   const last = Uint8Array.of(0x0a);
   try {
@@ -31,11 +31,12 @@ export function appendRecords(path: string, records: object[]): void {
   }
   const lines = records.map((record) => `${JSON.stringify(record)}\n`).join("");
   Deno.writeTextFileSync(path, (last[0] === 0x0a ? "" : "\n") + lines, { append: true });
+  return last[0] === 0x0a ? "whole" : "torn";
 }
 
 /** The record that ends a run, with as much of the output as fits. */
 export function execRecord(command: string[], outcome: CommandOutcome): object {
-  const { returncode, signal, timed_out, cancelled, stdout, stderr } = outcome;
+  const { returncode, signal, timed_out, cancelled, stdout, stderr, wasUnseen, lost } = outcome;
   for (let keep = RECORD_BYTES;; keep = Math.floor(keep * 0.8)) {
     const words = command.slice(0, Math.max(1, keep >> 3)).map((word) => headAndTail(word, keep));
     const record = {
@@ -47,7 +48,8 @@ export function execRecord(command: string[], outcome: CommandOutcome): object {
       ...(signal && { signal }),
       ...(timed_out && { timed_out }),
       ...(cancelled && { cancelled }),
-      ...(Math.max(stdout.length, stderr.length) > keep && { cut: true }),
+      ...((wasUnseen || Math.max(stdout.length, stderr.length) > keep) && { cut: true }),
+      ...(lost && { lost }),
     };
     if (fitsInRecord(record)) return record;
   }

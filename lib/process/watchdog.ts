@@ -5,15 +5,12 @@
 // A shell waits for its input to close, then kills the group and whatever carries that number.
 import { callProgram } from "../system/programs.ts";
 
-// bash spells the limit -x, and dash -w.
-const MARK = '{ ulimit -x "$0" || ulimit -w "$0"; } 2>/dev/null; exec "$@"';
-
 // SIGURG does nothing by default. A runtime that catches it writes the calls that it only counted.
 const SWEEP = `
 trap '' HUP INT TERM
 number=$1 temporary=$2
-signal_all() {
-  [ -z "$group" ] || kill -s "$1" -- "-$group"
+signal_group() { [ -z "$group" ] || kill -s "$1" -- "-$group"; }
+signal_marked() {
   seen=' ' again=yes
   while [ -n "$again" ]; do
     again=
@@ -24,15 +21,23 @@ signal_all() {
     done
   done
 }
-read -r group; read -r warn
-[ -z "$warn" ] || { signal_all URG; sleep 0.4; }
-signal_all KILL repeatedly
+relay() { signal_marked "$1"; [ "$seen" != ' ' ] || signal_group "$1"; }
+read -r group
+while read -r order; do
+  case $order in
+    warn) relay URG; sleep 0.4 ;;
+    *) relay "$order" ;;
+  esac
+done
+signal_group KILL; signal_marked KILL repeatedly
 rmdir "$temporary" || { chmod -R u+rwX "$temporary"; rm -rf "$temporary"; }`;
 
 /** Watches over one command. */
 export interface Watchdog {
-  /** The command, made recognisable. */
-  mark(command: string[]): string[];
+  /** The number by which the command's processes are known. */
+  mark: string;
+  /** Sends a signal to each of them once, and to none of the programs that confine them. */
+  relay(signal: "INT" | "WINCH"): void;
   watch(pid: number): Promise<void>;
   /** Kills what is left of the tree and removes the temporary folder. It may be called again. */
   sweep(isStillRunning?: boolean): Promise<void>;
@@ -45,7 +50,8 @@ function windowsWatchdog(temporary: string): Watchdog {
     await Deno.remove(temporary, { recursive: true }).catch(() => {});
   };
   return {
-    mark: (command) => command,
+    mark: "",
+    relay: () => {},
     watch: (pid) => Promise.resolve(void (root = pid)),
     sweep: () => swept ??= sweep(),
   };
@@ -73,7 +79,8 @@ export function startWatchdog(temporary: string): Watchdog {
   };
   let swept: Promise<void> | undefined;
   return {
-    mark: (command) => ["/bin/sh", "-c", MARK, number, ...command],
+    mark: number,
+    relay: (signal) => void (swept ?? tell(signal)),
     watch: (pid) => tell(String(pid)),
     sweep: (isStillRunning = false) => swept ??= sweep(isStillRunning),
   };

@@ -1,7 +1,7 @@
 import { fitsInRecord } from "../process/trace_log.ts";
 import { head } from "../system/head_and_tail.ts";
 import { type FileSurvey, refusedSurvey } from "../workspace/survey.ts";
-import type { Prepared } from "./prepare_copy.ts";
+import type { Prepared } from "./ledger.ts";
 
 function recordsOf(file: string, functions: Prepared["functions"]): FileSurvey[] {
   const record: FileSurvey & { p: string } = { p: "file", file, wrapped: [], unwrapped: [] };

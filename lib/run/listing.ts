@@ -1,15 +1,41 @@
 // Decides what the scratch copy of a project should hold.
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { TRACE_NAME } from "../format/limits.ts";
+import type { DependencyFolder } from "../languages/about.ts";
 import { Refusal } from "../refusal.ts";
-import { isWithin } from "../system/files.ts";
+import { entryAt, ifPresent, isWithin } from "../system/files.ts";
 import { type Found, walk } from "../system/walk.ts";
-import { holdsDependencies } from "../workspace/source_files.ts";
+import {
+  BYTECODE_FOLDERS,
+  dependencyKind,
+  holdsBuilds,
+  VERSION_CONTROL,
+} from "../workspace/folder_kinds.ts";
+import { type Standing, standingsBelow } from "../workspace/ignore_rules.ts";
+
+/** A file of the copy. A dependency's is never wrapped, unless it is a `package` that was asked for. */
+export interface WantedFile {
+  kind: "file";
+  from: string;
+  info: Deno.FileInfo;
+  standing: Standing | "dependency" | "package";
+  isInBuild: boolean;
+}
+
+/** A folder of the copy. */
+export interface WantedFolder {
+  kind: "folder";
+  from?: string;
+  /** It is a folder that builds write to, or lies in one. */
+  isInBuild?: boolean;
+  /** Of the installed packages that it is part of. */
+  dependency?: DependencyFolder;
+}
 
 /** One thing in the copy. A helper is ours, and has no counterpart in the project. */
-export type Wanted =
-  | { kind: "folder" | "helper" }
-  | { kind: "link"; target: string }
-  | { kind: "file"; from: string; info: Deno.FileInfo };
+export type Wanted = WantedFile | WantedFolder | { kind: "link"; target: string } | {
+  kind: "helper";
+};
 
 /** What the copy should hold, by relative path, parents first. */
 export type Listing = Map<string, Wanted>;
@@ -25,13 +51,22 @@ export interface View {
   isProtected: boolean;
 }
 
+/** What is not copied as usual. */
+export interface Exceptions {
+  isLinked?(found: Found): boolean;
+  /** The command and its scripts, which tell whether it may install packages. */
+  commandText?: string;
+}
+
 const MOST_FILES = 200_000, MOST_BYTES = 4 * 2 ** 30;
-const VERSION_CONTROL = [".git", ".hg", ".svn"];
-const NEVER_COPIED = ["__pycache__", "debug.info"];
+
+/** An installer replaces a file rather than write into it, so a link to a large one will do. */
+const LARGEST_COPIED_DEPENDENCY = 2 ** 20;
 
 /** A link that leads to the same thing from the copy, or to that thing's copy. */
-function linkFor({ path }: Found, { project, visibleAt }: View): Wanted {
-  const written = Deno.readLinkSync(path);
+export function linkFor(path: string, { project, visibleAt }: View): Wanted | undefined {
+  const written = ifPresent(() => Deno.readLinkSync(path));
+  if (written === undefined) return undefined;
   const target = resolve(dirname(path), written);
   if (!isWithin(target, project)) return { kind: "link", target };
   return {
@@ -40,46 +75,60 @@ function linkFor({ path }: Found, { project, visibleAt }: View): Wanted {
   };
 }
 
-/**
- * node_modules and its scopes are real folders of links, so that tools can put their caches in it
- * and a workspace's own packages lead to their copies.
- */
-function roleInNodeModules(
-  { relative, name, isDirectory }: Found,
-): "enter" | "link" | "drop" | undefined {
-  if (name === "node_modules" && isDirectory) return "enter";
-  if (!/(^|\/)node_modules\//.test(relative)) return undefined;
-  if (/^\.(cache|vite|vitest|tmp)/.test(name)) return "drop";
-  if (!isDirectory) return undefined;
-  return name.startsWith("@") || name === ".bin" ? "enter" : "link";
+/** Whether a name only stands for bytes that are not UTF-8, so that no call of ours can reach it. */
+export function isUnreachable({ name, path }: Pick<Found, "name" | "path">): boolean {
+  return name.includes("\ufffd") && !entryAt(path);
 }
 
-function wantedFor(
+function folderFor(
   found: Found,
-  view: View,
-  linked: (found: Found) => boolean,
-): Wanted | undefined {
-  const toOriginal: Wanted = { kind: "link", target: join(view.originalAt, found.relative) };
-  const role = roleInNodeModules(found);
-  if (role === "drop" || NEVER_COPIED.includes(found.name)) return undefined;
-  if (role === "enter") return { kind: "folder" };
-  if (VERSION_CONTROL.includes(found.name)) return view.isProtected ? toOriginal : undefined;
-  if (found.isSymlink) return linkFor(found, view);
-  if (role === "link" || linked(found)) return toOriginal;
-  if (found.isFile) return { kind: "file", from: found.path, info: Deno.lstatSync(found.path) };
-  if (!found.isDirectory) return undefined;
-  // Go reads its vendor folder only if it is a real one.
-  return found.name !== "vendor" && holdsDependencies(found) ? toOriginal : { kind: "folder" };
+  above: WantedFolder,
+  commandText: string,
+): WantedFolder | undefined {
+  const { name, path: from } = found;
+  const dependency = above.dependency ?? dependencyKind(found);
+  if (!dependency) {
+    return { kind: "folder", from, isInBuild: above.isInBuild || holdsBuilds(found) };
+  }
+  const isReal = above.dependency
+    ? dependency.opened?.subfolders.test(name) ?? true
+    : dependency.opened || dependency.isCopied || dependency.installers?.test(commandText);
+  return isReal ? { kind: "folder", from, dependency } : undefined;
 }
 
-/** What the copy should hold, by relative path, parents first. `linked` things are not copied. */
-export function listProject(view: View, linked: (found: Found) => boolean): Map<string, Wanted> {
-  const listing = new Map<string, Wanted>();
+/** What the copy should hold, and the folders with names that are not UTF-8. */
+export function listProject(
+  view: View,
+  { isLinked, commandText = "" }: Exceptions = {},
+): { listing: Listing; oddFolders: Set<string> } {
+  const listing: Listing = new Map(), oddFolders = new Set<string>();
+  const standingOf = standingsBelow(view.project);
+  const wantedFor = (found: Found, above: WantedFolder): Wanted | undefined => {
+    const { name, path } = found, { dependency, isInBuild = false } = above;
+    const toOriginal = (): Wanted => ({
+      kind: "link",
+      target: join(view.originalAt, found.relative),
+    });
+    const isCache = dependency
+      ? dependency.opened?.caches.test(name)
+      : BYTECODE_FOLDERS.includes(name);
+    if (isCache || name === TRACE_NAME) return undefined;
+    if (VERSION_CONTROL.includes(name)) return view.isProtected ? toOriginal() : undefined;
+    if (found.isSymlink) return linkFor(path, view);
+    if (isLinked?.(found)) return toOriginal();
+    if (found.isDirectory) return folderFor(found, above, commandText) ?? toOriginal();
+    const info = entryAt(path);
+    if (!info?.isFile) return undefined;
+    if (dependency?.installers && info.size > LARGEST_COPIED_DEPENDENCY) return toOriginal();
+    const standing = dependency && !dependency.isCopied ? "dependency" : standingOf(path, false);
+    return { kind: "file", from: path, info, standing, isInBuild };
+  };
+
   let bytes = 0;
-  for (
-    const found of walk(view.project, ({ relative }) => listing.get(relative)?.kind === "folder")
-  ) {
-    const wanted = wantedFor(found, view, linked);
+  for (const found of walk(view.project, (sub) => listing.get(sub.relative)?.kind === "folder")) {
+    const folder = dirname(found.relative);
+    const above = listing.get(folder) as WantedFolder ?? { kind: "folder" };
+    const wanted = isUnreachable(found) ? void oddFolders.add(folder) : wantedFor(found, above);
     if (!wanted) continue;
     listing.set(found.relative, wanted);
     if (wanted.kind === "file") bytes += wanted.info.size;
@@ -90,5 +139,5 @@ export function listProject(view: View, linked: (found: Found) => boolean): Map<
       );
     }
   }
-  return listing;
+  return { listing, oddFolders };
 }

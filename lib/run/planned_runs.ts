@@ -2,11 +2,11 @@
 import { join } from "node:path";
 import { VARIABLES } from "../format/limits.ts";
 import type { Language, Package, PlannedRun } from "../instrument/language.ts";
-import { LANGUAGES } from "../languages/list.ts";
+import { gathered, LANGUAGES } from "../languages/list.ts";
 import { writeChanged } from "../system/files.ts";
 import { languageOfPath } from "../workspace/source_files.ts";
 import type { View } from "./listing.ts";
-import type { Prepared } from "./prepare_copy.ts";
+import type { Prepared } from "./ledger.ts";
 import type { Scratch } from "./scratch.ts";
 import type { RunRequest } from "./trace_run.ts";
 
@@ -28,7 +28,7 @@ export function environmentFor(
   trace: string,
 ): Record<string, string> {
   const environment = Deno.env.toObject();
-  for (const name of ["PATH", "NODE_PATH", "CLASSPATH", "LD_LIBRARY_PATH"]) {
+  for (const name of ["PATH", ...gathered("searchPaths")]) {
     if (environment[name]) environment[name] = redirect(environment[name], view);
   }
   const chosenLimit = maxCalls ?? environment[VARIABLES.maxCalls];

@@ -1,46 +1,125 @@
 // What a run's reply says of the wrapping, and of an empty trace.
-import { basename } from "node:path";
+import { distance } from "fastest-levenshtein";
+import { basename, dirname, extname } from "node:path";
 import { namesFunction, nearNames } from "../instrument/names.ts";
+import { gathered, UNSUPPORTED } from "../languages/list.ts";
+import { plural } from "../system/phrases.ts";
 import { languageOfPath } from "../workspace/source_files.ts";
-import type { Prepared } from "./prepare_copy.ts";
-import type { Narrowing } from "./selection.ts";
+import type { Prepared } from "./ledger.ts";
+import type { Listing } from "./listing.ts";
+import { splitWatch } from "./run_plan.ts";
+import { type Narrowing, NOT_OWN, pathMatcher } from "./selection.ts";
 
-/** Says which files were left plain, and which of the functions asked for do not exist. */
-export function wrappingRemarks(
-  sources: Map<string, Prepared>,
-  { functions = [] }: Narrowing,
+/** What a run had to work with. */
+export interface Survey {
+  project: string;
+  listing: Listing;
+  sources: Map<string, Prepared>;
+  oddFolders: Set<string>;
+}
+
+const MOST_NAMED = 3;
+
+function firstFew(remarks: string[], rest: (count: number) => string): string[] {
+  const more = remarks.length - MOST_NAMED;
+  return more > 0 ? [...remarks.slice(0, MOST_NAMED), rest(more)] : remarks;
+}
+
+function offering(near: string[]): string {
+  return near.length ? `; near: ${near.join(", ")}.` : ".";
+}
+
+/** The files and folders that a pattern may have meant, the nearest first. */
+function nearPaths(pattern: string, files: string[]): string[] {
+  const wanted = pattern.replace(/^\.?\/|[/*]+$/g, "").toLowerCase();
+  const apart = (path: string): number =>
+    Math.min(distance(wanted, path), distance(basename(wanted), basename(path)) + 0.5);
+  return [...new Set(files.flatMap((file) => [file, dirname(file)]))].filter((path) => path !== ".")
+    .map((path) => ({ path, far: apart(path.toLowerCase()) }))
+    .filter(({ far }) => far <= Math.max(2.5, basename(wanted).length / 3))
+    .sort((a, b) => a.far - b.far).slice(0, 5).map(({ path }) => path);
+}
+
+function unmatchedPaths(
+  { project, listing }: Survey,
+  { include = [], exclude = [] }: Narrowing,
 ): string[] {
-  const refused = [...sources].filter(([, prepared]) => prepared.refused);
+  if (!include.length && !exclude.length) return [];
+  const files = [...listing].flatMap(([path, wanted]) =>
+    wanted.kind === "file" && wanted.standing !== "dependency" && languageOfPath(path) ? [path] : []
+  );
+  return Object.entries({ include, exclude }).flatMap(([option, patterns]) =>
+    patterns.filter((each) => !each.startsWith("!") && !files.some(pathMatcher(project, [each])))
+      .map((each) => `No source matches ${option} ${each}${offering(nearPaths(each, files))}`)
+  );
+}
+
+function unmatchedNames(
+  known: string[],
+  { functions = [], lines = [], watch = [] }: Narrowing,
+): string[] {
+  return [...new Set([...functions, ...lines, ...watch.map((each) => splitWatch(each).name)])]
+    .filter((asked) => asked !== "*" && !known.some((name) => namesFunction(asked, name)))
+    .map((asked) => `No function is named ${asked}${offering(nearNames(asked, known))}`);
+}
+
+function unsupportedLanguages({ project, listing }: Survey): string[] {
+  const isForeign = pathMatcher(project, NOT_OWN), counts = new Map<string, number>();
+  for (const [path, wanted] of listing) {
+    const name = wanted.kind === "file" && /tracked/.test(wanted.standing) &&
+      UNSUPPORTED[extname(path).toLowerCase()];
+    if (name && !isForeign(path)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  const named = [...counts].map(([name, count]) => `${name} (${plural(count, "file")})`);
+  return named.length ? [`Not supported, and so not recorded: ${named.join(", ")}.`] : [];
+}
+
+/** Says what will not be recorded, and what was asked for that does not exist. */
+export function wrappingRemarks(survey: Survey, narrowing: Narrowing): string[] {
+  const { sources, oddFolders } = survey;
   const all = [...sources.values()].flatMap((prepared) => prepared.functions);
-  const known = all.map(({ name }) => name);
   const skipped = all.filter(({ skip }) => skip).length;
-  const unprobed = all.filter(({ capture, unprobed }) => capture && unprobed);
-  const unknown = functions.filter((asked) => !known.some((name) => namesFunction(asked, name)));
   return [
-    ...refused.slice(0, 3).map(([file, prepared]) =>
-      `${file} was not wrapped: ${prepared.refused}`
+    ...unmatchedPaths(survey, narrowing),
+    ...unmatchedNames(all.map(({ name }) => name), narrowing),
+    ...unsupportedLanguages(survey),
+    ...firstFew(
+      [...sources].flatMap(([file, { refused }]) =>
+        refused ? `${file} was not wrapped: ${refused}` : []
+      ),
+      (count) => `Nor were ${count} more files; trace_coverage lists them.`,
     ),
-    ...(refused.length > 3
-      ? [`Nor were ${refused.length - 3} more files; trace_coverage lists them.`]
-      : []),
     ...(skipped ? [`${skipped} function(s) could not be wrapped; trace_coverage says why.`] : []),
-    ...unprobed.slice(0, 3).map(({ name, unprobed }) =>
-      `${name} records calls but no state or lines: ${unprobed}.`
+    ...firstFew(
+      all.filter(({ capture, unprobed }) => capture && unprobed)
+        .map(({ name, unprobed }) => `${name} records calls but no state or lines: ${unprobed}.`),
+      (count) => `So do ${count} more functions.`,
     ),
-    ...(unprobed.length > 3 ? [`So do ${unprobed.length - 3} more functions.`] : []),
-    ...unknown.map((asked) => {
-      const near = nearNames(asked, known);
-      return `No function is named ${asked}${near.length ? `; near: ${near.join(", ")}` : ""}.`;
-    }),
+    ...(oddFolders.size
+      ? [
+        `What has a name that is not UTF-8, as in ${
+          [...oddFolders][0]
+        }/, was copied but not wrapped.`,
+      ]
+      : []),
   ];
+}
+
+/** Warns of files outside the project that were built from wrapped code. */
+export function strayRemarks(paths: string[]): string[] {
+  const named = firstFew(paths, (count) => `${count} more`).join(", ");
+  return paths.length
+    ? [
+      `Instrumented code was left outside the project, in ${named}. Delete it, or a plain build may keep it.`,
+    ]
+    : [];
 }
 
 /** The likeliest reason why a run recorded no call. */
 export function whyNothingRan(
   command: string[],
   returncode: number,
-  sources: Map<string, Prepared>,
-  projectFiles: Iterable<string>,
+  { sources, listing: files }: Survey,
   { include, exclude, functions }: Narrowing,
 ): string {
   const records = (file: string): boolean =>
@@ -48,7 +127,6 @@ export function whyNothingRan(
   const words = command.flatMap((word) => word.split(/\s+/)).map((word) =>
     word.replace(/^\.\//, "")
   );
-  const files = new Set(projectFiles);
   const passedOver = words.find((word) =>
     files.has(word) && languageOfPath(word) && !sources.has(word)
   );
@@ -63,11 +141,11 @@ export function whyNothingRan(
   if (returncode !== 0) {
     return `the command failed (status ${returncode}) before wrapped code ran. See its output.`;
   }
-  if (/python/.test(command[0]) && /^-[IES]+$/.test(command[1] ?? "")) {
-    return `with ${command[1]}, Python does not load the tracer. Leave it out, or use wrap_file.`;
-  }
+  const [unseen] = gathered("whyUnseen").flatMap((why) => why(command) ?? []);
+  if (unseen) return unseen;
+  const isArchive = (word: string): boolean => gathered("archives").some((name) => name.test(word));
   const program = command[0].replace(/^\.\//, "");
-  if (files.has(program) || words.some((word) => /\.(jar|dll)$/.test(word))) {
+  if (files.has(program) || words.some(isArchive)) {
     return `${
       basename(program)
     } runs something built before wrapping. Make the build part of the ` +

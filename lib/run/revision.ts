@@ -1,10 +1,10 @@
 // What the copy holds when an earlier revision is traced.
 import { dirname, join } from "node:path";
 import { Refusal } from "../refusal.ts";
+import { entryAt } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { ignoreRules } from "../workspace/ignore_rules.ts";
 import { type Listing, listProject, type View } from "./listing.ts";
-import { BUILD_OUTPUT } from "./mirror.ts";
 import type { Scratch } from "./scratch.ts";
 
 /** Writes the revision's files to a folder of ours, through an index of ours. */
@@ -39,21 +39,26 @@ export async function listRevision(
   revision: string,
   keepCurrent: (relative: string) => boolean = () => false,
 ): Promise<Listing> {
-  const listing = listProject({ ...view, project: await checkOut(scratch, revision) }, () => false);
-  const isIgnored = ignoreRules(scratch.project), borrowed = new Set<string>();
+  const { listing } = listProject({ ...view, project: await checkOut(scratch, revision) });
+  for (const wanted of listing.values()) if (wanted.kind === "file") wanted.standing = "tracked";
+  const isIgnored = ignoreRules(scratch.project), submodules = new Set<string>();
   const hasFolder = (folder: string): boolean => {
     if (folder === ".") return true;
     if (!listing.has(folder) && hasFolder(dirname(folder))) listing.set(folder, { kind: "folder" });
     return listing.get(folder)?.kind === "folder";
   };
   for (const [relative, wanted] of present) {
-    const isFolder = wanted.kind === "folder";
-    const isUntracked = borrowed.has(dirname(relative)) || /(^|\/)node_modules$/.test(relative) ||
-      (wanted.kind === "link" && wanted.target === join(view.originalAt, relative)) ||
-      present.has(`${relative}/.git`) ||
-      (!BUILD_OUTPUT.test(relative) && isIgnored(join(scratch.project, relative), isFolder));
-    if (isUntracked && isFolder) borrowed.add(relative);
-    const isKept = wanted.kind === "file" && keepCurrent(relative) &&
+    const isInSubmodule = submodules.has(dirname(relative)) ||
+      (wanted.kind === "folder" && !!entryAt(join(scratch.project, relative, ".git")));
+    if (isInSubmodule) submodules.add(relative);
+    const isUntracked = isInSubmodule ||
+      (wanted.kind === "file"
+        ? wanted.standing === "dependency" || (wanted.standing === "ignored" && !wanted.isInBuild)
+        : wanted.kind === "link" &&
+          (wanted.target === join(view.originalAt, relative) ||
+            isIgnored(join(scratch.project, relative), false)));
+    const isKept = wanted.kind === "file" && wanted.standing !== "ignored" &&
+      keepCurrent(relative) &&
       listing.get(relative)?.kind !== "folder";
     const isTaken = isKept || (isUntracked && !listing.has(relative));
     if (isTaken && hasFolder(dirname(relative))) listing.set(relative, wanted);

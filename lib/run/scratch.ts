@@ -7,7 +7,7 @@ import {
   ifPresent,
   isWithin,
   removeTree,
-  writeAtomically,
+  writeChanged,
 } from "../system/files.ts";
 import { cacheFolder } from "../system/user_folders.ts";
 
@@ -67,7 +67,7 @@ export function newTraceFolder({ top }: Scratch): string {
 
 /** Remembers the trace of the run that is under way or has just ended. */
 export function noteLatestTrace({ top }: Scratch, trace: string): void {
-  writeAtomically(join(top, "latest"), trace);
+  writeChanged(top, { latest: trace });
 }
 
 /** The trace of the latest run in `dir`, or else in the nearest folder above that had one. */
@@ -77,4 +77,11 @@ export function latestTraceOf(dir: string): string | undefined {
     const trace = ifPresent(() => Deno.readTextFileSync(join(topOf(project), "latest")));
     if (trace) return entryAt(trace) && trace;
   }
+}
+
+/** The time by the clock that stamps files, which may lag behind ours. */
+export function diskTime({ top }: Scratch): Date {
+  const path = join(top, "clock");
+  Deno.writeTextFileSync(path, "now");
+  return Deno.statSync(path).mtime!;
 }

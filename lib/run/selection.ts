@@ -1,8 +1,9 @@
 import ignore from "ignore";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
+import { gathered } from "../languages/list.ts";
 import { isWithin, slashedRelative } from "../system/files.ts";
-import { ignoreRules } from "../workspace/ignore_rules.ts";
 import { languageOfPath } from "../workspace/source_files.ts";
+import type { WantedFile } from "./listing.ts";
 import type { Recording } from "./run_plan.ts";
 
 /** Which of a project's functions to record. Paths are .gitignore patterns. */
@@ -12,8 +13,10 @@ export interface Narrowing extends Recording {
 }
 
 /** Other people's code and generated code, where projects keep it under version control. */
-const NOT_OWN =
-  "vendor/ vendored/ third_party/ third-party/ /deps/ _build/ CMakeFiles/ obj/ .*/ *.min.js";
+export const NOT_OWN: string[] = [
+  ..."vendor/ vendored/ third_party/ third-party/ .*/".split(" "),
+  ...gathered("foreignPaths"),
+];
 
 /** Tells whether a relative path matches any pattern. An absolute or `./` path is made relative. */
 export function pathMatcher(
@@ -33,12 +36,12 @@ export function pathMatcher(
 export function fileSelector(
   project: string,
   { include, exclude }: Narrowing,
-): (relative: string) => boolean {
-  const isIgnored = ignoreRules(project);
-  const isForeign = pathMatcher(project, NOT_OWN.split(" "));
-  const isOwn = (relative: string): boolean =>
-    !isForeign(relative) && !isIgnored(join(project, relative), false);
-  const isChosen = include?.length ? pathMatcher(project, include) : isOwn;
+): (relative: string, file: Pick<WantedFile, "standing">) => boolean {
+  const isForeign = pathMatcher(project, NOT_OWN);
+  const isIncluded = include?.length ? pathMatcher(project, include) : undefined;
   const isExcluded = pathMatcher(project, exclude);
-  return (relative) => !!languageOfPath(relative) && isChosen(relative) && !isExcluded(relative);
+  return (relative, { standing }) =>
+    standing !== "dependency" && !!languageOfPath(relative) && !isExcluded(relative) &&
+    (standing === "package" ||
+      (isIncluded?.(relative) ?? (standing !== "ignored" && !isForeign(relative))));
 }

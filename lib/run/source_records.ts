@@ -7,7 +7,7 @@ import { shortHash } from "../instrument/text.ts";
 import { fitsInRecord } from "../process/trace_log.ts";
 import { clip } from "../system/phrases.ts";
 import { textOf } from "../system/surroundings.ts";
-import type { Prepared, PreparedFunction } from "./prepare_copy.ts";
+import type { Prepared, PreparedFunction } from "./ledger.ts";
 import type { Scratch } from "./scratch.ts";
 
 const LINE_CHARACTERS = 300, REF_BYTES = 32;

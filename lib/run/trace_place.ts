@@ -5,8 +5,9 @@ import { pipeline } from "node:stream/promises";
 import { TRACE_NAME } from "../format/limits.ts";
 import { appendRecords } from "../process/trace_log.ts";
 import { Refusal } from "../refusal.ts";
-import { entryAt, ifPresent, isWithin, removeTree } from "../system/files.ts";
-import { newTraceFolder, type Scratch } from "./scratch.ts";
+import { startOf } from "../system/compiled.ts";
+import { entryAt, ifPresent, isOutOfRoom, isWithin, removeTree } from "../system/files.ts";
+import { newTraceFolder, noteLatestTrace, type Scratch } from "./scratch.ts";
 
 /** A run's trace. A confined command never gets to write where an argument points. */
 export interface TracePlace {
@@ -18,13 +19,6 @@ export interface TracePlace {
   folder?: string;
 }
 
-function startsAsTrace(path: string): boolean {
-  const file = Deno.openSync(path), start = new Uint8Array(64);
-  file.readSync(start);
-  file.close();
-  return /^\s*\{\s*"p"\s*:/.test(new TextDecoder().decode(start));
-}
-
 /** The trace that was named. The name rule keeps an argument from aiming a command's text elsewhere. */
 export function chosenTrace(named: string, isConfined: boolean): string {
   const path = ifPresent(() => Deno.realPathSync(named)) ?? resolve(named);
@@ -32,7 +26,7 @@ export function chosenTrace(named: string, isConfined: boolean): string {
   if (entryAt(path)?.isDirectory || (isConfined && !isTraceName)) {
     throw new Refusal(`${path} cannot be the trace. Name a file that ends in .info or .jsonl.`);
   }
-  if (entryAt(path)?.size && !startsAsTrace(path)) {
+  if (entryAt(path)?.size && !/^\s*\{\s*"p"\s*:/.test(startOf(path, 64))) {
     throw new Refusal(`${path} holds something other than a trace. Name another file.`);
   }
   Deno.mkdirSync(dirname(path), { recursive: true });
@@ -54,9 +48,19 @@ export function placeTrace(
   return { written, kept: chosen ?? written, folder };
 }
 
-/** Carries a finished run to where it is kept. */
-export async function keepTrace({ written, kept, folder }: TracePlace): Promise<void> {
-  if (written === kept) return;
-  await pipeline(createReadStream(written), createWriteStream(kept, { flags: "a" }));
+/** Carries a finished run to where it is kept, if there is room, and tells where it is. */
+export async function keepTrace(
+  scratch: Scratch,
+  { written, kept, folder }: TracePlace,
+): Promise<string> {
+  if (written === kept) return kept;
+  try {
+    await pipeline(createReadStream(written), createWriteStream(kept, { flags: "a" }));
+  } catch (error) {
+    if (isOutOfRoom(error)) return written;
+    throw error;
+  }
   removeTree(folder!);
+  noteLatestTrace(scratch, kept);
+  return kept;
 }

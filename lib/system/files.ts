@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { findProgram, searchFolders } from "./programs.ts";
 
 /** What `read` gives, or nothing if the file is not there. */
 export function ifPresent<T>(read: () => T): T | undefined {
@@ -42,21 +43,36 @@ export function foldersAbove(path: string, root?: string): string[] {
   return ancestry(dirname(path)).filter((folder) => !root || isWithin(folder, root));
 }
 
-/**
- * Replaces a file in one step, keeping its mode and, where we may, its owner. The new content waits
- * in `staging`, a folder on the same disk.
- */
+/** How to replace a file. */
+export interface Replacing {
+  /** A folder on the same disk, in which the new content waits. */
+  staging?: string;
+  /** Keeps extended attributes and access lists too, for the price of a process. */
+  keepsAttributes?: boolean;
+}
+
+/** Deno has no call for extended attributes, and the system's `cp` keeps them. */
+function cloneWithAttributes(from: string, to: string): void {
+  const cp = Deno.build.os === "windows"
+    ? undefined
+    : findProgram(["cp"], ["/bin", ...searchFolders()]);
+  if (cp) new Deno.Command(cp, { args: ["-a", from, to] }).outputSync();
+  if (entryAt(to)) Deno.chmodSync(to, 0o600);
+}
+
+/** Replaces a file in one step, keeping its mode and, where we may, its owner. */
 export function writeAtomically(
   path: string,
   content: Uint8Array | string,
-  staging: string = dirname(path),
+  { staging = dirname(path), keepsAttributes }: Replacing = {},
 ): void {
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   const old = entryAt(path);
   if (!old) Deno.mkdirSync(dirname(path), { recursive: true });
   const temporary = join(staging, `.ouroboros-${crypto.randomUUID()}.tmp`);
   try {
-    Deno.writeFileSync(temporary, bytes, { createNew: true });
+    if (keepsAttributes && old?.isFile) cloneWithAttributes(path, temporary);
+    Deno.writeFileSync(temporary, bytes, { createNew: !keepsAttributes });
     if (old?.isFile && Deno.build.os !== "windows") {
       if (Deno.uid() === 0) Deno.chownSync(temporary, old.uid, old.gid);
       Deno.chmodSync(temporary, old.mode! & 0o7777);
@@ -93,5 +109,11 @@ export function removeEmptyFolders(folder: string, top: string): void {
 /** Changes whenever a file does. */
 export function stampOf(info: Deno.FileInfo | undefined): string {
   if (!info) return "";
-  return [info.size, info.mtime?.getTime(), info.ctime?.getTime(), info.ino, info.mode].join();
+  const { size, mtime, ctime, birthtime, ino, mode } = info;
+  return [size, mtime?.getTime(), ctime?.getTime(), birthtime?.getTime(), ino, mode].join();
+}
+
+/** Whether an error says that the disk is full, or a file has reached its limit. */
+export function isOutOfRoom(error: unknown): boolean {
+  return /no space left|not enough space|quota exceeded|file too large/i.test(String(error));
 }

@@ -13,6 +13,8 @@ export interface ProgramOptions {
   cwd?: string;
   /** Added to the tool's own environment. */
   env?: Record<string, string>;
+  /** `env` is the whole environment. */
+  clearEnv?: boolean;
   signal?: AbortSignal;
 }
 

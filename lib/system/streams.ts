@@ -1,3 +1,5 @@
+import { fstatSync } from "node:fs";
+
 /** Writes all of `content`. Gives false if the reader has gone, as after `| head`. */
 export async function writeAll(
   stream: { write(bytes: Uint8Array): Promise<number> },
@@ -10,5 +12,16 @@ export async function writeAll(
   } catch (error) {
     if (error instanceof Deno.errors.BrokenPipe) return false;
     throw error;
+  }
+}
+
+/** Whether our two output streams lead to one place, as after `2>&1`. */
+export function streamsAreOne(): boolean {
+  try {
+    const [out, err] = [fstatSync(1), fstatSync(2)];
+    return !!out.ino && out.ino === err.ino && out.dev === err.dev &&
+      !(out.isCharacterDevice() && !Deno.stdout.isTerminal());
+  } catch {
+    return false;
   }
 }

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, sep } from "node:path";
 
 /** Something found below a folder. */
 export interface Found extends Deno.DirEntry {
@@ -11,8 +11,10 @@ function entriesOf(folder: string, isTop: boolean): Deno.DirEntry[] {
   try {
     return [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1);
   } catch (error) {
-    // Projects have such folders, for instance a container's volume.
-    if (!isTop && error instanceof Deno.errors.PermissionDenied) return [];
+    // Projects have folders that are closed, as a container's volume, or that come and go.
+    const { PermissionDenied, NotFound } = Deno.errors;
+    const isGone = error instanceof NotFound || (error as { code?: string }).code === "ENOTDIR";
+    if (!isTop && (isGone || error instanceof PermissionDenied)) return [];
     throw error;
   }
 }
@@ -23,8 +25,9 @@ export function* walk(
   enter: (folder: Found) => boolean = () => true,
   prefix = "",
 ): Generator<Found> {
+  const above = join(top, sep);
   for (const entry of entriesOf(top, !prefix)) {
-    const found = { ...entry, path: join(top, entry.name), relative: prefix + entry.name };
+    const found = { ...entry, path: above + entry.name, relative: prefix + entry.name };
     yield found;
     if (found.isDirectory && enter(found)) yield* walk(found.path, enter, `${found.relative}/`);
   }

@@ -1,12 +1,15 @@
 import { dirname, join } from "node:path";
 import type { Helper } from "../instrument/language.ts";
 import { isWrapped } from "../instrument/reverse.ts";
+import { mayBeWrapped } from "../instrument/source_bytes.ts";
 import { orRefusal, sourceOf } from "./wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
-import { entryAt, ifPresent, removeEmptyFolders, writeAtomically } from "../system/files.ts";
+import { entryAt, removeEmptyFolders, writeAtomically } from "../system/files.ts";
 import { walk } from "../system/walk.ts";
+import { entriesOf } from "../system/surroundings.ts";
+import { BYTECODE_FOLDERS, holdsDependencies } from "./folder_kinds.ts";
 import { isHelperPath, isHelperText } from "./helper_names.ts";
-import { holdsDependencies, languageOfPath, readSourceFile } from "./source_files.ts";
+import { languageOfPath, readSourceFile } from "./source_files.ts";
 
 /** Whether a file is a helper that some release of ours wrote. */
 export function isOurHelper(path: string): boolean {
@@ -33,8 +36,7 @@ export function installHelpers(helpers: Helper[], installed: Set<string> = new S
 /** The paths of the helpers that a file needs, if it is wrapped. */
 async function helpersUsedBy(path: string, root?: string): Promise<string[]> {
   const source = await orRefusal(() => readSourceFile(path, root));
-  // Every kind of mark spells this, so most files need no grammar.
-  if (source instanceof Refusal || !/ouro/i.test(source.text)) return [];
+  if (source instanceof Refusal || !mayBeWrapped(source.text)) return [];
   const { language } = await languageOfPath(path)!.load();
   return await isWrapped(language, source)
     ? language.helpers(sourceOf(language, source)).map(({ path }) => path)
@@ -55,11 +57,13 @@ export function helpersBelow(folder: string): string[] {
 
 function removeHelper(path: string): void {
   Deno.removeSync(path);
-  const folder = dirname(path), bytecode = join(folder, "__pycache__");
-  for (const { name } of ifPresent(() => [...Deno.readDirSync(bytecode)]) ?? []) {
-    if (isHelperPath(name)) Deno.removeSync(join(bytecode, name));
+  const folder = dirname(path);
+  for (const bytecode of BYTECODE_FOLDERS.map((name) => join(folder, name))) {
+    for (const { name } of entriesOf(bytecode)) {
+      if (isHelperPath(name)) Deno.removeSync(join(bytecode, name));
+    }
+    removeEmptyFolders(bytecode, folder);
   }
-  removeEmptyFolders(bytecode, folder);
   if (isHelperPath(join(folder, "any"))) removeEmptyFolders(folder, dirname(folder));
 }
 

@@ -1,6 +1,13 @@
 import { dirname, join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { ancestry, entryAt, ifPresent, isWithin, slashedRelative } from "../system/files.ts";
+import { gitIfAble } from "../system/git.ts";
+
+/** What git makes of a file. A folder is ignored if git would select nothing in it. */
+export type Standing = "tracked" | "untracked" | "ignored";
+
+/** Gives the standing of a path below one folder. */
+export type Standings = (path: string, isFolder: boolean) => Standing;
 
 /** The git work tree round a folder; for a submodule, that of the repository which holds it. */
 export function repositoryRoot(folder: string): string | undefined {
@@ -19,10 +26,10 @@ function rulesIn(folder: string): Ignore | undefined {
 }
 
 /**
- * Tells what the .gitignore files exclude below `top`. Those above it count as well, unless they
- * exclude `top` itself, which the user has then asked for by name.
+ * Goes by the .gitignore files, where git cannot be asked. Those above `top` count as well, unless
+ * they exclude `top` itself, which the user has then asked for by name.
  */
-export function ignoreRules(top: string): (path: string, isFolder: boolean) => boolean {
+function standingsByPattern(top: string): Standings {
   const chains = new Map<string, { folder: string; rules: Ignore }[]>();
   let root = repositoryRoot(top) ?? top;
 
@@ -50,5 +57,42 @@ export function ignoreRules(top: string): (path: string, isFolder: boolean) => b
     root = top;
     chains.clear();
   }
-  return isIgnored;
+  return (path, isFolder) => isIgnored(path, isFolder) ? "ignored" : "untracked";
+}
+
+/** Asks git what it selects below `top`. If that is nothing, the user has named an ignored folder. */
+export function standingsBelow(top: string): Standings {
+  const listed = repositoryRoot(top) &&
+    gitIfAble(["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"], top);
+  if (!listed) return standingsByPattern(top);
+  const entries = new Map<string, Standing>(), folders = new Set<string>();
+  for (const entry of listed.split("\0").filter(Boolean)) {
+    const name = entry.slice(2).replace(/\/$/, "").normalize();
+    entries.set(name, entry[0] === "?" ? "untracked" : "tracked");
+    for (let folder = name; !folders.has(folder = dirname(folder));) folders.add(folder);
+  }
+  const nested = new Map<string, Standings>();
+  return (path, isFolder) => {
+    const name = slashedRelative(top, path).normalize();
+    const standing = entries.get(name) ?? (isFolder && folders.has(name) ? "untracked" : undefined);
+    if (standing) return standing;
+    // A submodule or another repository is listed as one entry, and has its own say.
+    let inner = dirname(name);
+    while (inner !== "." && !entries.has(inner)) inner = dirname(inner);
+    if (inner === ".") return "ignored";
+    if (!nested.has(inner)) {
+      const folder = join(top, inner);
+      nested.set(
+        inner,
+        (entryAt(join(folder, ".git")) ? standingsBelow : standingsByPattern)(folder),
+      );
+    }
+    return nested.get(inner)!(path, isFolder);
+  };
+}
+
+/** Tells what git leaves out below `top`. */
+export function ignoreRules(top: string): (path: string, isFolder: boolean) => boolean {
+  const standingOf = standingsBelow(top);
+  return (path, isFolder) => standingOf(path, isFolder) === "ignored";
 }

@@ -27,7 +27,7 @@ function replaceSource(source: SourceFile, bytes: Uint8Array): void {
   if (Buffer.compare(Deno.readFileSync(source.path), source.bytes) !== 0) {
     throw new Refusal("it changed while Ouroboros was working on it. Try again.");
   }
-  writeAtomically(source.path, bytes);
+  writeAtomically(source.path, bytes, { keepsAttributes: true });
 }
 
 /** One bad file fails a request for that file, but only gets listed in a request for a folder. */

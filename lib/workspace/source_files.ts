@@ -1,10 +1,16 @@
-import { dirname, extname, join, resolve } from "node:path";
+import { dirname, extname, resolve } from "node:path";
 import type { SourceText } from "../instrument/language.ts";
 import { type LanguageEntry, languageOfExtension, LANGUAGES } from "../languages/list.ts";
-import { checkSourceSize, type DecodedSource, decodeSource } from "../instrument/source_bytes.ts";
+import {
+  checkSourceSize,
+  type DecodedSource,
+  decodeSource,
+  MAX_WRAPPED_BYTES,
+} from "../instrument/source_bytes.ts";
 import { Refusal } from "../refusal.ts";
-import { entryAt, ifPresent, slashedRelative } from "../system/files.ts";
-import { type Found, walk } from "../system/walk.ts";
+import { ifPresent, slashedRelative } from "../system/files.ts";
+import { walk } from "../system/walk.ts";
+import { holdsDependencies, holdsGeneratedCode } from "./folder_kinds.ts";
 import { isHelperPath } from "./helper_names.ts";
 import { ignoreRules, repositoryRoot } from "./ignore_rules.ts";
 
@@ -28,17 +34,7 @@ export function languageOfPath(path: string): LanguageEntry | undefined {
   return isHelperPath(path) ? undefined : languageOfExtension(extname(path));
 }
 
-/** Whether a folder holds installed packages or a tool's records, and none of the project's code. */
-export function holdsDependencies({ name, path }: Found): boolean {
-  return [".git", ".hg", ".svn", "node_modules", "site-packages", "__pycache__"].includes(name) ||
-    ["pyvenv.cfg", "conda-meta", ...(name === "vendor" ? ["modules.txt"] : [])]
-      .some((sign) => entryAt(join(path, sign)));
-}
-
-/** What MSBuild and CMake write for themselves, in a project with no .gitignore to say so. */
-export function holdsGeneratedCode({ name, path }: Found): boolean {
-  return name === "CMakeFiles" || (name === "obj" && !!entryAt(join(path, "project.assets.json")));
-}
+export { holdsDependencies };
 
 /** The project's own sources below a folder: not ignored by git, installed, or behind a link. */
 export function sourcesBelow(folder: string): string[] {
@@ -82,7 +78,7 @@ export function sourceFile(bytes: Uint8Array, path: string, root?: string): Sour
 /** Reads a source, looking at its size first. */
 export function readSourceFile(path: string, root?: string): SourceFile {
   try {
-    checkSourceSize(Deno.statSync(path).size);
+    checkSourceSize(Deno.statSync(path).size, MAX_WRAPPED_BYTES);
     return sourceFile(Deno.readFileSync(path), path, root);
   } catch (error) {
     if (error instanceof Deno.errors.PermissionDenied) throw new Refusal("it is not readable.");

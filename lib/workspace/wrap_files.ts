@@ -1,7 +1,7 @@
 import type { Helper } from "../instrument/language.ts";
 import type { LanguageEntry } from "../languages/list.ts";
 import type { CapturePlan } from "../instrument/capture.ts";
-import { encodeSource } from "../instrument/source_bytes.ts";
+import { encodeSource, MAX_WRAPPED_BYTES } from "../instrument/source_bytes.ts";
 import { orRefusal, type Wrapped, wrapSources } from "./wrap_sources.ts";
 import { Refusal } from "../refusal.ts";
 import { languageOfPath, type SourceFile } from "./source_files.ts";
@@ -37,9 +37,13 @@ async function wrapBatch(
   return results.map((wrapped, at) => {
     if (wrapped instanceof Refusal) return wrapped;
     const source = sources[at];
-    const records = wrapped.functions.some((fn) => fn.capture);
+    const records = wrapped.text !== wrapped.plain.text ||
+      wrapped.functions.some((fn) => fn.capture);
     const helpers = records && source.path ? language.helpers(wrapped.plain) : [];
     const bytes = encodeSource(wrapped.text, source);
+    if (!plan.disposable && bytes.length > MAX_WRAPPED_BYTES) {
+      return new Refusal("it would pass 32 MiB when wrapped. Split it, or name some functions.");
+    }
     return { ...wrapped, source, language: entry.name, bytes, helpers };
   });
 }

@@ -12,6 +12,7 @@ import {
   type Setbacks,
 } from "../instrument/plan.ts";
 import { reverse } from "../instrument/reverse.ts";
+import { checkSourceSize } from "../instrument/source_bytes.ts";
 
 /** A source after wrapping. */
 export interface Wrapped {
@@ -113,7 +114,11 @@ export async function wrapSources(
   const pace = pacer(), searches = new Searches();
   const plains = await mapConcurrently(sources, 1, async (source) => {
     await pace();
-    return await orRefusal(() => reverse(language, sourceOf(language, source, plan, searches)));
+    return await orRefusal(async () => {
+      const plain = await reverse(language, sourceOf(language, source, plan, searches));
+      checkSourceSize(plain.text.length);
+      return plain;
+    });
   });
   const sound = plains.filter((plain): plain is PlainSource => !(plain instanceof Refusal));
   // The judge is another process, and works while we parse.

@@ -208,3 +208,30 @@ testWith(
       },
     ),
 );
+
+testWith(
+  ["git"],
+  "the user's git may keep its files as it likes, and what is staged stays staged",
+  () =>
+    withDraft({ "a.txt": "a" }, async ({ base, draft }) => {
+      await succeed(
+        "git update-index --index-version 4 --split-index && git config index.skipHash true && echo s > s.txt && git add s.txt && git gc -q",
+        draft,
+      );
+      await ok("write_file", { base, rel_path: "b.txt", content: "b" });
+      assert.equal(
+        await succeed("git status --porcelain && git show --format= --name-only", draft),
+        "A  s.txt\nb.txt\n",
+      );
+    }),
+);
+
+testWith(["git"], "a draft needs no git", () =>
+  withFolder({}, async (base) => {
+    for (const args of [["create", base], ["write", base, "a.txt"]]) {
+      await ouroboros(args, { input: "a", env: { PATH: base } });
+    }
+    const draft = join(base, "draft");
+    assert.deepEqual(await subjects(draft), ["ouroboros: init draft", "ouroboros: write a.txt"]);
+    assert.equal(await succeed("git status --porcelain", draft), "");
+  }));

@@ -149,3 +149,21 @@ Deno.test("wrapped code quoted in a string is the user's own text", async () => 
     assert.equal(Deno.readTextFileSync(join(folder, "a.js")), source);
   });
 });
+
+testWith(
+  ["python3"],
+  "extended attributes survive, and so does a wrap that outgrows the size limit",
+  () => {
+    const text = `/* ${"-".repeat(10 * 2 ** 20 - 99)} */\nfunction f() {}\n`;
+    return withFolder({ "a.js": text }, async (folder) => {
+      const path = join(folder, "a.js"),
+        python = (code: string) => succeed(`python3 -c 'import os; ${code}'`, folder);
+      await python('os.setxattr("a.js", "user.note", b"mine")');
+      await ok("wrap_file", { path });
+      assert.ok(entryAt(path)!.size > 10 * 2 ** 20);
+      await ok("unwrap", { path });
+      assert.ok(Deno.readTextFileSync(path) === text);
+      assert.equal(await python('print(os.getxattr("a.js", "user.note"))'), "b'mine'\n");
+    });
+  },
+);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { withDenoPermissions } from "../../lib/process/deno_permissions.ts";
+import { withDenoPermissions } from "../../lib/languages/javascript/toolchain/deno_permissions.ts";
 import { entryAt } from "../../lib/system/files.ts";
 import { callProgram } from "../../lib/system/programs.ts";
 import { call, ok } from "../support/call.ts";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { walk } from "../../lib/system/walk.ts";
-import { ouroboros } from "../support/cli.ts";
+import { DENO_ENV, door, ouroboros } from "../support/cli.ts";
 import { type Files, withFolder, writeFiles } from "../support/folder.ts";
 
 export interface Project {
@@ -39,4 +39,21 @@ export function withProject(files: Files, use: (project: Project) => Promise<voi
     };
     await use({ project, env, run });
   });
+}
+
+/** A folder for PATH whose `bwrap` does not work, as where user namespaces are closed to it. */
+export function brokenBubblewrap(parent: string) {
+  writeFiles(parent, { "bin/bwrap": "#!/bin/sh\nexit 1\n" });
+  Deno.chmodSync(join(parent, "bin/bwrap"), 0o755);
+  return join(parent, "bin");
+}
+
+export const COMMIT = "git -c user.name=t -c user.email=t@t commit -q";
+
+/** The tool with its arguments, for a shell. */
+export function commandLine(args: string[], env: Record<string, string>) {
+  const variables = Object.entries({ ...DENO_ENV, ...env }).map((pair) => pair.join("="));
+  return ["env", ...variables, Deno.execPath(), ...door("cli.ts"), ...args].map((word) =>
+    `'${word}'`
+  ).join(" ");
 }

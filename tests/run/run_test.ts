@@ -7,7 +7,7 @@ import { writeFiles } from "../support/folder.ts";
 import { readCalls } from "../support/records.ts";
 import { succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
-import { snapshot, withProject } from "./project.ts";
+import { brokenBubblewrap, snapshot, withProject } from "./project.ts";
 
 const SHOP = {
   "main.js": `const fs = require("node:fs");
@@ -33,13 +33,6 @@ module.exports = { price, unused };
   "data.txt": "21",
   "dist/built.js": "function built() {}\nbuilt();\n",
 };
-
-/** A folder for PATH whose `bwrap` does not work, as where user namespaces are closed to it. */
-function brokenBubblewrap(parent: string) {
-  writeFiles(parent, { "bin/bwrap": "#!/bin/sh\nexit 1\n" });
-  Deno.chmodSync(join(parent, "bin/bwrap"), 0o755);
-  return join(parent, "bin");
-}
 
 const names = (trace: string) => readCalls(trace).map(({ name }) => name);
 
@@ -208,6 +201,7 @@ testWith(
         await succeed("rm -f app && make", project);
         assert.deepEqual(names((await run(["make"])).debug_info), ["main", "twice"]);
       }
+      await succeed("rm -f app && make", project);
       assert.match((await run(["./app"])).note, /built before wrapping/);
     }),
 );
