@@ -13,6 +13,10 @@ export type { LanguageEntry };
 /** Every language, in the order that `ouroboros languages` prints. */
 export const LANGUAGES: LanguageEntry[] = [python, javascript, c, cpp, elixir, go, java, csharp];
 
+/** The names to offer for a snippet's language. */
+export const LANGUAGE_NAMES: string = LANGUAGES.map(({ name }) => name).join(", ")
+  .replace("javascript", "javascript, typescript");
+
 /** Languages that cannot be recorded, by extension, so that a run can say so. */
 export const UNSUPPORTED: Record<string, string> = Object.fromEntries(
   [

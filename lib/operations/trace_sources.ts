@@ -3,7 +3,8 @@ import { walk } from "../system/walk.ts";
 import type { SourceFile } from "../trace/query/coverage.ts";
 import type { Trace } from "../trace/index/trace.ts";
 import { ignoreRules, repositoryRoot } from "../workspace/ignore_rules.ts";
-import { holdsDependencies, languageOfPath } from "../workspace/source_files.ts";
+import { holdsDependencies } from "../workspace/folder_kinds.ts";
+import { languageOfPath } from "../workspace/source_files.ts";
 import { surveyFolder } from "../workspace/survey.ts";
 
 /** A digest surveys a folder only up to this many entries, and bytes of source. */

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { LANGUAGE_NAMES } from "../languages/list.ts";
 import * as z from "zod";
 import { CALLS, type Capture, MINIMAL } from "../instrument/capture.ts";
 import { defineOperation, type Operation } from "./operation.ts";
@@ -32,9 +33,7 @@ const wrapCodeSnippet = defineOperation({
   effect: "reads",
   input: z.object({
     code: textOrBytes,
-    language: z.string().describe(
-      "python, javascript, typescript, c, cpp, elixir, go, java, csharp",
-    ),
+    language: z.string().describe(LANGUAGE_NAMES),
     minimal,
   }),
   output: z.object({ ...wrapSummary, ...code }),

@@ -31,7 +31,9 @@ type Watch = Pick<WrapJob, "signal" | "progress">;
 
 /** For a source, what stands for all that its wrapping depends on, besides itself and the plan. */
 function settingsOf(files: [string, WantedFile][]): (relative: string) => string {
-  const own = files.filter(([, { standing }]) => standing !== "dependency");
+  const own = files.filter(([, { standing }]) =>
+    standing !== "dependency" && standing !== "package"
+  );
   const settings = new Map(LANGUAGES.map((entry) => {
     const read = own.filter(([path]) =>
       entry.buildFiles?.test(basename(path)) || entry.alsoRead?.test(basename(path))

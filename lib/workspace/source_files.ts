@@ -34,8 +34,6 @@ export function languageOfPath(path: string): LanguageEntry | undefined {
   return isHelperPath(path) ? undefined : languageOfExtension(extname(path));
 }
 
-export { holdsDependencies };
-
 /** The project's own sources below a folder: not ignored by git, installed, or behind a link. */
 export function sourcesBelow(folder: string): string[] {
   const isIgnored = ignoreRules(folder);

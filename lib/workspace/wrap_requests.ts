@@ -1,5 +1,5 @@
 import { type Capture, lastingPlan } from "../instrument/capture.ts";
-import { LANGUAGES } from "../languages/list.ts";
+import { LANGUAGE_NAMES, LANGUAGES } from "../languages/list.ts";
 import { namesFunction, nearNames } from "../instrument/names.ts";
 import { decodeSource } from "../instrument/source_bytes.ts";
 import { orRefusal } from "./wrap_sources.ts";
@@ -52,8 +52,7 @@ export function wrapSnippet(
     name === asked || Object.hasOwn(aliases ?? {}, asked)
   );
   if (!entry) {
-    const known = LANGUAGES.map(({ name }) => name).join(", ");
-    throw new Refusal(`"${languageName}" is not a supported language. Use typescript, ${known}.`);
+    throw new Refusal(`"${languageName}" is not a supported language. Use ${LANGUAGE_NAMES}.`);
   }
   const bytes = typeof code === "string" ? new TextEncoder().encode(code) : code;
   const wrapAs = (extension: string): ReturnType<typeof wrapOne> => {

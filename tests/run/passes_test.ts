@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { callProgram } from "../../lib/system/programs.ts";
 import { CHECKOUT, DENO_ENV } from "../support/cli.ts";
 import { writeFiles } from "../support/folder.ts";
-import { readRecords } from "../support/records.ts";
+import { readCalls, readRecords } from "../support/records.ts";
 import { succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 import { COMMIT, snapshot, withProject } from "./project.ts";
@@ -59,5 +59,25 @@ testWith(
         sources.flatMap(({ text }) => text),
         LONG.split("\n").map((line) => line.length > 300 ? `${line.slice(0, 299)}…` : line),
       );
+    }),
+);
+
+testWith(
+  ["node", "bwrap"],
+  "--package records a dependency, and its installed files stay as they are",
+  () =>
+    withProject({
+      "main.js": 'console.log(require("dep").twice());\n',
+      "node_modules/.pnpm/dep@1/node_modules/dep/index.js":
+        'exports.twice = function twice() { return 2 * require("other").one(); };\n',
+      "node_modules/.pnpm/dep@1/node_modules/other/index.js":
+        "exports.one = function one() { return 1; };\n",
+    }, async ({ project, run }) => {
+      Deno.symlinkSync(".pnpm/dep@1/node_modules/dep", join(project, "node_modules/dep"));
+      for (const [flags, calls] of [[["--package", "dep"], ["twice"]], [[], []]]) {
+        const { stdout, debug_info } = await run(["node", "main.js"], ...flags);
+        assert.deepEqual([stdout, readCalls(debug_info).map(({ name }) => name)], ["2\n", calls]);
+      }
+      assert.match((await run(["true"], "--package", "absent")).error, /No package absent/);
     }),
 );
