@@ -59,9 +59,7 @@ export async function prepareLanguages(
     const files = [...sources].filter(([label]) => languageOfPath(label) === entry)
       .map(([label, { functions }]) => ({
         label,
-        functions: functions.flatMap(({ name, line, lastLine, ref, capture }) =>
-          capture ? [{ name, line, lastLine, ref, capture }] : []
-        ),
+        functions: functions.flatMap(({ capture, ...fn }) => capture ? [{ ...fn, capture }] : []),
       }))
       .filter(({ functions }) => functions.length);
     if (!files.length) continue;
