@@ -34,8 +34,8 @@ _OPCODE_TABLE = {
     "SETUP_ASYNC_WITH":           (154, 154,   0,   0,   0,   0,   0),
     "SETUP_FINALLY":              (122, 122,   0,   0,   0,   0,   0),
     "SETUP_WITH":                 (143, 143,   0,   0,   0,   0,   0),
-    "SET_ADD":                    (146, 146, 146, 146, 105, 107, 106),
     "STORE_FAST":                 (125, 125, 125, 125, 110, 112, 111),
+    "STORE_SUBSCR":               ( 60,  60,  60,  60,  39,  38,  36),
     "YIELD_FROM":                 ( 72,  72,   0,   0,   0,   0,   0),
     "YIELD_VALUE":                ( 86,  86,  86, 150, 118, 120, 119),
 }
@@ -252,7 +252,8 @@ def _emit(position: "_Position", *steps: "tuple[str, int]") -> "list[_Instructio
     emitted = []
     for name, arg in steps:
         if name != "CALL":
-            emitted.append(_Instruction(_OP[name], arg, position))
+            caches = int(name == "STORE_SUBSCR" and _HAS_EXCEPTION_TABLE)
+            emitted.append(_Instruction(_OP[name], arg, position, caches))
         elif not _HAS_EXCEPTION_TABLE:
             emitted.append(_Instruction(_OP["CALL_FUNCTION"], arg, position))
         else:

@@ -1,72 +1,13 @@
 // Mostly `prepareRun` by itself, on a copy that is not mounted over the project.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { runPlan } from "../../lib/run/run_plan.ts";
-import type { Language } from "../../lib/instrument/language.ts";
-import { language } from "../../lib/languages/python/mod.ts";
-import { planEdits } from "../../lib/instrument/plan.ts";
-import { walk } from "../../lib/system/walk.ts";
 import { withProject } from "../run/project.ts";
-import { withFolder, writeFiles } from "../support/folder.ts";
+import { writeFiles } from "../support/folder.ts";
 import { readCalls } from "../support/records.ts";
 import { shell, succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 import { PYTHONS } from "./support.ts";
-
-type Run = (command: string) => Promise<{ output: string; calls: ReturnType<typeof readCalls> }>;
-
-function withRun(
-  sources: Record<string, string>,
-  use: (run: Run, folder: string) => Promise<void>,
-) {
-  return withFolder({}, async (folder) => {
-    const [project, copy, supportFolder] = ["project", "copy", "support"].map((n) =>
-      join(folder, n)
-    );
-    writeFiles(project, sources);
-    writeFiles(copy, sources);
-    const files = [];
-    for (const [label, text] of Object.entries(sources)) {
-      const source = {
-        text,
-        label,
-        encoding: "utf8" as const,
-        extension: ".py",
-        plan: runPlan({}),
-        facts: { levelsToHelper: 0 },
-      };
-      const plan = await planEdits(language as Language, { ...source, entries: [] });
-      assert.deepEqual(plan.edits, []);
-      const functions = plan.functions.flatMap(({ capture, ...fn }) =>
-        fn.name === "unchosen" ? [] : [{ ...fn, capture: capture! }]
-      );
-      files.push({ label, functions });
-    }
-    const environment = { PYTHONPATH: join(folder, "own") };
-    const env = await language.prepareRun!(
-      {
-        project,
-        copy,
-        visibleAt: copy,
-        supportFolder,
-        files,
-        environment,
-        packages: [],
-        trace: "",
-      },
-    );
-    await use(async (command) => {
-      const trace = join(folder, `${crypto.randomUUID()}.info`);
-      const { stdout } = await shell(`${command} 2>&1`, copy, {
-        ...env,
-        OUROBOROS_DEBUG_INFO: trace,
-      });
-      return { output: stdout, calls: readCalls(trace) };
-    }, folder);
-    const left = [...walk(project, () => true)].filter(({ isFile }) => isFile);
-    assert.equal(left.length, Object.keys(sources).length, "something was written in the project");
-  });
-}
+import { withRun } from "./with_run.ts";
 
 const SCRIPT = {
   "main.py":

@@ -7,7 +7,7 @@ _SKIPS |= {"_pytest.outcomes.XFailed"}
 _SMALL_KEYS = 80
 
 
-class _Flags(set):  # type: ignore[type-arg]
+class _Flags(dict):  # type: ignore[type-arg]
     """The marks that a function has passed since the last `ran`. As a constant, it needs a hash."""
 
     __slots__ = ("probe",)

@@ -104,7 +104,7 @@ def _is_within_limit(call: _RunCall, probe: _RunProbe) -> bool:
     if is_within:
         test.written[probe] = written = written + 1
         probe.considered += 1
-    probe.flags.add(_CALLED)
+    probe.flags[_CALLED] = _CALLED
     # Greenlets share a thread's chain, and after the final counts each call must bring another.
     if "greenlet" not in _modules and not _has_exited and test is _test:
         is_deep_spent = SHALLOW_DEPTH + 1 if written >= deep else _UNLIMITED

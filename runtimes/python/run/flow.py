@@ -1,4 +1,4 @@
-# Where line probes go in a function's bytecode. A probe adds a mark to the function's set of flags:
+# Where line probes go in a function's bytecode. A probe adds a mark to the function's flags:
 # a statement's line, times four, plus what happened there.
 
 _CALLED, _REACHED, _WAS_TRUE, _WAS_FALSE = 0, 1, 2, 3
@@ -132,7 +132,7 @@ class _Prober:
         steps = []
         for mark in marks:
             value = self.load(_FIRST_MARK + self.marks.setdefault(mark, len(self.marks)))
-            steps += [self.load(_FLAGS), value, ("SET_ADD", 1), ("POP_TOP", 0)]
+            steps += [value, self.load(_FLAGS), value, ("STORE_SUBSCR", 0)]
             if self.has_steps:
                 steps += [self.load(_STEP), value, ("CALL", 1), ("POP_TOP", 0)]
         return steps

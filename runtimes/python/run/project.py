@@ -66,11 +66,10 @@ class _Project:
         self.labels: dict[str, str] = {}
 
     def rows(self, file: str) -> "list[_Row]":
-        return [_Row(file, text) for text in self.tables[file].split("\n")]
+        return [_Row(file, text) for text in self.tables[file].split("\n") if text]
 
     def report_gaps(self, file: str, reason: str) -> None:
-        for row in self.rows(file):
-            _report_gap(file, row.name, row.line, reason)
+        _report_gap(file, "", 0, reason)
 
     def label_of(self, path: str) -> str:
         """A file's name in the trace, if it is the project's or stands for one that is."""

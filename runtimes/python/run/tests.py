@@ -59,7 +59,8 @@ def _write_ran() -> None:
     rows = []
     for flags in list(filter(None, _all_flags)):
         probe, marks = flags.probe, sorted(flags)
-        flags.difference_update(marks)
+        for mark in marks:
+            flags.pop(mark, None)
         probe.quiet_from = _UNLIMITED
         total = probe.considered + _counted(probe)
         calls, probe.reported = total - probe.reported, total
