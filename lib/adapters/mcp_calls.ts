@@ -23,9 +23,11 @@ function failure(error: string): CallToolResult {
 export class ToolCalls {
   readonly runs: Runs = new Runs();
   readonly #context: Context;
+  readonly #safeWait: number;
   #confinement: Record<string, unknown> = {};
 
-  constructor(policy: Policy) {
+  constructor(policy: Policy, safeWait: number = SAFE_WAIT) {
+    this.#safeWait = safeWait;
     this.#context = { policy, replyBudget: REPLY_BUDGET, defaultTimeout: DEFAULT_TIMEOUT_SECONDS };
   }
 
@@ -44,7 +46,7 @@ export class ToolCalls {
     const checked = checkInput(withWait(operation), input);
     if (typeof checked === "string") return resultOf(operation, { ok: false, error: checked });
     // A program that reads a reply's fields counts on them, so it gets a handle only by asking.
-    const usualWait = repliesInText(operation) && !caller.progress ? SAFE_WAIT : Infinity;
+    const usualWait = repliesInText(operation) && !caller.progress ? this.#safeWait : Infinity;
     const { wait, ...own } = input as Record<string, unknown>;
     const run = this.runs.start(operation, own, this.#context);
     const stop = (): void => run.stop();
@@ -62,7 +64,7 @@ export class ToolCalls {
       return failure("No run has that handle. Handles end with the server: start the run again.");
     }
     if (tool === STOP_RUN) run.stop();
-    return await this.#await(run, Number(checked.wait ?? SAFE_WAIT), caller);
+    return await this.#await(run, Number(checked.wait ?? this.#safeWait), caller);
   }
 
   async #await(run: Run, seconds: number, { progress, signal }: Caller): Promise<CallToolResult> {

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { ToolCalls } from "../../lib/adapters/mcp_calls.ts";
 import { DENO_ENV, door, until } from "../support/cli.ts";
 import { withFolder } from "../support/folder.ts";
 import { withServer } from "../support/mcp.ts";
@@ -87,5 +88,22 @@ testWith(
       } finally {
         await client.close();
       }
+    }),
+);
+
+testWith(
+  ["node"],
+  "only explain_failure, with no progress asked for, gives a handle by itself",
+  () =>
+    withFolder(GATED, async (folder) => {
+      const calls = new ToolCalls({}, 0), { signal } = new AbortController();
+      const text = async (name: string, input: object, progress?: () => void) =>
+        ((await calls.answer(name, input, { signal, progress })).content[0] as any).text;
+      const input = gated(folder, "gate");
+      const { handle } = JSON.parse(await text("explain_failure", input));
+      Deno.writeTextFileSync(join(folder, "gate"), "");
+      assert.match(await text("wait_run", { handle, wait: 600 }), /status 0/);
+      assert.match(await text("explain_failure", input, () => {}), /status 0/);
+      assert.equal(JSON.parse(await text("trace_run", input)).returncode, 0);
     }),
 );
