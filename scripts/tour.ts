@@ -82,6 +82,7 @@ export function prepareTour(root: string): ToolCall[][] {
     explain_failure: { dir: post, command: ["python3", "-m", "unittest"], trace: tests },
     trace_failures: { path: tests },
     show_call: { path: tests, name: "shipping" },
+    value_origin: { path: tests, value: "5" },
     wrap_code_snippet: { code: "def twice(n):\n    return n * 2\n", language: "python" },
     lint_file: { path: source, checks: "-*,clang-analyzer-core.DivideZero" },
     document_symbols: { path: source },

@@ -17,7 +17,9 @@ Deno.test("into a pipe a reply is JSON, and the status tells failure from wrong 
   const failure = await ouroboros(["trace", "no-such-trace"]);
   assert.deepEqual([failure.code, JSON.parse(failure.stdout).ok, failure.stderr], [1, false, ""]);
   for (
-    const args of [[], ["nonsense"], ["trace"], ["trace", "x", "--limit", "many"], ["wrap-snippet"]]
+    const args of [[], ["nonsense"], ["origin"], ["trace", "x", "--limit", "many"], [
+      "wrap-snippet",
+    ]]
   ) {
     const { code, stdout } = await ouroboros(args);
     assert.deepEqual([code, stdout], [2, ""], args.join(" "));

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { ToolCalls } from "../../lib/adapters/mcp_calls.ts";
+import { removeTree } from "../../lib/system/files.ts";
 import { DENO_ENV, door, until } from "../support/cli.ts";
 import { withFolder } from "../support/folder.ts";
 import { withServer } from "../support/mcp.ts";
@@ -104,6 +105,9 @@ testWith(
       Deno.writeTextFileSync(join(folder, "gate"), "");
       assert.match(await text("wait_run", { handle, wait: 600 }), /status 0/);
       assert.match(await text("explain_failure", input, () => {}), /status 0/);
-      assert.equal(JSON.parse(await text("trace_run", input)).returncode, 0);
+      const { returncode, debug_info } = JSON.parse(await text("trace_run", input));
+      assert.equal(returncode, 0);
+      // In this process the run's folder is in the real cache.
+      removeTree(/^.*\/ouroboros\/shop-\w+/.exec(debug_info)![0]);
     }),
 );
