@@ -19,7 +19,9 @@ export function privateFields(file: FileContext, label: string, body: Node): Bra
   // TypeScript rejects a private field that nothing reads.
   const reads = [...names, `#${record}`].map((name) => `o.${name}`);
   const key = shortHash(`${label}:${at}`, 8);
-  const offer = `${enter}(-1,["${key}",[${names.map(asciiLiteral)}],(o${any})=>[${reads}]],this)`;
+  const offer = `${enter}(-1,["${key}",[${names.map(asciiLiteral)}],(o${
+    typed ? ":this" : ""
+  })=>[${reads}]],this)`;
   const open = `;#${record}${any}=typeof ${enter}=="function"&&${offer};`;
   return [{ start: at, end: at + 1, open, close: "" }];
 }

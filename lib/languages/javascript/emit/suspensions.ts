@@ -32,9 +32,10 @@ function markYield(editor: FunctionEditor, expression: Node): void {
   const from = expression.startIndex, end = operand ? endOfCode(operand) : from + "yield".length;
   const stop = editor.file.stop(end, "([`+-/"), resume = editor.call("resume");
   // Unless the generator's type is known, TypeScript wants a yield's value unused or given a type.
-  if (!editor.file.typed || delegates || hasExpectedType(editor.site)) {
-    editor.add(from, end, resume, `)${stop}`);
-  } else if (expression.parent!.type === "expression_statement") {
+  const { site } = editor, isUnused = expression.parent!.type === "expression_statement";
+  const isKnown = hasExpectedType(site) && !(site.isAnonymous && isUnused);
+  if (!editor.file.typed || delegates || isKnown) editor.add(from, end, resume, `)${stop}`);
+  else if (isUnused) {
     editor.add(from, end, "", `,${resume}0)${stop}`);
   } else editor.add(from, end, `${resume}(`, `) as unknown as any)${stop}`);
   const pause = editor.call(delegates ? "delegate" : "pause");
