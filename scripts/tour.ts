@@ -67,6 +67,7 @@ export function prepareTour(root: string): ToolCall[][] {
     read_trace: { path: trace, outcome: "raised", limit: 1 },
     trace_stats: { path: trace, function: "discount" },
     call_tree: { path: trace },
+    value_origin: { path: trace, value: "TypeError" },
     trace_coverage: { path: trace },
     create_project: { base },
     write_file: { base, rel_path: "checkout.js", content: fixed },

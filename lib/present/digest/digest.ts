@@ -40,7 +40,7 @@ export interface DigestOptions {
 
 /** What happened in a run, most important first, in at most `budget` characters. */
 export function digestTrace(path: string, options: DigestOptions): Promise<string> {
-  return withTrace(path, options.signal, (trace) => digest(trace, options));
+  return withTrace(path, options.signal, (trace) => digest(trace, options), true);
 }
 
 async function digest(trace: Trace, options: DigestOptions): Promise<string> {

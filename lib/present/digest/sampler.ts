@@ -1,14 +1,12 @@
-import type { Call } from "../../trace/index/call.ts";
-import { Field } from "../../trace/scan/line.ts";
+import { Call } from "../../trace/index/call.ts";
+import { signEntry, signExit } from "../../trace/index/signature.ts";
 import { interleave } from "../../trace/query/lists.ts";
 import type { CallRef } from "../call_text.ts";
 import type { Tally } from "../../trace/query/tally.ts";
 import type { Span, Trace } from "../../trace/index/trace.ts";
-import { shapeOf } from "./shape.ts";
 
 /** How many different calls are remembered in all, and of one function. */
 const [MOST_REMEMBERED, MOST_OF_ONE] = [60_000, 1500];
-const EFFECTS = [Field.ch, Field.cf, Field.y, Field.w];
 const MOST_SHAPES = 16;
 /** How many calls are taken at even steps through a function's calls. */
 const SPREAD = 8;
@@ -50,21 +48,21 @@ export async function pickSamples(
   );
   const most = Math.max(2, Math.min(MOST_OF_ONE, Math.floor(MOST_REMEMBERED / rarest.size)));
   const samplers = tallies.map((tally) => rarest.has(tally) ? new Sampler(tally, most) : undefined);
+  const signed = new Call();
   await trace.eachCall(span, (call) => {
     const sampler = samplers[trace.functionOf(call).number];
     if (sampler === undefined) return;
-    let line = trace.lines.at(call.entry);
-    let values = line.hash(Field.k, line.hash(Field.a, call.definition + 1) + 1);
-    values = line.hash(Field.s, values + 1);
-    const argumentShape = shapeOf(line, Field.a) ^ shapeOf(line, Field.k) >> 1;
-    let outcomeShape = -1;
-    if (call.exit >= 0) {
-      line = trace.lines.at(call.exit);
-      values = line.hash(Field.x, line.hash(Field.r, values + 1) + 1);
-      for (const field of call.hasState ? EFFECTS : []) values = line.hash(field, values + 1);
-      outcomeShape = call.outcome === "result" ? shapeOf(line, Field.r) : -2;
+    if (!trace.index.isSigned) {
+      signEntry(call = signed.assign(call), trace.lines.at(call.entry));
+      if (call.exit >= 0) signExit(call, trace.lines.at(call.exit));
     }
-    sampler.add(call, values, argumentShape, outcomeShape);
+    // Overloads count as one function, but their calls are not the same.
+    sampler.add(
+      call,
+      Math.abs(call.values - call.definition),
+      call.shapes & 0x7fff,
+      call.shapes >> 15,
+    );
   });
   return new Map(
     samplers.flatMap((sampler) => sampler ? [[sampler.tally, sampler.finish()] as const] : []),

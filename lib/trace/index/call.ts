@@ -5,18 +5,32 @@ export const OUTCOMES = ["in_flight", "result", "raised", "unknown"] as const;
 export type Outcome = typeof OUTCOMES[number];
 
 /** A call takes this many 8-byte cells of a table. */
-export const CELLS = 9;
+export const CELLS = 10;
 
 /** Bits of a call's flags, above the two of its outcome. */
-export const Flag = { late: 4, respelled: 8, skip: 16, returnedFailure: 32, hasState: 64 } as const;
+export const Flag = {
+  late: 4,
+  respelled: 8,
+  skip: 16,
+  returnedFailure: 32,
+  hasState: 64,
+  /** In a chunk: a later entry took its id, or its caller is yet to be found by nesting. */
+  replaced: 128,
+  nested: 256,
+} as const;
 
-/** A block of calls. The last two cells of each hold 32-bit words. */
+const FLAG_BITS = 9;
+
+/** A block of calls. The eighth and ninth cells of each hold 32-bit words. */
 export class Table {
   readonly cells: Float64Array;
   readonly words: Int32Array;
+  readonly capacity: number;
 
-  constructor(readonly capacity: number) {
-    this.cells = new Float64Array(capacity * CELLS);
+  /** Of so many calls, or in these cells. */
+  constructor(size: number | Float64Array) {
+    this.cells = typeof size === "number" ? new Float64Array(size * CELLS) : size;
+    this.capacity = this.cells.length / CELLS;
     this.words = new Int32Array(this.cells.buffer);
   }
 }
@@ -85,15 +99,15 @@ export class Call {
   }
   /** Whether it was past the limit on calls, and written after it began. */
   get late(): boolean {
-    return (this.#words[this.#at * 2 + 15] & Flag.late) !== 0;
+    return this.has(Flag.late);
   }
   /** Whether a search of the file's bytes could miss one of its values. */
   get isRespelled(): boolean {
-    return (this.#words[this.#at * 2 + 15] & Flag.respelled) !== 0;
+    return this.has(Flag.respelled);
   }
   /** Whether what it raised is a test runner's way to skip a test. */
   get isSkip(): boolean {
-    return (this.#words[this.#at * 2 + 15] & Flag.skip) !== 0;
+    return this.has(Flag.skip);
   }
   /** Whether it raised an exception or returned a failure. A skip is neither. */
   get hasFailed(): boolean {
@@ -102,11 +116,23 @@ export class Call {
   }
   /** Whether it has a receiver, a change, a yield, a watch or locals. */
   get hasState(): boolean {
-    return (this.#words[this.#at * 2 + 15] & Flag.hasState) !== 0;
+    return this.has(Flag.hasState);
   }
   /** -1 if unknown. */
   get cpu(): number {
+    return this.#words[this.#at * 2 + 15] >> FLAG_BITS;
+  }
+  /** The hash of its values, if it was signed. */
+  get values(): number {
+    return this.#cells[this.#at + 9];
+  }
+  /** If it was signed, the shape of its arguments in 15 bits, and above them that of its outcome. */
+  get shapes(): number {
     return this.#words[this.#at * 2 + 17];
+  }
+
+  has(flag: number): boolean {
+    return (this.#words[this.#at * 2 + 15] & flag) !== 0;
   }
 
   /** Sets who the call is and where it stands. */
@@ -120,17 +146,40 @@ export class Call {
     cells[at + 4] = entry;
     cells[at + 5] = -1;
     cells[at + 6] = NaN;
+    cells[at + 9] = this.#words[at * 2 + 17] = 0;
   }
 
   /** Sets the rest of what its entry says. */
   describe(definition: number, cpu: number, late: boolean, test: number): void {
-    this.#words[this.#at * 2 + 16] = test;
-    this.#words[this.#at * 2 + 14] = definition;
-    this.#words[this.#at * 2 + 15] = late ? Flag.late : 0;
-    this.#words[this.#at * 2 + 17] = cpu;
+    this.renumber(definition, test);
+    this.#words[this.#at * 2 + 15] = cpu << FLAG_BITS | (late ? Flag.late : 0);
   }
 
-  /** Sets how it ended; `outcome` is a position in {@link OUTCOMES}. */
+  renumber(definition: number, test: number): void {
+    this.#words[this.#at * 2 + 14] = definition;
+    this.#words[this.#at * 2 + 16] = test;
+  }
+
+  /** Sets a caller that was found by nesting. */
+  nestUnder(parent: number): void {
+    this.#cells[this.#at + 1] = parent;
+    this.#cells[this.#at + 6] = NaN;
+  }
+
+  /** Adds to its signature. */
+  sign(values: number, shapes: number): void {
+    this.#cells[this.#at + 9] += values;
+    this.#words[this.#at * 2 + 17] |= shapes;
+  }
+
+  /** Takes over how it ended from an `out` that was read without its `in`. */
+  completeAs(exit: Call): void {
+    const flags = exit.#words[exit.#at * 2 + 15] & (1 << FLAG_BITS) - 1;
+    this.complete(exit.exit, exit.duration, flags);
+    this.sign(exit.values, exit.shapes);
+  }
+
+  /** Sets how it ended; `outcome` is a position in {@link OUTCOMES}, with any flags. */
   complete(exit: number, duration: number, outcome: number): void {
     this.#cells[this.#at + 5] = exit;
     this.#cells[this.#at + 6] = duration;
@@ -143,9 +192,9 @@ export class Call {
 
   /** Takes over all of another call. */
   assign(other: Call): this {
-    const from = other.#at * 2;
-    const to = this.#at * 2;
-    for (let word = 0; word < CELLS * 2; word++) this.#words[to + word] = other.#words[from + word];
+    // As words, since copying a cell that holds two could change the bits of a NaN.
+    const source = other.#words, target = this.#words, from = other.#at * 2, to = this.#at * 2;
+    for (let word = 0; word < CELLS * 2; word++) target[to + word] = source[from + word];
     this.index = other.index;
     return this;
   }

@@ -14,7 +14,7 @@ export class CallLog {
   #spill: Deno.FsFile | undefined;
   #canSpill = true;
 
-  /** A block takes 256 KiB. */
+  /** A block takes 320 KiB. */
   constructor(readonly residentBlocks: number = 64) {}
 
   /** Makes room for one more call, to be filled in through the returned view. */

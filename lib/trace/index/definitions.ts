@@ -1,4 +1,4 @@
-import { asText, Field, type Line, type Parsed } from "../scan/line.ts";
+import { asText, type Parsed } from "../scan/line.ts";
 import { clip } from "../../system/phrases.ts";
 
 const LONGEST_NAME = 1000;
@@ -30,22 +30,10 @@ export class Definitions {
   readonly all: Definition[] = [];
   readonly #byText = new Map<string, number>();
   readonly #byReference = new Map<string, number>();
-  /** By the low bits of the hash of `fn` and `f`, since a map is slow with larger numbers. */
-  readonly #byHash = new Map<number, { hash: number; number: number }>();
-
-  /** The number of the definition that an `in` or `out` refers to. */
-  ofLine(line: Line): number {
-    const hash = line.hash(Field.fn, line.hash(Field.f));
-    const known = this.#byHash.get(hash & 0x3fffffff);
-    if (known?.hash === hash) return known.number;
-    const number = this.#numberOf(line.text(Field.fn), line.text(Field.f));
-    this.#byHash.set(hash & 0x3fffffff, { hash, number });
-    return number;
-  }
 
   /** The number of the definition that an `fn` or `count` record refers to. */
   ofRecord(record: Parsed): number {
-    return this.#numberOf(asText(record.fn), asText(record.f));
+    return this.numberOf(asText(record.fn), asText(record.f));
   }
 
   /** The number of the definition whose `fn` record had this `f`. */
@@ -76,7 +64,8 @@ export class Definitions {
     return { all: [...byIdentity.values()], of };
   }
 
-  #numberOf(fullName: string, reference: string): number {
+  /** The number of the definition with this `fn` and `f`. */
+  numberOf(fullName: string, reference: string): number {
     const name = clip(fullName, LONGEST_NAME);
     const text = identityOf(name, clip(reference, LONGEST_NAME));
     let number = this.#byText.get(text);

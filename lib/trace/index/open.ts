@@ -27,8 +27,9 @@ export function withTrace<T>(
   path: string,
   signal: AbortSignal | undefined,
   use: (trace: Trace) => Promise<T>,
+  wantsSignatures: boolean = false,
 ): Promise<T> {
-  return withTraces([path], signal, ([trace]) => use(trace));
+  return withTraces([path], signal, ([trace]) => use(trace), wantsSignatures);
 }
 
 /** As {@link withTrace}, for several traces at once. */
@@ -36,6 +37,7 @@ export async function withTraces<T>(
   given: string[],
   signal: AbortSignal | undefined,
   use: (traces: Trace[]) => Promise<T>,
+  wantsSignatures: boolean = false,
 ): Promise<T> {
   const paths = given.map(locateTrace);
   const slots = new Map(paths.map((path) => [path, slotOf(path)]));
@@ -46,7 +48,7 @@ export async function withTraces<T>(
       for (const [path, slot] of slots) {
         const file = explaining(path, () => Deno.openSync(path));
         files.push(file);
-        await refresh(slot, file, path, signal);
+        await refresh(slot, file, path, signal, wantsSignatures);
         traces.set(path, new Trace(path, slot.index, file, signal));
       }
       return await use(paths.map((path) => traces.get(path)!));
@@ -88,16 +90,17 @@ async function refresh(
   file: Deno.FsFile,
   path: string,
   signal: AbortSignal | undefined,
+  wantsSignatures: boolean,
 ): Promise<void> {
   const info = file.statSync();
-  if (slot.info !== undefined && !hasOnlyGrown(slot, slot.info, info, file)) {
+  if (slot.info === undefined || !hasOnlyGrown(slot, slot.info, info, file)) {
     slot.index.close();
-    slot.index = new TraceIndex();
+    slot.index = new TraceIndex(wantsSignatures);
   }
   slot.info = undefined;
   if (slot.index.consumed === 0) refuseOtherFormats(file, path);
   try {
-    await slot.index.extend(file, info.size, signal);
+    await slot.index.extend({ file, path }, info.size, signal);
   } finally {
     slot.info = info;
     slot.fingerprint = fingerprintOf(file, slot.index.consumed);

@@ -4,7 +4,7 @@ import { pause } from "../scan/pause.ts";
 const BLOCK_BITS = 10;
 const ROW_MASK = (1 << BLOCK_BITS) - 1;
 
-/** The calls that have begun and not ended, by key, at about 72 bytes each. */
+/** The calls that have begun and not ended, by key, at about 90 bytes each. */
 export class OpenCalls {
   size: number = 0;
   readonly #blocks: Table[] = [];
@@ -17,6 +17,17 @@ export class OpenCalls {
   get(key: number): Call | undefined {
     const held = this.#slots[this.#find(key)];
     return held === 0 ? undefined : this.#viewOf(held - 1);
+  }
+
+  has(key: number): boolean {
+    return this.#slots[this.#find(key)] !== 0;
+  }
+
+  /** Removes every call, after it has been visited. */
+  drain(visit: (call: Call) => void): void {
+    for (const held of this.#slots) if (held !== 0) visit(this.#viewOf(held - 1));
+    this.#slots.fill(0);
+    this.size = this.#freeRows.length = 0;
   }
 
   /** Makes room for a call whose key is not open, to be filled in through the returned view. */

@@ -1,29 +1,16 @@
-import { Flag, OUTCOMES } from "./call.ts";
-import { CallLog } from "./call_log.ts";
 import { asString } from "../scan/coerce.ts";
-import { Clock } from "../scan/clock.ts";
+import { hashText } from "../scan/hash.ts";
+import { asText, type Parsed } from "../scan/line.ts";
+import { Call, Flag, Table } from "./call.ts";
+import { CallLog } from "./call_log.ts";
+import { type Chunk, MOST_ABSENT_CALLERS } from "./chunk.ts";
+import { chunksOf, type Division, divisionFor } from "./chunk_pool.ts";
 import { Definitions, identityOf } from "./definitions.ts";
-import { LONGEST_LINE, readAt } from "../scan/file.ts";
-import { asText, Field, Line, NEWLINE, type Parsed } from "../scan/line.ts";
 import { Nesting } from "./nesting.ts";
 import { OpenCalls } from "./open_calls.ts";
-import { pause } from "../scan/pause.ts";
-import { hashText } from "../scan/hash.ts";
 import { Tests } from "./tests.ts";
 
 const TEST_RECORDS = new Set<unknown>(["test", "fail", "ran", "end"]);
-const CHUNK_BYTES = 1 << 20;
-/** Callers that are missing from a file whose head was cut off are among the first. */
-const MOST_ABSENT_CALLERS = 10_000;
-const [RESULT, RAISED, UNKNOWN] = (["result", "raised", "unknown"] as const)
-  .map((outcome) => OUTCOMES.indexOf(outcome));
-
-function flagsOf(line: Line): number {
-  const hasState = line.has(Field.s) || line.has(Field.ch) || line.has(Field.cf) ||
-    line.has(Field.y) || line.has(Field.w) || line.has(Field.lv) || line.has(Field.e);
-  return (line.isRespelled ? Flag.respelled : 0) | (line.skip ? Flag.skip : 0) |
-    (line.has(Field.e) ? Flag.returnedFailure : 0) | (hasState ? Flag.hasState : 0);
-}
 
 function addTo<Key>(lists: Map<Key, number[]>, key: Key, offset: number): void {
   if (!lists.get(key)?.push(offset)) lists.set(key, [offset]);
@@ -65,7 +52,7 @@ export interface PastLimit {
 }
 
 /**
- * What one pass over a trace leaves behind: 64 bytes a call, and a little a function and a run.
+ * What one pass over a trace leaves behind: 80 bytes a call, and a little a function and a run.
  * Every question is answered from it, and `extend` takes in only what the file has gained.
  */
 export class TraceIndex {
@@ -94,28 +81,24 @@ export class TraceIndex {
   withoutEntry: number = 0;
   /** The last line has no newline: it is `torn` and left unread, or `whole` and taken in. */
   lastLine: "ended" | "torn" | "whole" = "ended";
-  readonly #line = new Line();
-  readonly #clock = new Clock();
   readonly #nesting = new Nesting(this.open);
-  #namesCallers = false;
   #running: Run | undefined;
 
+  /** With `isSigned`, calls get their signatures as they are read. */
+  constructor(readonly isSigned: boolean = false) {}
+
   /** Takes in the file up to `size`. If it is cancelled, it can be called again. */
-  async extend(file: Deno.FsFile, size: number, signal?: AbortSignal): Promise<void> {
-    let buffer = new Uint8Array(Math.min(CHUNK_BYTES, size - this.consumed) + 1);
-    if (this.consumed < size && this.lastLine === "whole") this.lines--;
-    if (this.consumed < size) this.lastLine = "ended";
-    while (this.consumed < size) {
-      const room = Math.min(buffer.length - 1, size - this.consumed);
-      const filled = readAt(file, buffer.subarray(0, room), this.consumed);
-      const whole = buffer.subarray(0, filled).lastIndexOf(NEWLINE) + 1;
-      if (whole > 0) this.#takeLines(buffer, whole);
-      else if (filled < room || this.consumed + filled === size) {
-        return this.#takeLast(buffer, filled);
-      } else if (filled < LONGEST_LINE) buffer = new Uint8Array(filled * 2 + 1);
-      else if (!await this.#skipOverlong(file, buffer, size, signal)) return;
-      await pause(signal);
-    }
+  async extend(
+    source: { file: Deno.FsFile; path: string },
+    size: number,
+    signal?: AbortSignal,
+    division: Division = divisionFor(size - this.consumed),
+  ): Promise<void> {
+    if (this.consumed >= size) return;
+    if (this.lastLine === "whole") this.lines--;
+    this.lastLine = "ended";
+    const whole = { from: this.consumed, size, isSigned: this.isSigned };
+    for await (const chunk of chunksOf(source, whole, division, signal)) this.#merge(chunk);
   }
 
   /** Notes that records of the last run are missing, where the trace itself could not say so. */
@@ -128,98 +111,54 @@ export class TraceIndex {
     this.unending.close();
   }
 
-  #takeLines(bytes: Uint8Array, end: number): void {
-    const line = this.#line;
-    for (let at = 0; at < end;) {
-      const offset = this.consumed + at;
-      at = line.read(bytes, at);
-      this.lines++;
-      if (line.kind === "in") this.#enter(line, offset);
-      else if (line.kind === "out") this.#leave(line, offset);
-      else if (line.kind === "other") this.#note(line.other, offset);
-      else if (line.kind === "malformed") this.#countMalformed();
+  #merge(chunk: Chunk): void {
+    for (const [offset, record] of chunk.notes) this.#note(record, offset);
+    for (const key of chunk.absentCallers) {
+      if (this.absentCallers.size >= MOST_ABSENT_CALLERS) break;
+      if (!this.open.has(key)) this.absentCallers.add(key);
     }
-    this.consumed += end;
+    // An `out` names a definition only for want of its `in`, so each is numbered when it is needed.
+    const numbers = new Int32Array(chunk.definitions.length).fill(-1);
+    const numberOf = (own: number): number =>
+      numbers[own] < 0
+        ? numbers[own] = this.definitions.numberOf(...chunk.definitions[own])
+        : numbers[own];
+    const tests = chunk.tests.map((key) => this.tests.mention(key));
+    const table = new Table(chunk.cells), call = new Call();
+    for (let row = 0; row < table.capacity; row++) {
+      const { key, entry, exit } = call.moveTo(table, row);
+      const entered = this.open.size > 0 ? this.open.take(key) : undefined;
+      if (entry === exit && entered) {
+        this.completed.append().assign(entered).completeAs(call);
+        this.#nesting.leave(entered.thread);
+        continue;
+      }
+      if (entered) this.unending.append().assign(entered);
+      const definition = numberOf(call.definition),
+        test = call.test ? tests[call.test - 1] : undefined;
+      call.renumber(definition, test?.number ?? 0);
+      test?.recorded.set(definition, (test.recorded.get(definition) ?? 0) + 1);
+      if (!this.#running && entry >= (this.runs.at(-1)?.end ?? 0)) this.#beginRun();
+      if (entry === exit) this.withoutEntry++;
+      if (exit >= 0) this.completed.append().assign(call);
+      else this.#takeEntry(call);
+    }
+    for (const [offset, process, own] of chunk.lateCalls) {
+      this.#pastLimit(process, numberOf(own), offset).late++;
+    }
+    if (this.malformed === 0) this.firstMalformedLine = this.lines + chunk.firstMalformedLine;
+    this.malformed += chunk.malformed;
+    this.overlong += chunk.overlong;
+    this.lines += chunk.lines;
+    this.consumed = Math.max(this.consumed, chunk.end);
+    this.lastLine = chunk.lastLine ?? this.lastLine;
   }
 
-  #takeLast(bytes: Uint8Array, length: number): void {
-    bytes[length] = NEWLINE;
-    this.#line.read(bytes, 0);
-    if (this.#line.kind === "blank") return;
-    this.lastLine = this.#line.kind === "malformed" ? "torn" : "whole";
-    if (this.lastLine === "whole") this.#takeLines(bytes, length);
-  }
-
-  async #skipOverlong(
-    file: Deno.FsFile,
-    buffer: Uint8Array,
-    size: number,
-    signal?: AbortSignal,
-  ): Promise<boolean> {
-    // The earlier tool puts a command's whole output into the record that ends its run.
-    const endsRun = /^\{"p": ?"exec"/.test(String.fromCharCode(...buffer.subarray(0, 12)));
-    for (let offset = this.consumed; offset < size; offset += buffer.length) {
-      const filled = readAt(file, buffer.subarray(0, size - offset), offset);
-      const end = buffer.subarray(0, filled).indexOf(NEWLINE);
-      await pause(signal);
-      if (end < 0) continue;
-      if (endsRun) this.#endRun(this.consumed);
-      this.consumed = offset + end + 1;
-      this.lines++;
-      this.overlong++;
-      this.#countMalformed();
-      return true;
-    }
-    this.lastLine = "torn";
-    return false;
-  }
-
-  #enter(line: Line, offset: number): void {
-    if (this.#running === undefined) this.#beginRun();
-    const id = line.hash(Field.id);
-    const key = id || -offset - 1;
-    const thread = line.hash(Field.th);
-    const definition = this.definitions.ofLine(line);
-    let parent = line.hash(Field.pa);
-    if (parent !== 0 && this.open.get(parent) === undefined) {
-      if (this.absentCallers.size < MOST_ABSENT_CALLERS) this.absentCallers.add(parent);
-    }
-    const replaced = id === 0 ? undefined : this.open.take(key);
-    if (replaced !== undefined) this.unending.append().assign(replaced);
-    if (id === 0) {
-      this.withoutId++;
-      parent ||= this.#nesting.enterAtDepth(thread, key, line.depth);
-    } else if (!line.has(Field.f)) {
-      if (parent !== 0) this.#namesCallers = true;
-      else if (!this.#namesCallers) parent = this.#nesting.enter(thread, key);
-    }
-    const call = id === 0 ? this.unending.append() : this.open.add(key);
-    call.place(key, parent === key ? 0 : parent, thread, this.#clock.read(line), offset);
-    const test = line.has(Field.te) ? this.tests.mention(line.hash(Field.te)) : undefined;
-    call.describe(definition, line.cpu, line.late, test?.number ?? 0);
-    test?.recorded.set(definition, (test.recorded.get(definition) ?? 0) + 1);
-    call.mark(flagsOf(line));
-    if (line.late) {
-      const text = line.text(Field.id);
-      this.#pastLimit(text.slice(0, text.lastIndexOf("-")), definition, offset).late++;
-    }
-  }
-
-  #leave(line: Line, offset: number): void {
-    const key = line.hash(Field.id);
-    const entered = this.open.take(key);
-    const call = this.completed.append();
-    if (entered !== undefined) {
-      this.#nesting.leave(call.assign(entered).thread);
-    } else {
-      if (this.#running === undefined) this.#beginRun();
-      this.withoutEntry++;
-      call.place(key || -offset - 1, 0, line.hash(Field.th), NaN, offset);
-      call.describe(this.definitions.ofLine(line), line.cpu, false, 0);
-    }
-    const outcome = line.has(Field.x) ? RAISED : line.has(Field.r) ? RESULT : UNKNOWN;
-    call.complete(offset, line.duration, outcome);
-    call.mark(flagsOf(line));
+  #takeEntry(call: Call): void {
+    if (call.has(Flag.nested)) call.nestUnder(this.#nesting.callerOf(call, this.runs));
+    if (call.key < 0) this.withoutId++;
+    const isUnending = call.key < 0 || call.has(Flag.replaced);
+    (isUnending ? this.unending.append() : this.open.add(call.key)).assign(call);
   }
 
   #note(record: Parsed, offset: number): void {
@@ -237,7 +176,13 @@ export class TraceIndex {
     } else if (record.p === "rerun") {
       (this.#running ?? this.#beginRun()).isRerun = true;
     } else if (record.p === "exec") {
-      Object.assign(this.#endRun(offset), { exec: offset, lost: asString(record.lost) });
+      const exec = record.isOverlong ? undefined : offset;
+      Object.assign(this.#running ?? this.#beginRun(), {
+        end: offset + 1,
+        exec,
+        lost: asString(record.lost),
+      });
+      this.#running = undefined;
     } else if (record.p === "file") {
       (this.#running ?? this.#beginRun()).files.push(offset);
     } else if (record.p === "gap") {
@@ -258,6 +203,7 @@ export class TraceIndex {
     const key = `${definition} ${process}`;
     const past = this.pastLimit.get(key) ??
       { definition, offset, counted: 0, late: 0, exact: false };
+    past.offset = Math.min(past.offset, offset);
     this.pastLimit.set(key, past);
     return past;
   }
@@ -275,18 +221,5 @@ export class TraceIndex {
     };
     this.runs.push(this.#running);
     return this.#running;
-  }
-
-  #endRun(offset: number): Run {
-    const run = this.#running ?? this.#beginRun();
-    run.end = offset + 1;
-    this.#running = undefined;
-    this.#namesCallers = false;
-    this.#nesting.endRun();
-    return run;
-  }
-
-  #countMalformed(): void {
-    if (this.malformed++ === 0) this.firstMalformedLine = this.lines;
   }
 }

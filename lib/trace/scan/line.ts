@@ -108,6 +108,11 @@ export class Line {
     return (this.#present & 1 << field) !== 0;
   }
 
+  /** Whether it has any of the fields whose bits are set. */
+  hasAny(fields: number): boolean {
+    return (this.#present & fields) !== 0;
+  }
+
   /** Whether the field's bytes hold a JSON escape. */
   isEscaped(field: Field): boolean {
     return (this.#escaped & 1 << field) !== 0;
@@ -276,5 +281,5 @@ function isScannable(value: unknown): boolean {
 }
 
 function asIndex(value: number): number {
-  return Number.isInteger(value) && value >= 0 && value < 2 ** 24 ? value : -1;
+  return Number.isInteger(value) && value >= 0 && value < 2 ** 20 ? value : -1;
 }

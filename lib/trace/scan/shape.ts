@@ -1,4 +1,4 @@
-import type { Field, Line } from "../../trace/scan/line.ts";
+import type { Field, Line } from "./line.ts";
 
 const [DOUBLE, SINGLE, COMMA, MINUS, DOT, ZERO] = [...`"',-.0`]
   .map((character) => character.charCodeAt(0));
@@ -10,7 +10,7 @@ const CLASSES = new Uint8Array(256).map((_, byte) =>
 
 /**
  * A small hash of what the values in a field are like, whatever they hold: a negative number, a
- * zero, an empty list, a string, `None`, an `Order`. A rare shape marks a call worth showing.
+ * zero, an empty list, a string, `None`, an `Order`.
  */
 export function shapeOf(line: Line, field: Field): number {
   const { bytes } = line;
