@@ -1,5 +1,6 @@
 import { Call } from "../../trace/index/call.ts";
 import { signEntry, signExit } from "../../trace/index/signature.ts";
+import { KeyMap } from "../../trace/index/lineage.ts";
 import { interleave } from "../../trace/query/lists.ts";
 import type { CallRef } from "../call_text.ts";
 import type { Tally } from "../../trace/query/tally.ts";
@@ -72,8 +73,7 @@ export async function pickSamples(
 type Shapes = Map<number, { sample: Sample; count: number }>;
 
 class Sampler {
-  /** By the low bits of their values, since a map is slow with larger numbers. */
-  readonly #counted = new Map<number, Sample>();
+  readonly #counted: KeyMap<Sample>;
   readonly #argumentShapes: Shapes = new Map();
   readonly #outcomeShapes: Shapes = new Map();
   readonly #spread: Sample[] = [];
@@ -83,16 +83,18 @@ class Sampler {
   #lastValues = 0;
   #seen = 0;
 
-  constructor(readonly tally: Tally, readonly most: number) {}
+  constructor(readonly tally: Tally, readonly most: number) {
+    this.#counted = new KeyMap(Math.min(most, tally.recorded));
+  }
 
   add(call: Call, values: number, argumentShape: number, outcomeShape: number): void {
-    const known = this.#counted.get(values & 0x3fffffff);
+    const known = this.#counted.get(values);
     if (known === undefined) {
       // Only what is counted from its first occurrence has an exact count.
-      if (this.#counted.size < this.most) {
-        this.#counted.set(values & 0x3fffffff, sample(call, values, 1));
+      if (this.#counted.entries.size < this.most) {
+        this.#counted.set(values, sample(call, values, 1));
       }
-    } else if (known.values === values && known.times++ < MOST_REPEATS && !call.late) {
+    } else if (known.times++ < MOST_REPEATS && !call.late) {
       known.entries.push(call.entry);
     }
     if (this.#first === undefined || call.entry < this.#first.entry) {
@@ -119,13 +121,14 @@ class Sampler {
     const shapes = interleave([outcomes, rarest(this.#argumentShapes)]);
     const isOdd = this.#outcomeShapes.size > 1 && outcomes.length > 1;
     const telling = [...(isOdd ? [outcomes[0]] : []), last, first, ...shapes.slice(0, 4)];
-    const common = [...this.#counted.values()].sort((one, other) => other.times - one.times);
+    const common = [...this.#counted.entries.values()].sort((one, other) =>
+      other.times - one.times
+    );
     const repeated = common.filter((one) => one.times > 1);
     const byValues = new Map<number, Sample>();
     const take = (samples: Sample[]): number => {
       for (const one of samples) {
-        const counted = this.#counted.get(one.values & 0x3fffffff);
-        const chosen = byValues.get(one.values) ?? (counted?.values === one.values ? counted : one);
+        const chosen = byValues.get(one.values) ?? this.#counted.get(one.values) ?? one;
         byValues.set(one.values, chosen);
         if (!chosen.entries.includes(one.entry) && (one === first || one === last) && !one.late) {
           chosen.entries.push(one.entry);

@@ -36,7 +36,7 @@ export interface Chunk {
    * `exit`, and an `in` without its `out` has no `exit`.
    */
   cells: Float64Array;
-  /** What the rows' `definition` numbers mean, and their `test` numbers from 1. */
+  /** What the rows' `definition` numbers mean, and their `test` numbers from 1. Either may repeat. */
   definitions: [name: string, reference: string][];
   tests: number[];
   /** The records that are not calls. */
@@ -63,8 +63,8 @@ export class ChunkReader {
   #chunk!: Chunk;
   readonly #open = new OpenCalls();
   #isSigned = false;
-  /** By the low bits of a hash, since a map is slow with larger numbers. */
-  readonly #definitions = new Map<number, { hash: number; number: number }>();
+  /** A hash and a number for each recent definition, by the hash's low bits. */
+  readonly #definitions = new Float64Array(1 << 13);
   readonly #line = new Line();
   readonly #clock = new Clock();
   readonly #view = new Call();
@@ -79,7 +79,7 @@ export class ChunkReader {
       ...counts,
     };
     [this.#chunk, this.#rows, this.#isSigned] = [chunk, 0, isSigned];
-    this.#definitions.clear();
+    this.#definitions.fill(0);
     const base = isAligned ? from : from - 1;
     const bytes = this.#load(file, base, Math.min(to + OVERLAP, size) - base);
     const first = isAligned ? 0 : bytes.indexOf(NEWLINE) + 1 || Infinity;
@@ -200,15 +200,15 @@ export class ChunkReader {
   }
 
   #definitionOf(line: Line): number {
-    const hash = line.hash(Field.fn, line.hash(Field.f));
-    const known = this.#definitions.get(hash & 0x3fffffff);
-    if (known?.hash === hash) return known.number;
-    const number = this.#chunk.definitions.push([line.text(Field.fn), line.text(Field.f)]) - 1;
-    this.#definitions.set(hash & 0x3fffffff, { hash, number });
-    return number;
+    const known = this.#definitions, hash = line.hash(Field.fn, line.hash(Field.f, 1));
+    const slot = hash & known.length - 2;
+    if (known[slot] === hash) return known[slot + 1] | 0;
+    known[slot] = hash;
+    return known[slot + 1] =
+      this.#chunk.definitions.push([line.text(Field.fn), line.text(Field.f)]) - 1;
   }
 
-  /** Calls of one test mostly follow each other, and a test that is listed twice does no harm. */
+  /** Calls of one test mostly follow each other, so only the last is remembered. */
   #testOf(line: Line): number {
     const { tests } = this.#chunk, key = line.hash(Field.te);
     return tests.at(-1) === key ? tests.length : tests.push(key);

@@ -9,15 +9,21 @@ const MOST_PASSES = 12;
 /** A map by call key that turns most other keys away quickly, for a look-up at every call. */
 export class KeyMap<Value> {
   readonly entries: Map<number, Value> = new Map();
-  readonly #likely = new Uint8Array(1 << 16);
+  readonly #likely: Uint8Array;
+
+  constructor(expected: number = 4096) {
+    this.#likely = new Uint8Array(16 << Math.ceil(Math.log2(expected + 1)));
+  }
 
   set(key: number, value: Value): void {
-    this.#likely[key & 0xffff] = 1;
+    this.#likely[key & this.#likely.length - 1] |= 1 << (key >>> 29);
     this.entries.set(key, value);
   }
 
   get(key: number): Value | undefined {
-    return this.#likely[key & 0xffff] === 0 ? undefined : this.entries.get(key);
+    return (this.#likely[key & this.#likely.length - 1] >> (key >>> 29) & 1) === 0
+      ? undefined
+      : this.entries.get(key);
   }
 }
 

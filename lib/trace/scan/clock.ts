@@ -9,22 +9,25 @@ const UPTIME = /^uptime\+(\d+(?:\.\d+)?)$/;
 
 /** Reads entry times. It remembers the last minute, since nearly every entry shares it. */
 export class Clock {
-  readonly #minute = new Uint8Array(MINUTE_LENGTH);
+  /** Its first 16 bytes. */
+  #minute = new Int32Array(4);
   #minuteStart = NaN;
   #isUtc = false;
 
   /** The line's `t` in microseconds, or NaN. */
   read(line: Line): number {
-    const { bytes } = line;
+    const { bytes, view } = line;
     const start = line.start(Field.t);
     let end = line.end(Field.t);
     if (start === end) return NaN;
     const isUtc = bytes[end - 1] === 0x5a;
     if (isUtc) end--;
-    let at = start;
-    while (at - start < MINUTE_LENGTH && bytes[at] === this.#minute[at - start]) at++;
-    const usual = at - start === MINUTE_LENGTH && isUtc === this.#isUtc && bytes[at + 2] === 0x2e;
-    if (!usual || end - at < 4 || end - at > 9) return this.#parse(line);
+    const at = start + MINUTE_LENGTH;
+    const isUsual = isUtc === this.#isUtc && bytes[at - 1] === 0x3a && bytes[at + 2] === 0x2e;
+    if (!isUsual || end - at < 4 || end - at > 9) return this.#parse(line);
+    for (let word = 0; word < 4; word++) {
+      if (view.getInt32(start + word * 4) !== this.#minute[word]) return this.#parse(line);
+    }
     let microseconds = 0;
     for (let place = 0; place < 9; place++) {
       if (place === 2) continue;
@@ -42,7 +45,7 @@ export class Clock {
     const minuteStart = Date.parse(`${minute.replace(" ", "T")}00${zone}`) * 1000;
     if (zone.length <= 1) {
       const start = line.start(Field.t);
-      this.#minute.set(line.bytes.subarray(start, start + MINUTE_LENGTH));
+      this.#minute = this.#minute.map((_, word) => line.view.getInt32(start + word * 4));
       this.#minuteStart = minuteStart;
       this.#isUtc = zone === "Z";
     }

@@ -1,4 +1,4 @@
-import { hashBytes } from "./hash.ts";
+import { hashRange } from "./hash.ts";
 import { isDigit, PLAIN, skipEscape, skipValue, spells, UNUSUAL } from "./json.ts";
 
 /**
@@ -48,6 +48,9 @@ const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power
 const decoder = new TextDecoder();
 const valueDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();
+const [IN, OUT] = ['"in"', '"out'].map((word) =>
+  new DataView(encoder.encode(word).buffer).getInt32(0, true)
+);
 
 /** What each key of one or two letters holds, by its bytes. */
 const SHORT_KEYS = new Int8Array(1 << 16).fill(UNUSUAL);
@@ -66,6 +69,7 @@ export class Line {
   other: Parsed = {};
   /** The bytes that the fields' ranges refer to. */
   bytes: Uint8Array = new Uint8Array();
+  view: DataView = new DataView(this.bytes.buffer);
   /** `d`, or NaN. */
   duration: number = NaN;
   /** `ci`, or -1. */
@@ -128,9 +132,9 @@ export class Line {
 
   /** The hash of a field; the seed if it is absent or empty. */
   hash(field: Field, seed: number = 0): number {
-    const start = this.start(field);
-    const end = this.end(field);
-    return start === end ? seed : hashBytes(this.bytes, start, end, seed);
+    if (!this.has(field)) return seed;
+    const start = this.#ranges[field * 2], end = this.#ranges[field * 2 + 1];
+    return start === end ? seed : hashRange(this.view, start, end, seed);
   }
 
   /** The text of a field; empty if it is absent. */
@@ -144,7 +148,11 @@ export class Line {
 
   #scan(bytes: Uint8Array, start: number, respelled: boolean): number {
     if (bytes[start] !== OPEN_BRACE) return UNUSUAL;
-    const ranges = this.#ranges;
+    if (bytes !== this.bytes) {
+      this.bytes = bytes;
+      this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    }
+    const ranges = this.#ranges, view = this.view, lastWord = bytes.length - 4;
     let at = start + 1;
     let present = 0;
     let escaped = 0;
@@ -167,7 +175,16 @@ export class Line {
         if (bytes[at++] !== QUOTE) return UNUSUAL;
         ranges[slot * 2] = at;
         for (;;) {
-          while (PLAIN[bytes[at]] === 1) at++;
+          // Four bytes at a time: the lowest that is a quote, a backslash or a control gets its top bit set.
+          for (; at <= lastWord; at += 4) {
+            const word = view.getInt32(at, true);
+            const stops = ((word ^ 0x22222222) - 0x01010101 | (word ^ 0x5c5c5c5c) - 0x01010101 |
+              word - 0x20202020) & ~word & 0x80808080;
+            if (stops === 0) continue;
+            at += 31 - Math.clz32(stops & -stops) >> 3;
+            break;
+          }
+          if (at > lastWord) { while (PLAIN[bytes[at]] === 1) at++; }
           if (bytes[at] === QUOTE) break;
           // A field that is compared by its bytes must have one spelling.
           if (bytes[at] !== BACKSLASH || (slot < Field.a && !respelled)) return UNUSUAL;
@@ -181,10 +198,10 @@ export class Line {
         if ((at = skipValue(bytes, at)) === UNUSUAL) return UNUSUAL;
         ranges[slot * 2 + 1] = at;
       } else if (slot === PHASE) {
-        if (spells(bytes, at, '"in"')) this.kind = "in";
-        else if (spells(bytes, at, '"out"')) this.kind = "out";
-        else return UNUSUAL;
-        at += this.kind.length + 2;
+        const word = at < lastWord ? view.getInt32(at, true) : 0;
+        if (word !== IN && (word !== OUT || bytes[++at + 3] !== QUOTE)) return UNUSUAL;
+        this.kind = word === IN ? "in" : "out";
+        at += 4;
       } else if (slot >= LATE) {
         if (!spells(bytes, at, "true")) return UNUSUAL;
         at += 4;
@@ -202,7 +219,6 @@ export class Line {
     at += bytes[at + 1] === RETURN ? 2 : 1;
     const named = present & (1 << Field.id | 1 << Field.fn);
     if (bytes[at] !== NEWLINE || !(present & 1 << PHASE) || !named) return UNUSUAL;
-    this.bytes = bytes;
     this.late = (present & 1 << LATE) !== 0;
     this.skip = (present & 1 << SKIP) !== 0;
     this.#present = present;
