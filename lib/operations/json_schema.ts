@@ -31,13 +31,13 @@ export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
   return json as JsonSchema;
 }
 
-/** An input schema without the keywords that some model providers refuse. Zod still checks all. */
+/**
+ * An input schema without the keywords that some model providers refuse, or the bounds that go
+ * without saying. Zod still checks them all.
+ */
 export function portableSchemaOf(schema: z.ZodType): JsonSchema {
-  return JSON.parse(JSON.stringify(jsonSchemaOf(schema)), (_, node) => {
-    if (typeof node?.exclusiveMinimum === "number") {
-      node.minimum = node.exclusiveMinimum;
-      delete node.exclusiveMinimum;
-    }
+  return JSON.parse(JSON.stringify(jsonSchemaOf(schema)), (key, node) => {
+    if (key === "exclusiveMinimum" || (key === "minimum" && node <= 1)) return undefined;
     if (Array.isArray(node?.type)) {
       node.anyOf = node.type.map((type: string) => ({ type }));
       delete node.type;
