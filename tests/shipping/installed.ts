@@ -108,7 +108,7 @@ export async function checkWhy(installed: Installed) {
     "--test",
   ]);
   assert.equal(code, 1, stdout + stderr);
-  assert.match(stdout, /FAILED[^]*SUSPECTS[^]*discount[^]*COUPONS\[code\]\.percent/);
+  assert.match(stdout, /FAILED[^]*SUSPECTS[^]*discount\(.*"vip"\) raised TypeError/);
   assert.match(stderr, /^(trace: .*\n)+$/);
 }
 
