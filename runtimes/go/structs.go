@@ -99,7 +99,7 @@ func (w *printer) tellingFields(t *plan, at unsafe.Pointer, guarded bool) {
 		}
 		w.text, w.stop = w.text[:start], stop
 	}
-	if long > 1 {
+	if long > 0 {
 		room = room/long - len("…(len 100), ")
 	}
 	if room < short {
