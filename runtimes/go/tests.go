@@ -225,6 +225,7 @@ func (p *process) watchForHang(t *test) (stop func()) {
 	}
 }
 
+//go:norace
 func (t *test) isWithin(outer *test) bool {
 	return t != nil && (t == outer || t.parent.isWithin(outer))
 }

@@ -150,9 +150,9 @@ testWith(
   "go test: tests, their failures and what they ran",
   () =>
     withProject(PROJECT, async ({ project, run }) => {
-      for (const flags of [[], ["-v"]]) {
+      for (const flags of [[], ["-v", "-race"]]) {
         const { debug_info, stdout } = await run(["go", "test", "-vet=off", ...flags]);
-        const plain = await succeed(`go test -vet=off ${flags} || true`, project);
+        const plain = await succeed(`go test -vet=off ${flags.join(" ")} || true`, project);
         assert.deepEqual(timeless(stdout), timeless(plain));
         const tests = testsOf(debug_info), records = readRecords(debug_info);
         assert.deepEqual(verdicts(tests), VERDICTS);

@@ -25,7 +25,15 @@ export async function findPackage(
     return { name, installedAt: vendored, label: `vendor/${path}` };
   }
   if (!["go.mod", "go.work"].some((file) => entryAt(join(project, file)))) return undefined;
-  const listing = ["list", "-mod=readonly", "-m", "-f", "{{if not .Main}}{{.Dir}}{{end}}", path];
+  const listing = [
+    "list",
+    "-mod=readonly",
+    "-e",
+    "-m",
+    "-f",
+    "{{if not .Main}}{{.Dir}}{{end}}",
+    path,
+  ];
   const installedAt = (await askGo(listing, project, environment)).stdout.trim();
   return installedAt ? { name, installedAt, label: COPIES + path } : undefined;
 }
