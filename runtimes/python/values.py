@@ -50,6 +50,8 @@ def _value(value: "Any") -> str:
 def _show(value: "Any", room: int, depth: int) -> str:
     kind = type(value)
     if kind is str:
+        if len(value) <= room and len(text := repr(value)) <= room:
+            return text
         return _show_text(str, value, room, 0)
     if kind is int:
         return repr(value) if value.bit_length() < _MAX_BITS else hex(value)
@@ -76,8 +78,10 @@ def _are_scalars(items: "Iterable[Any]") -> bool:
 def _show_sequence(value: "Any", room: int, depth: int) -> str:
     """A list or a tuple, not of a subclass."""
     size = len(value)
-    if size <= ITEMS_PER_LEVEL and _are_scalars(items := value[:]):
+    if (depth or size <= 3) and _are_scalars(items := value[:ITEMS_PER_LEVEL]):
         text = repr(items)
+        if size > ITEMS_PER_LEVEL:
+            text = f"{text[:-1]}, {CUT_MARKER}(len {size}){text[-1]}"
         if len(text) <= room:
             return text
     if type(value) is tuple:
@@ -120,6 +124,8 @@ def _show_fields(name: str, fields: "Iterable[tuple[Any, Any]]", room: int, dept
 
 
 def _is_secret_key(key: "Any") -> bool:
+    if type(key) is str and len(key) < _VALUE_LIMIT:
+        return bool(_secret[key])
     if issubclass(type(key), str):
         return bool(_secret[str.__getitem__(key, slice(_VALUE_LIMIT))])
     return type(key) is bytes and _secret[key[:_VALUE_LIMIT].decode("latin-1")]
@@ -127,9 +133,7 @@ def _is_secret_key(key: "Any") -> bool:
 
 def _show_pair(pair: "tuple[Any, Any]", room: int, depth: int) -> str:
     key, item = pair
-    short = type(key) is str and len(key) < 50
-    secret = _secret[key] if short else _is_secret_key(key)
-    label = repr(key) if short else _show(key, room, depth)
+    label, secret = _show(key, room, depth), _is_secret_key(key)
     return f"{label}: {MASKED_MARKER if secret else _show(item, room - len(label) - 2, depth)}"
 
 
@@ -138,6 +142,11 @@ def _show_pairs(pairs: "Any", room: int, depth: int) -> str:
 
 
 def _show_dict(value: "Any", room: int, depth: int) -> str:
+    if type(value) is dict and len(value) <= ITEMS_PER_LEVEL and depth:
+        copy = value.copy() if _are_scalars(value) else None
+        if copy and _are_scalars(copy.values()) and not any(map(_is_secret_key, copy)):
+            if len(text := repr(copy)) <= room:
+                return text
     return _show_pairs(dict.items(value), room, depth)
 
 
@@ -188,8 +197,9 @@ def _has_plain_dict(kind: type) -> bool:
 class _Layout:
     """Shows the objects of one class by their fields."""
 
-    def __init__(self, kind: type) -> None:
-        self.name, self.has_dict = _name_of(kind), _has_plain_dict(kind)
+    def __init__(self, kind: type, content: "_Renderer | None" = None) -> None:
+        """`content` shows what an object holds by being a list, a dict or a set."""
+        self.name, self.has_dict, self.content = _name_of(kind), _has_plain_dict(kind), content
         self.slots = [
             field
             for base in reversed(_bases_of(kind))
@@ -238,6 +248,13 @@ class _Layout:
         if depth < _MAX_DEPTH:
             return _show_fields(self.name, self.fields(value), room, depth)
         return self.arranged(self.texts(value))
+
+    def show_container(self, value: object, room: int, depth: int) -> str:
+        assert self.content
+        if not (fields := self.fields(value)):
+            return self.content(value, room, depth)
+        opening = self.content(value, room // 2, depth)[:-1] + ", "
+        return _show_items(opening, fields, ")", room, depth, 0, _show_field)
 
     def texts(self, value: object) -> "dict[str, str]":
         """Each field's text, in no more room than leaves the others some."""
@@ -291,6 +308,8 @@ def _choose_renderer(kind: type) -> "_Renderer":
             return renderer
         if type(_members_of(base).get("__repr__")) is _SlotWrapper:
             renderer = _builtin_renderer(kind, base, known_as)
+            if renderer and kind is not base and issubclass(base, (list, dict, set)):
+                return _Layout(kind, renderer).show_container
             if renderer:
                 return renderer
     layout = _Layout(kind)

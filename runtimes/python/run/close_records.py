@@ -1,6 +1,6 @@
 # The records of a call under `run`, with its state, its test and its lines.
 
-_DROPPED_FIRST = ("lv", "ch", "y", "cf", "s", "w", "o")
+_DROPPED_FIRST = ("", "lv", "ch", "y", "cf", "s", "w", "o")
 _SKIPS = {"builtins.Skipped", "_pytest.outcomes.Skipped", "unittest.case.SkipTest"}
 _SKIPS |= {"_pytest.outcomes.XFailed"}
 # What the keys that are never dropped take at most: `te`, `cl` and `cs`, or `xl`, `skip` and `ro`.
@@ -36,6 +36,7 @@ class _RunProbe(_Probe):
         self.is_constructor = bool(receiver) and original.co_name == "__init__"
         self.variables = original.co_varnames + original.co_cellvars + original.co_freevars
         self.uses_locals = not {"locals", "vars", "exec", "eval"}.isdisjoint(original.co_names)
+        self.statement_at: dict[int | None, int] = {}
         # How many of its calls are noting what they yield.
         self.generators = 0
         _all_flags.append(self.flags)
@@ -53,7 +54,10 @@ class _RunProbe(_Probe):
 
     def statement(self, line: "int | None") -> int:
         """The first line of the statement that a line is part of."""
-        return max([start for start in self.row.statements if start <= (line or 0)] or [line or 0])
+        if line not in self.statement_at:
+            above = [start for start in self.row.statements if start <= (line or 0)]
+            self.statement_at[line] = max(above or [line or 0])
+        return self.statement_at[line]
 
     def late_keys(self, call: "Any") -> bytes:
         return _entry_keys(call, self, None)
@@ -62,14 +66,15 @@ class _RunProbe(_Probe):
 class _RunCall(_Call):
     """A call under `run` that is written, or may have to be."""
 
-    __slots__ = ("before", "depth", "holder", "site", "steps", "test", "yields")
+    __slots__ = ("before", "borrowed", "depth", "holder", "site", "steps", "test", "yields")
 
     test: "_Test"
     depth: int
     # The keys that tell where its caller stood.
     site: str
     # The snapshots of its mutable values at entry, by their place.
-    before: "dict[int, tuple[str, dict[str, str]]]"
+    before: "dict[int, _Snapshot | None]"
+    borrowed: "list[object]"
     steps: "_Steps | None"
     yields: "tuple[int, list[str]] | None"
     # Of a call that can suspend: a weak reference to what its own frame keeps the values in.
@@ -81,9 +86,13 @@ class _RunCall(_Call):
         return token[_VALUES] if token else self.values
 
 
+# An argument that has a snapshot is not rendered again.
+_renderers[_address(_Snapshot)] = lambda snapshot, _room, _depth: snapshot.text
+
+
 def _with_keys(first: bytes, keys: "dict[str, str]", room: int) -> bytes:
     """`first`, and those of `keys` that there is room for."""
-    for dropped in ("", *_DROPPED_FIRST):
+    for dropped in _DROPPED_FIRST:
         keys.pop(dropped, None)
         text = "".join([f',"{key}":{keys[key]}' for key in keys]).encode("utf-8", "replace")
         if len(first) + len(text) <= room:
@@ -97,22 +106,24 @@ def _entry_keys(call: _RunCall, probe: _RunProbe, frame: "FrameType | None") -> 
     if not values and probe.read and not probe.minimal:
         text = ", ".join([NOT_CAPTURED_MARKER] * min(len(probe.positional), ITEMS_PER_LEVEL))
         return f'"a":"{text}","k":""{call.test.key}{call.site}'.encode()
+    borrowed = None if probe.can_suspend else call.borrowed
+    shown = list(values)
     for at, value in enumerate(values if probe.has_state else ()):
         name, is_receiver = probe.read[at], not at and probe.receiver
-        if name[0] != "*" and not _secret[name] and _is_mutable(value):
-            if number := _identity(value):
+        if name[0] != "*" and _is_mutable(value) and not _secret[name]:
+            if number := _identity(value, borrowed):
                 identities.append(f"{_quote(name)}:{number}")
             if is_receiver and probe.is_constructor:
-                call.before[at] = "", {}
+                call.before[at] = None
             elif frame:
-                call.before[at] = _snapshot(value)
+                call.before[at] = shown[at] = _Snapshot(value)
         if is_receiver and not probe.is_constructor and not issubclass(type(value), type):
-            keys["s"] = _quote(call.before[0][0] if call.before else _value(value))
+            keys["s"] = _quote(_value(shown[0]))
     if identities:
         keys["o"] = "{" + ",".join(identities) + "}"
     if probe.watches and frame:
         keys["w"] = _watched_values(frame, probe)
-    arguments = _arguments(probe, values[1:] if probe.receiver else values)
+    arguments = _arguments(probe, tuple(shown[bool(probe.receiver) :]))
     return _with_keys(arguments, keys, probe.room) + f"{call.test.key}{call.site}".encode()
 
 
@@ -159,6 +170,7 @@ def _write_close_exit(
     if probe.watches:
         keys["w"] = _watched_values(frame, probe)
     text = _describe(outcome, probe) if has_raised else "" if probe.minimal else _value(outcome)
+    _forget_muted_marks()
     quoted = _json(text, probe.room)
     rest = _with_keys(b"", keys, probe.room - len(quoted)).replace(b"%", b"%%")
     form = probe.raised if has_raised else probe.returned

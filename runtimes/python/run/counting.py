@@ -62,6 +62,7 @@ def _open_call(token: "list[Any]", frame: "FrameType") -> _RunCall:
     call, probe = _RunCall(), token[_FUNCTION]
     call.probe, call.ident, call.test, call.site, call.before = probe, b"", _test, "", {}
     call.steps = call.yields = call.holder = None
+    call.borrowed = []
     if probe.can_suspend:
         _begin_suspending(call, probe, frame)
         call.values, call.holder = (), ref(token)
@@ -116,6 +117,7 @@ def _consider(token: "list[Any]", number: int) -> None:
     """Writes the entry of a call within its limit. `number` is its place among those past it."""
     token[_CALL], probe = False, token[_FUNCTION]
     if _muted and get_ident() in _muted:
+        _marks_before_muting.setdefault(probe, set(probe.flags))
         return
     try:
         frame = _get_frame(2)
@@ -158,6 +160,8 @@ def _finish(call: _RunCall, frame: "FrameType", outcome: "Any", has_raised: bool
             raise
     finally:
         _open.pop(call.key, None)
+        while call.borrowed:
+            _watch(call.borrowed.pop())
         if probe is not None and probe.can_suspend:
             probe.generators -= call.yields is not None
             _end_suspending(call)

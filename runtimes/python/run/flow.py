@@ -81,8 +81,9 @@ class _Flow:
 
     def opens_line(self, one: _Instruction) -> bool:
         """Python 3.9 gives code of its own, such as a last `return None`, the line before it."""
-        at = self.index[one]
-        return _VERSION > (3, 9) or not at or self.body[at - 1].position[0] != one.position[0]
+        before = self.body[self.index[one] - 1]
+        is_first = one is self.body[0] or before in self.closed
+        return _VERSION > (3, 9) or is_first or before.position[0] != one.position[0]
 
     def find_undecided(self) -> "set[_Instruction]":
         """The instructions of conditions from which the way to their bodies is still open."""

@@ -1,9 +1,9 @@
 # What objects hold before and after a call, and which of them are the same.
 
 _UNSET = "<unset>"
-_UNCHANGING = (int, float, complex, str, bytes, tuple, frozenset, range, slice, type(None))
 _NOT_DATA = (type, _PlainFunction, type(len), type(sys))
 _INSPECTED_OBJECTS = 60
+_weak_list_of = vars(type)["__weakrefoffset__"].__get__
 
 _identities: "dict[int, int]" = {}
 _identity_numbers = count(1)
@@ -15,21 +15,17 @@ _sweep_at = 64
 
 def _is_mutable(value: object) -> bool:
     kind = type(value)
+    if kind is int or kind is str or value is None or kind is bool or kind is tuple:
+        return False
     if kind is list or kind is dict or kind is set or kind is bytearray:
         return True
-    if issubclass(kind, _UNCHANGING) or issubclass(kind, _NOT_DATA):
-        return False
-    renderer = _renderers.get(_address(kind)) or _learn(kind)
-    return _layout_of(renderer) is not None or issubclass(kind, (list, dict, set, *_queues()))
+    if _layout_of(kind):
+        return not issubclass(kind, _NOT_DATA)
+    return _name_of(kind) in ("deque", "ndarray", "array")
 
 
-def _queues() -> "tuple[type, ...]":
-    module = _modules.get("_collections")
-    return () if module is None else (module.deque,)
-
-
-def _layout_of(renderer: "Any") -> "_Layout | None":
-    owner = getattr(renderer, "__self__", None)
+def _layout_of(kind: type) -> "_Layout | None":
+    owner = getattr(_renderers.get(_address(kind)) or _learn(kind), "__self__", None)
     return owner if type(owner) is _Layout else None
 
 
@@ -44,7 +40,7 @@ def _may_be_held(value: object) -> bool:
             inner = [*islice(dict.keys(item), 3), *islice(dict.values(item), ITEMS_PER_LEVEL)]  # type: ignore[arg-type]
         elif kind is str or kind is int or item is None or issubclass(kind, _NOT_DATA):
             continue
-        elif _inherited(kind, "__del__") or getweakrefcount(item) > (_address(item) in _watchers):
+        elif _inherited(kind, "__del__") or getweakrefcount(item) > (_address(item) in _identities):
             return False
         else:
             inner = get_referents(item)[:ITEMS_PER_LEVEL]
@@ -58,52 +54,95 @@ def _release(key: int) -> None:
     _held.pop(key, None)
 
 
-def _sweep(phase: str = "start", _details: object = None) -> None:
+def _sweep() -> None:
     """Lets go of the objects that nothing else holds."""
     global _sweep_at
-    if phase == "start":
-        for key in list(_held):
-            if sys.getrefcount(_held.get(key)) <= 2:
-                _release(key)
-        _sweep_at = 2 * len(_held) + 64
+    for key in list(_held):
+        if sys.getrefcount(_held.get(key)) <= 2:
+            _release(key)
+    _sweep_at = 2 * len(_held) + 64
 
 
-def _identity(value: object) -> int:
-    """The number of a mutable object, or 0 if it cannot be told from a later one at its address."""
+def _before_collecting(phase: str, details: "dict[str, int]") -> None:
+    if phase == "start" and details["generation"] == 2:
+        _sweep()
+
+
+def _watch(value: object) -> None:
     key = _address(value)
-    if key not in _identities:
-        try:
-            # The dead weak reference is `pop`'s default, as in `_learn`.
-            _watchers[key] = ref(value, partial(_identities.pop, key))
-        except TypeError:
-            if not _may_be_held(value):
-                return 0
-            _held[key] = value
-        _identities[key] = next(_identity_numbers)
+    # The dead reference is `pop`'s default, as in `_learn`.
+    _watchers[key] = ref(value, partial(_identities.pop, key))
+    _held.pop(key, None)
+
+
+def _identity(value: object, borrowed: "list[object] | None" = None) -> int:
+    """The number of a mutable object, or 0 if it cannot be told from a later one at its address.
+
+    Code that walks `dir(value)` would find a watcher as `__weakref__`. So a call that holds the
+    value anyway has it unwatched, and lists it in `borrowed` to be watched again.
+    """
+    key = _address(value)
+    if key in _held:
+        return _identities.get(key, 0)
+    if not _weak_list_of(type(value)):
+        if not _may_be_held(value):
+            return 0
+        _held[key] = value
         if len(_held) > _sweep_at:
             _sweep()
-    return _identities.get(key, 0)
+    elif borrowed is not None:
+        borrowed.append(value)
+        _held[key] = value
+        _watchers.pop(key, None)
+    elif key not in _identities:
+        _watch(value)
+    return _identities.get(key) or _identities.setdefault(key, next(_identity_numbers))
 
 
-def _snapshot(value: "Any") -> "tuple[str, dict[str, str]]":
-    """A mutable value's text, and that of each part by the suffix that leads to it."""
-    kind, room = type(value), _VALUE_LIMIT // 3
-    try:
-        if layout := _layout_of(_renderers.get(_address(kind))):
-            texts = layout.texts(value)
-            return _cut(layout.arranged(texts)), {f".{field}": texts[field] for field in texts}
-        parts = {}
-        if issubclass(kind, dict):
-            for key, item in list(islice(dict.items(value), COMPARED_FIELDS)):
-                text = MASKED_MARKER if _is_secret_key(key) else _show(item, room, 2)
-                parts[f"[{_show(key, room, 1)}]"] = text
-        elif kind is list:
-            parts = {f"[{at}]": _show(x, room, 2) for at, x in enumerate(value[:COMPARED_FIELDS])}
-        return _value(value), parts
-    except Exception as error:
-        if not _is_own(error):
-            raise
-        return NOT_CAPTURED_MARKER, {}
+class _Snapshot:
+    """A mutable value's text, and its first fields and items, as they are now."""
+
+    __slots__ = ("fields", "is_plain", "items", "keys", "outline", "text")
+
+    def __init__(self, value: "Any") -> None:
+        kind, layout = type(value), _layout_of(type(value))
+        self.fields: dict[str, str] = {}
+        self.keys: list[str] = []
+        self.items: list[Any] = []
+        self.text, self.is_plain = NOT_CAPTURED_MARKER, True
+        try:
+            if layout:
+                self.fields = layout.texts(value)
+            if layout and not layout.content:
+                # Its text may change with the order of its fields alone, and so is not compared.
+                self.text, self.outline = _cut(layout.arranged(self.fields)), ""
+                return
+            if issubclass(kind, dict):
+                self.keys = list(islice(dict.keys(value), COMPARED_FIELDS))
+                self.items = list(islice(dict.values(value), COMPARED_FIELDS))
+            elif kind is list:
+                self.items = value[:COMPARED_FIELDS]
+            if not (_are_scalars(self.keys) and _are_scalars(self.items)):
+                self.items, self.is_plain = list(self.item_texts().items()), False
+                self.keys = []
+            self.text = _value(value)
+        except Exception as error:
+            if not _is_own(error):
+                raise
+            self.keys, self.items = [], []
+        self.outline = f"{self.text}{self.keys}{self.items}"
+
+    def item_texts(self) -> "dict[str, str]":
+        room = _VALUE_LIMIT // 3
+        return {
+            f"[{_show(key, room, 1)}]": MASKED_MARKER if _is_secret_key(key) else _show(x, room, 2)
+            for key, x in zip(self.keys or count(), self.items)
+        }
+
+    def parts(self) -> "dict[str, str]":
+        """The text of each field and item, by the suffix that leads to it."""
+        fields = {f".{name}": text for name, text in self.fields.items()}
+        return {**(self.item_texts() if self.is_plain else dict(self.items)), **fields}
 
 
 def _json_object(texts: "dict[str, str]") -> str:
@@ -115,23 +154,22 @@ def _changes(call: "_RunCall", probe: "_RunProbe") -> "dict[str, str]":
     changed: dict[str, str] = {}
     fields: list[str] = []
     values = call.arguments()
-    for at, (text, parts) in call.before.items() if values else ():
+    for at, before in call.before.items() if values else ():
         name, value = probe.read[at], values[at]
-        now, parts_now = _snapshot(value)
-        # An object's text may differ only in the order of its fields.
-        is_object = _layout_of(_renderers.get(_address(type(value)))) is not None
-        if parts == parts_now and (is_object or text == now) and text:
+        now = _Snapshot(value)
+        if before and (before.fields, before.outline) == (now.fields, now.outline):
             continue
-        changed[name] = now
-        if _address(value) in _held and not _may_be_held(value):
+        changed[name] = now.text
+        if not _weak_list_of(type(value)) and not _may_be_held(value):
             _release(_address(value))
         # What a constructor built, and a list whose items have moved, are clearer whole.
-        if not text or (type(value) is list and len(parts) != len(parts_now)):
+        if not before or (type(value) is list and len(before.items) != len(now.items)):
             continue
+        parts, parts_now = before.parts(), now.parts()
         for part in {**parts, **parts_now}:
-            old, new = _cut(parts.get(part, _UNSET)), _cut(parts_now.get(part, _UNSET))
+            old, new = parts.get(part, _UNSET), parts_now.get(part, _UNSET)
             if old != new and len(fields) < ITEMS_PER_LEVEL:
-                fields.append(f"{_quote(name + part)}:[{_quote(old)},{_quote(new)}]")
+                fields.append(f"{_quote(name + part)}:[{_quote(_cut(old))},{_quote(_cut(new))}]")
     keys = {"ch": _json_object(changed)} if changed else {}
     return {**keys, "cf": "{" + ",".join(fields) + "}"} if fields else keys
 
@@ -181,7 +219,8 @@ def _watched_values(frame: "FrameType", probe: "_RunProbe") -> str:
             texts[expression] = f"<raised {_describe(error, probe)}>"
         finally:
             _muted.discard(thread)
+            _forget_muted_marks()
     return _json_object(texts)
 
 
-collector_callbacks.append(_sweep)
+collector_callbacks.append(_before_collecting)

@@ -22,6 +22,15 @@ _SHALLOW_LIMIT = _MAX_CALLS or _UNLIMITED
 _DEEP_LIMIT = min(_limit(TEST_CALLS_VARIABLE, 0) or _UNLIMITED, _SHALLOW_LIMIT)
 _written_aside: "dict[_Probe, int]" = {}
 _all_flags: "list[_Flags]" = []
+_marks_before_muting: "dict[_RunProbe, set[int]]" = {}
+
+
+def _forget_muted_marks() -> None:
+    """What ran only because the helper asked for a message or a watch is no part of a test."""
+    while _marks_before_muting:
+        probe, before = _marks_before_muting.popitem()
+        for mark in probe.flags.keys() - before:
+            probe.flags.pop(mark, None)
 
 
 def _is_focused(name: str) -> bool:
@@ -142,6 +151,7 @@ def _message_of(error: BaseException) -> str:
         return str(_name_of(type(error)))
     finally:
         _muted.discard(get_ident())
+        _forget_muted_marks()
 
 
 def _fail(test: _Test, error: "Any", message: str = "", line: "int | None" = None) -> None:
