@@ -13,6 +13,7 @@ import java.lang.CharSequence;
 import java.lang.Character;
 import java.lang.Class;
 import java.lang.ClassLoader;
+import java.lang.ClassNotFoundException;
 import java.lang.ClassValue;
 import java.lang.Double;
 import java.lang.Enum;

@@ -4,6 +4,7 @@ import { walk } from "../../lib/system/walk.ts";
 import { withProject } from "../run/project.ts";
 import { ok } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";
+import { readCalls } from "../support/records.ts";
 import { succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 import { callsIn, JAVAC, JDK } from "./support.ts";
@@ -46,9 +47,17 @@ testWith(JDK, "java: modules share a tree, and show each other's objects", () =>
     "src/lib/lib/Lib.java": `package lib;
       public class Lib { private Lib() {} public static void take(Object any) {} }`,
   }, async (folder) => {
+    const script = `${JAVAC} --module-source-path src -m app,lib -d out &&
+      java --limit-modules app -p out -m app/app.Main`;
+    const run = await ok("trace_run", { dir: folder, command: ["sh", "-c", script] }, {
+      policy: { unconfined: true },
+    });
+    const underRun = readCalls(run.debug_info).map(({ a }) => a);
+    Deno.removeSync(join(run.scratch, "../.."), { recursive: true });
+    assert.deepEqual(underRun, ["[]", "Main(own=5)"], run.stderr);
+
     await ok("wrap_file", { path: folder });
-    await succeed(`${JAVAC} --module-source-path src -m app,lib -d out`, folder);
-    await succeed("java --limit-modules app -p out -m app/app.Main", folder);
+    await succeed(script, folder);
     assert.deepEqual(chain(folder), [">main", "main>take"]);
     assert.equal(callsIn(folder)[1].a, "Main(own=5)");
   }));

@@ -52,7 +52,7 @@ static OuroborosRuntime start(Object self, Object... values) {
     Object[] request = {self, values, handle.place, null};
     handle.call = shared.apply(request);
     handle.flags = (boolean[]) request[3];
-  } catch (IOException noSettings) {
+  } catch (IOException | ClassNotFoundException noRecorder) {
     isOver = true;
   } catch (Throwable unrecorded) {
     // The program runs on, even with no stack or heap left for the record.

@@ -8,7 +8,7 @@ public static Object after(Object result, String method, Object self, Object fir
     lane = (TestLane) ((Session) join(null)).lane();
     lane.isRunner = true;
     lane.busy = true;
-    Agent.reportPlainCopies(lane.session);
+    Sources.reportPlainCopies(lane.session);
     if (result != null) return Junit.narrowed(lane, result, self);
     if (method.startsWith("fire")) Junit.notified(lane, method, self, first);
     else Junit.executed(lane, method, self, first, second);

@@ -92,7 +92,7 @@ static final class Session extends Recorder implements InvocationHandler {
         }
       }
       tests.flushAll();
-      Agent.reportPlainCopies(this);
+      Sources.reportPlainCopies(this);
     } catch (Throwable unrecorded) {
       // The JVM would print it.
     }

@@ -2,6 +2,7 @@
 static final class Sources {
   /** By the file's last name, and then by its path. */
   static final Map<String, Map<String, List<String[]>>> FILES = new HashMap<>();
+  static final Queue<String[]> UNOBSERVED = new ConcurrentLinkedQueue<>();
 
   static void load() {
     for (String text : linesOf(Host.SETTINGS.getProperty("functions"))) {
@@ -63,5 +64,26 @@ static final class Sources {
       frames.add(new String[] {rows.get(0)[0], Integer.toString(frame.getLineNumber())});
     }
     return frames;
+  }
+
+  /** Notices a class of the project that was not built from the wrapped source. */
+  static void checkWrapped(String type, byte[] bytes) {
+    List<String[]> rows = type.contains(".") ? Sources.rowsOf(type, null, false) : null;
+    if (rows == null || new String(bytes, StandardCharsets.ISO_8859_1).contains("OuroborosRuntime")) return;
+    // Only the functions of the class itself would have left that name in it.
+    String own = Pattern.quote(type.substring(type.lastIndexOf('.') + 1)) + "\\.[^. ]+";
+    for (String[] row : rows) {
+      if (!row[1].matches(own)) continue;
+      UNOBSERVED.addAll(rows);
+      return;
+    }
+  }
+
+  static void reportPlainCopies(Session session) {
+    for (String[] row = UNOBSERVED.poll(); row != null; row = UNOBSERVED.poll()) {
+      Line line = new Line().raw("{\"p\":\"gap\",\"fn\":\"").text(row[1], 300);
+      line.raw("\",\"file\":\"").text(row[0], 600).raw("\",\"line\":").raw(row[2]);
+      session.finish(line.raw(",\"why\":\"the tests loaded its class from an installed jar or an earlier build\""));
+    }
   }
 }

@@ -48,16 +48,16 @@ static final class Tests {
   final ThreadLocal<Test> inherited = new InheritableThreadLocal<>();
   /** Null without a focus. */
   final List<String> focus = Sources.linesOf(Host.setting(FOCUS_VARIABLE, null));
-  /** The running test, as long as no two have run at once. */
+  /** The running test, while there is just one. */
   volatile Test only;
-  boolean isParallel;
 
   Tests(Session session) {
     this.session = session;
   }
 
   Test current(TestLane lane) {
-    Test test = lane.isRunner ? lane.own : only != null ? only : inherited.get();
+    Test test = lane.isRunner ? lane.own : only;
+    if (test == null && !lane.isRunner) test = inherited.get();
     return test == null || test.isOver ? outside : test;
   }
 
@@ -93,8 +93,7 @@ static final class Tests {
       if (place[2] != null) line.raw(",\"line\":").raw(place[2]);
     }
     session.finish(line);
-    isParallel |= !open.isEmpty();
-    only = isParallel ? null : test;
+    only = open.isEmpty() ? test : null;
     open.put(key, test);
     test.interrupted = lane.own;
     lane.own = test;
@@ -105,7 +104,7 @@ static final class Tests {
   synchronized void end(Object key, TestLane lane) {
     Test test = open.remove(key);
     test.isOver = true;
-    only = null;
+    only = open.size() == 1 ? open.values().iterator().next() : null;
     if (lane.own == test) lane.own = test.interrupted;
     inherited.set(lane.own);
     flush(test, true);

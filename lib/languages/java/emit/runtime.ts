@@ -7,6 +7,7 @@ import line from "../../../../runtimes/java/line.java" with { type: "text" };
 import meeting from "../../../../runtimes/java/meeting.java" with { type: "text" };
 import platform from "../../../../runtimes/java/platform.java" with { type: "text" };
 import agent from "../../../../runtimes/java/run/agent.java" with { type: "text" };
+import classFile from "../../../../runtimes/java/run/class_file.java" with { type: "text" };
 import runHandle from "../../../../runtimes/java/run/handle.java" with { type: "text" };
 import junit from "../../../../runtimes/java/run/junit.java" with { type: "text" };
 import lines from "../../../../runtimes/java/run/lines.java" with { type: "text" };
@@ -68,6 +69,6 @@ export function runHelper(settings: string): string {
 export const RECORDING: string = `package ouroboros;\n${
   joined(
     "public final class Recording",
-    [session, probedCall, state, lines, tests, sources, junit, agent, ...RECORDER],
+    [session, probedCall, state, lines, tests, sources, junit, agent, classFile, ...RECORDER],
   )
 }`;

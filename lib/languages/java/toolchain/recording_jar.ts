@@ -10,7 +10,7 @@ import { sharedFolder } from "../project/facts.ts";
 export const QUICK_START = ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"];
 
 // Mockito borrows the agent's rights.
-const MANIFEST = `Premain-Class: ouroboros.Recording
+const MANIFEST = `Premain-Class: ouroboros.Recording$Agent
 Can-Redefine-Classes: true
 Can-Retransform-Classes: true
 Can-Set-Native-Method-Prefix: true
