@@ -2,6 +2,9 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import * as fc from "fast-check";
+import { withTrace } from "../../lib/trace/index/open.ts";
+import { Windows } from "../../lib/trace/index/windows.ts";
+import { Layout } from "../../lib/trace/query/layout.ts";
 import { ok } from "../support/call.ts";
 import { testWith } from "../support/toolchains.ts";
 import { exec, recordsOf, withTraceFile } from "../trace/traces.ts";
@@ -17,6 +20,19 @@ async function eventsOf(path: string, more = {}): Promise<any[]> {
   });
   return JSON.parse(Deno.readTextFileSync(output)).traceEvents.filter(({ ph }: any) => ph !== "M");
 }
+
+/** Where every call is put, when so many bytes of the trace are laid out at a time. */
+const placesOf = (path: string, bytes: number) =>
+  withTrace(path, undefined, async (trace) => {
+    const layout = new Layout(await Windows.of(trace, trace.span(), bytes)), places = [];
+    for await (const _ of layout.place());
+    for await (const placed of layout.replay()) {
+      for (const { call, parent, root, lane, start, end } of placed) {
+        places.push([call.key, parent?.call.key, root?.call.key, lane.number, start, end]);
+      }
+    }
+    return places;
+  });
 
 testWith(
   ["chromium", "node"],
@@ -113,6 +129,7 @@ Deno.test("events nest strictly however calls overlap, and whatever the clocks s
       return withTraceFile(records, async (path) => {
         const events = await eventsOf(path);
         assert.deepEqual(events.map(({ args }) => args.call_id), [...callers.keys()]);
+        assert.deepEqual(await placesOf(path, 300), await placesOf(path, 1 << 21));
         const endOf = (event: any) => event.ts + event.dur;
         for (const lane of Map.groupBy(events, ({ tid }) => tid).values()) {
           const stack: any[] = [];

@@ -23,5 +23,3 @@ export function textOfCall(trace: Trace, call: Call): CallText {
     });
   return Object.assign(entry, { named, outcome: trace.outcomeOf(call) });
 }
-
-export { splitFailure as splitException } from "../../trace/index/failures.ts";

@@ -1,6 +1,8 @@
-import { Call } from "../../trace/index/call.ts";
-import type { Lane, Timeline } from "../../trace/query/timeline.ts";
-import { splitException, textOfCall } from "./call_text.ts";
+import type { Call } from "../../trace/index/call.ts";
+import { splitFailure } from "../../trace/index/failures.ts";
+import type { Trace } from "../../trace/index/trace.ts";
+import type { Lane, Layout, Placed } from "../../trace/query/layout.ts";
+import { textOfCall } from "./call_text.ts";
 
 const PART_LENGTH = 1 << 18;
 /**
@@ -10,48 +12,53 @@ const PART_LENGTH = 1 << 18;
 const OVERHANG = 0.05;
 
 /** A file in Chrome's trace event format, in parts: one event a call, and one name a lane. */
-export function* chromeTrace(
-  timeline: Timeline,
+export async function* chromeTrace(
+  layout: Layout,
   notes: string[],
   minimal: boolean,
-): Generator<string> {
-  const origin = timeline.origin ? new Date(timeline.origin / 1000).toISOString() : undefined;
+): AsyncGenerator<string> {
+  const origin = layout.origin ? new Date(layout.origin / 1000).toISOString() : undefined;
+  const pids = layout.lanes.map(({ thread }) =>
+    Number(/^\d{1,9}(?=\.|$)/.exec(thread.name)?.[0] ?? 1)
+  );
   let part = '{"traceEvents":[';
   let separator = "\n";
-  for (const event of events(timeline, minimal)) {
+  const fills = (event: object): boolean => {
     part += separator + JSON.stringify(event);
     separator = ",\n";
-    if (part.length < PART_LENGTH) continue;
-    yield part;
+    return part.length >= PART_LENGTH;
+  };
+  const take = (): string => {
+    const full = part;
     part = "";
+    return full;
+  };
+  for (const lane of layout.lanes) {
+    const place = { pid: pids[lane.number], tid: tidOf(lane) };
+    const args = { name: laneName(layout, lane) };
+    if (fills({ name: "thread_name", ph: "M", ts: 0, ...place, args })) yield take();
+  }
+  for await (const placed of layout.replay()) {
+    for (const one of placed) {
+      if (fills(eventOf(layout, one, pids[one.lane.number], minimal))) yield take();
+    }
   }
   yield `${part}\n],"otherData":${JSON.stringify({ origin, note: notes.join(" ") })}}\n`;
 }
 
-function* events(timeline: Timeline, minimal: boolean): Generator<object> {
-  const { trace, forest, lanes, starts, ends } = timeline;
-  const pids = lanes.map(({ thread }) => Number(/^\d{1,9}(?=\.|$)/.exec(thread.name)?.[0] ?? 1));
-  for (const lane of lanes) {
-    const args = { name: laneName(timeline, lane) };
-    yield { name: "thread_name", ph: "M", ts: 0, pid: pids[lane.number], tid: tidOf(lane), args };
-  }
-  const call = new Call();
-  for (let row = 0; row < forest.size; row++) {
-    const { outcome } = forest.at(row, call);
-    const lane = lanes[timeline.laneOf[row]];
-    const run = timeline.runs.get(lane.thread.run)!;
-    const overhang = outcome === "in_flight" ? Math.ceil((run.end - run.start) * OVERHANG) : 0;
-    yield {
-      name: trace.definitionOf(call).name,
-      cat: outcome,
-      ph: "X",
-      ts: starts[row],
-      dur: ends[row] - starts[row] + overhang,
-      pid: pids[lane.number],
-      tid: tidOf(lane),
-      args: minimal ? briefDetails(timeline, call) : details(timeline, call, row),
-    };
-  }
+function eventOf({ trace, runs }: Layout, placed: Placed, pid: number, minimal: boolean): object {
+  const { call, lane, start, end } = placed, run = runs.get(lane.thread.run)!;
+  const overhang = call.exit < 0 ? Math.ceil((run.end - run.start) * OVERHANG) : 0;
+  return {
+    name: trace.definitionOf(call).name,
+    cat: call.outcome,
+    ph: "X",
+    ts: start,
+    dur: end - start + overhang,
+    pid,
+    tid: tidOf(lane),
+    args: minimal ? briefDetails(trace, call) : details(trace, placed),
+  };
 }
 
 /** Perfetto takes a thread id to be unique across processes, and 0 to be the idle task. */
@@ -59,14 +66,13 @@ function tidOf(lane: Lane): number {
   return lane.number + 1;
 }
 
-function laneName(timeline: Timeline, { thread, rank }: Lane): string {
-  return timeline.nameOf(thread) + (rank > 0 ? `, overlapping ${rank}` : "");
+function laneName(layout: Layout, { thread, rank }: Lane): string {
+  return layout.nameOf(thread) + (rank > 0 ? `, overlapping ${rank}` : "");
 }
 
-function details({ trace, forest }: Timeline, call: Call, row: number): object {
+function details(trace: Trace, { call, parent }: Placed): object {
   const { id, parentId, named, outcome } = textOfCall(trace, call);
   const { file, line } = trace.definitionOf(call);
-  const parent = forest.parents[row];
   return {
     arguments: named.length > 0 ? Object.fromEntries(named) : undefined,
     result: call.outcome === "result" ? outcome : undefined,
@@ -77,12 +83,12 @@ function details({ trace, forest }: Timeline, call: Call, row: number): object {
     file: file ?? undefined,
     line: line ?? undefined,
     call_id: id,
-    parent_id: parentId || (parent < 0 ? undefined : trace.entryOf(forest.at(parent)).id),
+    parent_id: parentId || parent && trace.entryOf(parent.call).id,
   };
 }
 
 /** speedscope merges calls into one frame only if their details are equal. */
-function briefDetails({ trace }: Timeline, call: Call): object | undefined {
-  if (call.outcome === "raised") return { exception: splitException(trace.outcomeOf(call))[0] };
+function briefDetails(trace: Trace, call: Call): object | undefined {
+  if (call.outcome === "raised") return { exception: splitFailure(trace.outcomeOf(call))[0] };
   return call.outcome === "in_flight" ? { in_flight: true } : undefined;
 }

@@ -1,9 +1,9 @@
 import { Refusal } from "../../refusal.ts";
-import { Forest } from "../../trace/index/forest.ts";
+import { Windows } from "../../trace/index/windows.ts";
 import { describeGaps } from "../../trace/query/gaps.ts";
 import { withTrace } from "../../trace/index/open.ts";
 import { plural } from "../../system/phrases.ts";
-import { Timeline } from "../../trace/query/timeline.ts";
+import { Layout } from "../../trace/query/layout.ts";
 import type { RunChoice } from "../../trace/index/trace.ts";
 import { chromeTrace } from "./chrome.ts";
 import { Collector } from "./collector.ts";
@@ -59,20 +59,21 @@ export function exportTrace(
   return withTrace(path, signal, async (trace) => {
     const output = request.output && checkOutput(request.output, trace.path, format);
     const span = trace.span(request.run, request.test);
-    const forest = await Forest.of(trace, span);
-    const timeline = await Timeline.of(trace, forest);
+    const layout = new Layout(await Windows.of(trace, span)), calls = layout.windows.size;
+    // A first pass finds the lanes and the ends of long calls, which the output needs beforehand.
+    for await (const _ of layout.place());
     const notes = describeGaps(trace, span);
-    if (timeline.undated > 0) {
-      notes.push(`${plural(timeline.undated, "call")} without a date: placed by uptime or order.`);
+    if (layout.undated > 0) {
+      notes.push(`${plural(layout.undated, "call")} without a date: placed by uptime or order.`);
     }
-    const origin = timeline.origin || originByFile(timeline);
-    const batches = (): Iterable<Batch> =>
-      otlpBatches(timeline, { ...request, minimal, origin, batchSize: request.batch_size });
-    const parts = format === "chrome" ? chromeTrace(timeline, notes, minimal) : bodies(batches());
+    const origin = layout.origin || originByFile(layout);
+    const batches = (): AsyncIterable<Batch> =>
+      otlpBatches(layout, { ...request, minimal, origin, batchSize: request.batch_size });
+    const parts = format === "chrome" ? chromeTrace(layout, notes, minimal) : bodies(batches());
     const written = output ? { output, bytes: await writeOutput(output, parts, signal) } : {};
-    for (const batch of collector ? batches() : []) {
+    for await (const batch of collector ? batches() : []) {
       await collector!.send(batch, signal);
-      progress?.(`Sent ${collector!.sent} of ${forest.size} spans`);
+      progress?.(`Sent ${collector!.sent} of ${calls} spans`);
     }
     if (collector?.rejected) {
       notes.push(`The collector rejected ${plural(collector.rejected, "span")}.`);
@@ -81,8 +82,8 @@ export function exportTrace(
     return {
       path: trace.path,
       format,
-      calls: forest.size,
-      in_flight_count: forest.size - forest.byExit.length,
+      calls,
+      in_flight_count: layout.inFlight,
       malformed: trace.malformed,
       ...written,
       ...collector && {
@@ -96,12 +97,12 @@ export function exportTrace(
   });
 }
 
-function* bodies(batches: Iterable<Batch>): Generator<string> {
-  for (const { body } of batches) yield body;
+async function* bodies(batches: AsyncIterable<Batch>): AsyncGenerator<string> {
+  for await (const { body } of batches) yield body;
 }
 
 /** A span must have a date, so a trace without any is taken to end when its file last changed. */
-function originByFile({ trace, runs }: Timeline): number {
+function originByFile({ trace, runs }: Layout): number {
   const changed = trace.lines.file.statSync().mtime ?? new Date();
   const length = [...runs.values()].reduce((last, { end }) => Math.max(last, end), 0);
   return Math.round(changed.getTime() * 1000 - length);

@@ -1,8 +1,10 @@
-import { Call } from "../../trace/index/call.ts";
+import type { Call } from "../../trace/index/call.ts";
+import { splitFailure } from "../../trace/index/failures.ts";
+import type { Trace } from "../../trace/index/trace.ts";
 import { hashBytes } from "../../trace/scan/hash.ts";
-import type { Timeline } from "../../trace/query/timeline.ts";
+import type { Layout, Placed } from "../../trace/query/layout.ts";
 import { VERSION } from "../../version.ts";
-import { splitException, textOfCall } from "./call_text.ts";
+import { textOfCall } from "./call_text.ts";
 import { resourceAttributes } from "./otel_variables.ts";
 
 /** A batch ends at this length, well under the 4 MiB that collectors take by default. */
@@ -15,7 +17,7 @@ export interface SpanOptions {
   service?: string;
   minimal: boolean;
   batchSize: number;
-  /** Microseconds since 1970 at the timeline's zero. */
+  /** Microseconds since 1970 at the layout's zero. */
   origin: number;
 }
 
@@ -26,38 +28,33 @@ export interface Batch {
 }
 
 /** One span a call. Each root call begins an OpenTelemetry trace of its own. */
-export function* otlpBatches(timeline: Timeline, options: SpanOptions): Generator<Batch> {
-  const { parents, size } = timeline.forest;
+export async function* otlpBatches(layout: Layout, options: SpanOptions): AsyncGenerator<Batch> {
   const resource = JSON.stringify({
     attributes: resourceAttributes(options.service).map((pair) => text(...pair)),
   });
   const scope = JSON.stringify({ name: "ouroboros", version: VERSION });
-  const roots = new Int32Array(size);
   let spans: string[] = [];
   let length = 0;
-  for (let row = 0; row < size; row++) {
-    roots[row] = parents[row] < 0 ? row : roots[parents[row]];
-    const span = JSON.stringify(spanOf(timeline, row, roots[row], options));
-    length += span.length;
-    if (spans.push(span) < options.batchSize && length < BATCH_LENGTH && row + 1 < size) continue;
-    const scoped = `{"scope":${scope},"spans":[${spans.join(",")}]}`;
-    const body = `{"resourceSpans":[{"resource":${resource},"scopeSpans":[${scoped}]}]}\n`;
-    yield { body, spans: spans.length };
-    [spans, length] = [[], 0];
+  for await (const placed of layout.replay()) {
+    for (const one of placed) {
+      const span = JSON.stringify(spanOf(layout.trace, one, options));
+      const isLast = one.row + 1 === layout.windows.size;
+      length += span.length;
+      if (spans.push(span) < options.batchSize && length < BATCH_LENGTH && !isLast) continue;
+      const scoped = `{"scope":${scope},"spans":[${spans.join(",")}]}`;
+      const body = `{"resourceSpans":[{"resource":${resource},"scopeSpans":[${scoped}]}]}\n`;
+      yield { body, spans: spans.length };
+      [spans, length] = [[], 0];
+    }
   }
 }
 
-const view = new Call();
-
-function spanOf(timeline: Timeline, row: number, root: number, options: SpanOptions): object {
-  const { trace, forest } = timeline;
-  const parent = forest.parents[row];
-  const traceId = idOf(forest.at(root, view), 16);
-  const parentSpanId = parent < 0 ? undefined : idOf(forest.at(parent, view), 8);
-  const call = forest.at(row, view);
+function spanOf(trace: Trace, placed: Placed, options: SpanOptions): object {
+  const { call, parent, root = placed } = placed;
+  const [traceId, parentSpanId] = [idOf(root.call, 16), parent && idOf(parent.call, 8)];
   const { name, file, line } = trace.definitionOf(call);
   const { id, thread, named, outcome } = textOfCall(trace, call);
-  const end = nanoseconds(options.origin, timeline.ends[row]);
+  const end = nanoseconds(options.origin, placed.end);
   const attributes: object[] = [
     text("code.function.name", name),
     text("ouroboros.call_id", id),
@@ -80,13 +77,13 @@ function spanOf(timeline: Timeline, row: number, root: number, options: SpanOpti
     parentSpanId,
     name: name.toWellFormed(),
     kind: KIND_INTERNAL,
-    startTimeUnixNano: nanoseconds(options.origin, timeline.starts[row]),
+    startTimeUnixNano: nanoseconds(options.origin, placed.start),
     endTimeUnixNano: end,
     attributes,
   };
   if (call.outcome !== "raised") return span;
-  const shown = options.minimal ? splitException(outcome)[0] : outcome;
-  const [type, message] = splitException(shown);
+  const shown = options.minimal ? splitFailure(outcome)[0] : outcome;
+  const [type, message] = splitFailure(shown);
   const about = [text("exception.type", type), text("exception.message", message)];
   return {
     ...span,

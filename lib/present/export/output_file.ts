@@ -49,7 +49,7 @@ function headOf(path: string): string {
 /** Writes the parts to a file, all of them or, on an error or Ctrl-C, none. Gives its size. */
 export async function writeOutput(
   path: string,
-  parts: Iterable<string>,
+  parts: Iterable<string> | AsyncIterable<string>,
   signal: AbortSignal | undefined,
 ): Promise<number> {
   const temporary = join(dirname(path), `.ouroboros-${crypto.randomUUID()}.tmp`);
@@ -61,7 +61,7 @@ export async function writeOutput(
     const mode = ifPresent(() => Deno.statSync(path))?.mode ?? undefined;
     const file = Deno.openSync(temporary, { write: true, createNew: true, mode });
     try {
-      for (const part of parts) {
+      for await (const part of parts) {
         await writeAll(file, part);
         signal?.throwIfAborted();
         interrupted.signal.throwIfAborted();

@@ -1,7 +1,7 @@
 import { textOfCall } from "../export/call_text.ts";
 import { printable } from "../../system/printable.ts";
 import { Call, OUTCOMES } from "../../trace/index/call.ts";
-import type { Timeline } from "../../trace/query/timeline.ts";
+import type { Timeline } from "./timeline.ts";
 import type { Calls, ReportData } from "./data.ts";
 import type { Failures } from "./failures.ts";
 import { placeOf } from "./functions.ts";
@@ -11,11 +11,12 @@ const MOST_SHORTCUTS = 50;
 
 /** Reads the kept calls from the trace, and counts each folded one under its nearest kept caller. */
 export function gatherCalls(
-  { trace, forest, starts, ends }: Timeline,
+  timeline: Timeline,
   kept: Uint8Array,
   tracks: Tracks,
   { groups }: Failures,
 ): Pick<ReportData, "calls" | "definitions" | "failures"> {
+  const { trace, starts, ends } = timeline;
   const calls: Calls = {
     id: [],
     parent: [],
@@ -35,11 +36,11 @@ export function gatherCalls(
   const definitions: ReportData["definitions"] = [];
   const numbers: number[] = [];
   /** For each row, the page's number for it or for its nearest kept caller, and how far that is. */
-  const nearest = new Int32Array(forest.size);
-  const distances = new Int32Array(forest.size);
+  const nearest = new Int32Array(timeline.size);
+  const distances = new Int32Array(timeline.size);
   const call = new Call();
-  for (let row = 0; row < forest.size; row++) {
-    const caller = forest.parents[row];
+  for (let row = 0; row < timeline.size; row++) {
+    const caller = timeline.parents[row];
     const parent = caller < 0 ? -1 : nearest[caller];
     const skipped = caller < 0 ? 0 : distances[caller];
     if (!kept[row]) {
@@ -48,7 +49,7 @@ export function gatherCalls(
       if (parent >= 0) calls.folded[parent]++;
       continue;
     }
-    const { id, started, named, outcome } = textOfCall(trace, forest.at(row, call));
+    const { id, started, named, outcome } = textOfCall(trace, timeline.at(row, call));
     const definition = trace.definitionOf(call);
     numbers[call.definition] ??= definitions.push({
       ...placeOf(definition),

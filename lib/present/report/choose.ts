@@ -1,5 +1,5 @@
 import { Call } from "../../trace/index/call.ts";
-import type { Timeline } from "../../trace/query/timeline.ts";
+import type { Timeline } from "./timeline.ts";
 import type { Failures } from "./failures.ts";
 
 /** What a browser still opens at once: calls of any kind, and with failures and their callers. */
@@ -13,8 +13,8 @@ const [MOST_SURROUNDED, NEIGHBOURS] = [50, 50];
 
 /** Marks the rows that the page holds, within `share` of the limits. The others are folded. */
 export function chooseCalls(timeline: Timeline, failures: Failures, share: number): Uint8Array {
-  const { trace, forest, starts, ends } = timeline;
-  const kept = new Uint8Array(forest.size);
+  const { trace, starts, ends } = timeline;
+  const kept = new Uint8Array(timeline.size);
   const call = new Call();
   let [count, text] = [0, 0];
   /** Takes rows until `most` more calls are held. */
@@ -23,11 +23,11 @@ export function chooseCalls(timeline: Timeline, failures: Failures, share: numbe
     for (let row of rows) {
       if (count >= limit || text >= MOST_TEXT * share) return;
       for (let step = 0; row >= 0 && !kept[row] && step <= MOST_CALLERS; step++) {
-        const { args, kwargs, id } = trace.entryOf(forest.at(row, call));
+        const { args, kwargs, id } = trace.entryOf(timeline.at(row, call));
         text += id.length + args.length + kwargs.length + trace.outcomeOf(call).length;
         kept[row] = 1;
         count++;
-        row = forest.parents[row];
+        row = timeline.parents[row];
       }
     }
   };
@@ -36,13 +36,13 @@ export function chooseCalls(timeline: Timeline, failures: Failures, share: numbe
   take(examples(timeline), MOST_ORDINARY / 5);
   take(fromBothEnds(failures.raised), Infinity);
   take(fromBothEnds(failures.inFlight), Infinity);
-  const rows = new Int32Array(forest.size).map((_, row) => row);
+  const rows = new Int32Array(timeline.size).map((_, row) => row);
   for (const { last } of failures.groups.slice(0, MOST_SURROUNDED)) {
     take(rows.subarray(Math.max(0, last - NEIGHBOURS), last + NEIGHBOURS), MOST_ORDINARY);
   }
-  if (forest.size > MOST_ORDINARY * share) {
+  if (timeline.size > MOST_ORDINARY * share) {
     const lengths = ends.map((end, row) => end - starts[row]).sort();
-    const long = lengths[forest.size - Math.ceil(MOST_ORDINARY * share / 5)];
+    const long = lengths[timeline.size - Math.ceil(MOST_ORDINARY * share / 5)];
     take(rows.filter((row) => ends[row] - starts[row] > long), MOST_ORDINARY / 5);
   }
   take(fromBothEnds(rows), MOST_ORDINARY - count / share);
@@ -57,12 +57,13 @@ function* fromBothEnds(rows: ArrayLike<number>): Generator<number> {
 }
 
 /** The first and the slowest call of each function. */
-function examples({ forest, starts, ends }: Timeline): number[] {
+function examples(timeline: Timeline): number[] {
+  const { starts, ends } = timeline;
   const call = new Call();
   const first: number[] = [];
   const slowest: number[] = [];
-  for (let row = 0; row < forest.size; row++) {
-    const { definition } = forest.at(row, call);
+  for (let row = 0; row < timeline.size; row++) {
+    const { definition } = timeline.at(row, call);
     first[definition] ??= row;
     const held = slowest[definition] ??= row;
     if (ends[row] - starts[row] > ends[held] - starts[held]) slowest[definition] = row;

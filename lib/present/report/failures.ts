@@ -1,6 +1,6 @@
 import { Call } from "../../trace/index/call.ts";
 import { followFailures, splitFailure } from "../../trace/index/failures.ts";
-import type { Forest } from "../../trace/index/forest.ts";
+import type { Timeline } from "./timeline.ts";
 import type { Span, Trace } from "../../trace/index/trace.ts";
 
 /** Calls that failed alike: in one function, with one type of exception or in flight. */
@@ -19,26 +19,31 @@ export interface Failures {
 }
 
 /** Groups what went wrong by where it began. */
-export async function groupFailures(trace: Trace, span: Span, forest: Forest): Promise<Failures> {
+export async function groupFailures(
+  trace: Trace,
+  span: Span,
+  timeline: Timeline,
+): Promise<Failures> {
   const failures: Failures = { raised: [], inFlight: [], groups: [] };
   const groups = new Map<string, FailureGroup & { weight: number }>();
   const note = (call: Call, type: string): FailureGroup & { weight: number } => {
-    const key = `${call.definition} ${type}`, row = forest.rowOf(call);
+    const key = `${call.definition} ${type}`, row = timeline.rowOf(call);
     const group = groups.get(key) ?? { first: row, last: row, count: 0, weight: 0 };
     [group.first, group.last] = [Math.min(group.first, row), Math.max(group.last, row)];
     groups.set(key, group);
     return group;
   };
   const call = new Call();
-  for (let row = 0; row < forest.size; row++) {
-    if (forest.at(row, call).outcome === "raised" && !call.isSkip) failures.raised.push(row);
+  let lastExit = -1;
+  for (let row = 0; row < timeline.size; row++) {
+    lastExit = Math.max(lastExit, timeline.at(row, call).exit);
+    if (call.outcome === "raised" && !call.isSkip) failures.raised.push(row);
     if (call.outcome === "in_flight") failures.inFlight.push(row);
   }
-  const callers = new Set(failures.inFlight.map((row) => forest.parents[row]));
+  const callers = new Set(failures.inFlight.map((row) => timeline.parents[row]));
   for (const row of failures.inFlight.filter((row) => !callers.has(row))) {
-    Object.assign(note(forest.at(row, call), "in flight"), { weight: 1 }).count++;
+    Object.assign(note(timeline.at(row, call), "in flight"), { weight: 1 }).count++;
   }
-  const lastExit = forest.byExit.length > 0 ? forest.at(forest.byExit.at(-1)!).exit : -1;
   await followFailures(trace, span, {
     began({ origin, text }) {
       note(origin, splitFailure(text)[0]).count++;

@@ -4,13 +4,12 @@ import { checkOutput, writeOutput } from "../export/output_file.ts";
 import { printable } from "../../system/printable.ts";
 import { OUTCOMES } from "../../trace/index/call.ts";
 import type { CoverageQuery } from "../../trace/query/coverage.ts";
-import { Forest } from "../../trace/index/forest.ts";
 import { describeGaps } from "../../trace/query/gaps.ts";
 import { withTrace } from "../../trace/index/open.ts";
 import { pause } from "../../trace/scan/pause.ts";
 import { endingOf } from "../call_text.ts";
 import { clip } from "../../system/phrases.ts";
-import { Timeline } from "../../trace/query/timeline.ts";
+import { Timeline } from "./timeline.ts";
 import type { Span, Trace } from "../../trace/index/trace.ts";
 import { gatherCalls } from "./calls.ts";
 import { chooseCalls } from "./choose.ts";
@@ -47,11 +46,10 @@ export function writeReport(
     const output = checkOutput(given, trace.path, "report");
     const span = trace.span(run, test);
     const functions = await gatherFunctions(trace, span, sources);
-    const forest = await Forest.of(trace, span);
-    const timeline = await Timeline.of(trace, forest);
-    const failures = await groupFailures(trace, span, forest);
+    const timeline = await Timeline.of(trace, span);
+    const failures = await groupFailures(trace, span, timeline);
     const runs = runsOf(trace, span);
-    const counts = { calls: forest.size, raised: failures.raised.length };
+    const counts = { calls: timeline.size, raised: failures.raised.length };
     const [inFlight, malformed] = [failures.inFlight.length, trace.malformed];
     // The size of a page is known only once it is packed, so one that is too large is made again.
     for (let share = 1;; share /= 2) {
@@ -59,7 +57,7 @@ export function writeReport(
       const kept = chooseCalls(timeline, failures, share);
       const tracks = layTracks(timeline, kept);
       const held = gatherCalls(timeline, kept, tracks, failures);
-      const folded = forest.size - held.calls.id.length;
+      const folded = timeline.size - held.calls.id.length;
       const rows = functions.rows.slice(0, MOST_FUNCTIONS * share);
       const notes = [
         ...describeGaps(trace, span),

@@ -1,7 +1,8 @@
 import { printable } from "../../system/printable.ts";
 import { Call } from "../../trace/index/call.ts";
 import { clip } from "../../system/phrases.ts";
-import type { Thread, Timeline } from "../../trace/query/timeline.ts";
+import type { Thread } from "../../trace/query/layout.ts";
+import type { Timeline } from "./timeline.ts";
 import type { ReportData, Track } from "./data.ts";
 
 /** How many stretches of folded calls there may be: in all tracks together, and in one. */
@@ -55,7 +56,7 @@ export function layTracks(timeline: Timeline, kept: Uint8Array): Tracks {
     const { folded } = tracks[track];
     const start = startOf(row);
     if (folded.length === 0 || start - folded[folded.length - 3] > gap) folded.push(start, 0, 0, 0);
-    const { outcome } = timeline.forest.at(row, call);
+    const { outcome } = timeline.at(row, call);
     folded[folded.length - 3] = start + ends[row] - starts[row];
     folded[folded.length - 2]++;
     if (outcome === "raised" || outcome === "in_flight") folded[folded.length - 1]++;
