@@ -9,7 +9,7 @@ import { generateTrace } from "./generate.ts";
 export interface Measurement {
   what: string;
   beside: string;
-  /** CPU seconds of ours, and of what it is measured beside. */
+  /** Ours, and those of what it is measured beside: elapsed for a whole process, else of CPU. */
   seconds: [number, number];
   ratio: number;
   peakMegabytes?: number;
@@ -17,11 +17,12 @@ export interface Measurement {
 
 const PYTHON = Deno.env.get("PYTHON") ?? "python3";
 const PROBE = fileURLToPath(new URL("probe.ts", import.meta.url));
-/** Runs a command, and prints its CPU seconds and peak megabytes after its own output. */
-const METER = `import resource, subprocess, sys
+/** Runs a command, and prints its elapsed seconds and peak megabytes after its own output. */
+const METER = `import resource, subprocess, sys, time
+start = time.monotonic()
 subprocess.run(sys.argv[1:], check=True)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))`;
+print(time.monotonic() - start, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))`;
 const DUCKDB = `import duckdb, sys
 duckdb.execute("set enable_progress_bar = false")
 rows = duckdb.execute("""select fn, count(*) from read_ndjson(?, columns={p: 'text', fn: 'text'})
@@ -68,7 +69,7 @@ export function measureReading(calls: number = 1_000_000, factor: number = 10): 
     const { first, ...later }: Record<string, number> = JSON.parse(probe("session", path).output);
     const rows = [
       row("stats", "DuckDB", small.stats.seconds, duckdb.seconds, small.stats.megabytes),
-      row("digest", "stats", small.digest.seconds, small.stats.seconds, small.digest.megabytes),
+      row("digest", "DuckDB", small.digest.seconds, duckdb.seconds, small.digest.megabytes),
       ...Object.entries(later).map(([what, ours]) => row(what, "the first query", ours, first)),
     ];
     if (factor <= 1) return rows;
@@ -88,7 +89,7 @@ if (import.meta.main) {
   console.table(
     measureReading(...Deno.args.map(Number)).map(({ seconds, ratio, peakMegabytes, ...names }) => ({
       ...names,
-      "CPU seconds": seconds.map((one) => one.toFixed(2)).join(" / "),
+      seconds: seconds.map((one) => one.toFixed(2)).join(" / "),
       ratio: ratio.toFixed(2),
       "peak MB": peakMegabytes?.toFixed(0) ?? "",
     })),

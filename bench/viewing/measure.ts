@@ -30,7 +30,7 @@ await withFolder({}, async (folder) => {
   await measure("trace-stats");
   await measure("report", "--output", page, "--root", folder);
   await measure("export", "--output", exported, "--format", "chrome");
-  await measure("export", "--output", exported, "--format", "otlp");
+  await measure("export", "--output", `${exported}l`, "--format", "otlp");
   await withBrowser(async (open) => {
     const tab = await open(page);
     await tab.locator("#details > h2").waitFor();

@@ -33,12 +33,11 @@ export function showValue(value: string, width: number, share: number = 1): stri
 export function contrast(one: string, other: string, width: number): [string, string] {
   let same = 0;
   while (same < one.length && one[same] === other[same]) same++;
-  const from = width >= FULL_WIDTH || same < width * 0.75 ? 0 : same - (width >> 2);
+  const item = one.lastIndexOf(", ", same - 2) + 2;
+  const near = item > 1 && same - item < width / 2 ? item : same - (width >> 2);
+  const from = width >= FULL_WIDTH || same < width * 0.6 ? 0 : near;
   const show = (value: string): string =>
-    showValue(
-      from ? MARKERS.cut + value.slice(from).replace(/^[\udc00-\udfff]/, "") : value,
-      width,
-    );
+    showValue(from ? value.slice(from).replace(/^[…\udc00-\udfff]?/, MARKERS.cut) : value, width);
   return [show(one), show(other)];
 }
 

@@ -28,13 +28,16 @@ export interface Shown {
   receiver?: boolean;
 }
 
-type Facts = CallFacts & CallState & { id: string; labelled: Set<number> };
+type Facts = CallFacts & CallState & { id: string; isTestsOwn: boolean; labelled: Set<number> };
 
 /** Prints calls for text replies. Each is read from the trace once, and can steer no terminal. */
 export class CallPrinter {
   readonly #facts = new Map<number, Facts>();
+  readonly #testPlaces: Set<string>;
 
-  constructor(readonly trace: Trace) {}
+  constructor(readonly trace: Trace) {
+    this.#testPlaces = new Set(trace.index.tests.all.map(showPlace).filter(Boolean));
+  }
 
   id(call: CallRef): string {
     return this.#factsOf(call).id;
@@ -58,7 +61,9 @@ export class CallPrinter {
   /** `(count=2, price=3)`, each value cut to `width`, or to less if there are many. */
   arguments(call: CallRef, width: number, shown: Shown = {}): string {
     if (this.trace.definitionOf(call).minimal || call.entry === call.exit) return "(…)";
-    return showArguments(this.#factsOf(call), width, shown.receiver);
+    const facts = this.#factsOf(call);
+    // The receiver of a test's own function is the runner's.
+    return showArguments(facts, width, shown.receiver && !facts.isTestsOwn);
   }
 
   /** ` → 6`, ` raised KeyError: 'a'` or ` in flight`. */
@@ -129,6 +134,7 @@ export class CallPrinter {
       facts = {
         ...state,
         id: printedId(entry.id, call),
+        isTestsOwn: entry.parentId === "" && this.#testPlaces.has(this.place(call)),
         self,
         values: argumentsOf(entry, params),
         kind: call.outcome,

@@ -38,7 +38,7 @@ testWith(["chromium", "node"], "the report of a real run leads to the failing ca
       const options = { cwd: folder, env: { XDG_CACHE_HOME: join(folder, "cache") } };
       await ouroboros("run --dir app --trace t.info -- node checkout.js".split(" "), options);
       const { stdout } = await ouroboros(["report", "t.info", "--output", "r.html"], options);
-      assert.equal(JSON.parse(stdout).calls, 10);
+      assert.equal(JSON.parse(stdout).calls, 15);
       assert.ok(!Deno.readTextFileSync(join(folder, "r.html")).includes(folder));
 
       await withBrowser(async (open) => {
@@ -46,7 +46,7 @@ testWith(["chromium", "node"], "the report of a real run leads to the failing ca
         await page.getByRole("treeitem").first().click();
         assert.equal(
           await textOf(page, "#summary"),
-          "10 calls 2 raised 0 in flight 1 never called 0 malformed",
+          "15 calls 2 raised 0 in flight 1 never called 0 malformed",
         );
         assert.match(
           await textOf(page, "#details"),
@@ -64,7 +64,7 @@ testWith(["chromium", "node"], "the report of a real run leads to the failing ca
         for (const key of ["Escape", "ArrowDown", "ArrowUp"]) await page.keyboard.press(key);
         assert.match(await textOf(page, "#details"), /^isKnown .* code "vip"/);
         for (const key of ["Home", "ArrowLeft"]) await page.keyboard.press(key);
-        assert.equal(await page.getByRole("treeitem").count(), 7);
+        assert.equal(await page.getByRole("treeitem").count(), 10);
         await page.getByRole("button", { name: "2 raised" }).click();
         assert.match(await textOf(page, "#details"), failing);
 
@@ -82,7 +82,7 @@ testWith(["chromium", "node"], "the report of a real run leads to the failing ca
         await page.getByRole("button", { name: "Function", exact: true }).click();
         assert.deepEqual(
           await page.locator("tbody .name").allInnerTexts(),
-          ["checkout", "discount", "isKnown", "refund", "total"],
+          ["checkout", "discount", "isKnown", "refund", "total", "total.reduce callback"],
         );
         await page.getByRole("tab", { name: "Output" }).click();
         assert.match(await textOf(page, "#output"), /payment failed/);

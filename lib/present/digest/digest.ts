@@ -162,7 +162,11 @@ async function digest(trace: Trace, options: DigestOptions): Promise<string> {
   fit.raise("evidence", tests.size);
   fit.raise("tests", failing, fit.room * 0.5);
   fit.raise("unseen", unseen.length, fit.room * 0.5);
-  fit.raise("samples", functions.samples.length);
+  // Of a test suite, further samples are mostly noise, and a shorter digest is the better one.
+  fit.raise(
+    "samples",
+    trace.testsIn(span).length > 0 ? functions.telling : functions.samples.length,
+  );
   fit.raise("counts", everyCount);
   fit.raise("exceptions", everyException);
   fit.raise("callers", fit.amounts.exceptions);

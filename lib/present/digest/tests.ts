@@ -81,7 +81,11 @@ export class FailingTests {
       const shown = (made.calls ?? []).filter(isShown).reverse();
       told.push(...shown.map((call) => show(call, " ")));
       told.push(...(made.beneath ?? []).filter(isShown).reverse().map((call) => show(call, "   ")));
-      const locals = own && calls >= this.size ? printer.state(own).locals : [];
+      const locals = own && calls >= this.size
+        ? printer.state(own).locals.filter(([name]) =>
+          name !== printer.trace.definitionOf(own).self
+        )
+        : [];
       return locals.length > 0 ? [...told, `  locals: ${showNamed(locals, width)}`] : told;
     });
     if (amount < failing.length) lines.push(`… ${failing.length - amount} more: trace_failures`);

@@ -4,7 +4,7 @@ import type { Trace } from "../../trace/index/trace.ts";
 import type { Lane, Layout, Placed } from "../../trace/query/layout.ts";
 import { textOfCall } from "./call_text.ts";
 
-const PART_LENGTH = 1 << 18;
+const PART_LENGTH = 1 << 16;
 /**
  * A call in flight is drawn this share of its run past the last record. As a begin without an end,
  * the innermost one, which matters most, would have no width, and speedscope would drop it.

@@ -23,12 +23,12 @@ const FLAG_BITS = 9;
 
 /** A block of calls. The eighth and ninth cells of each hold 32-bit words. */
 export class Table {
-  readonly cells: Float64Array;
+  readonly cells: Float64Array<ArrayBuffer>;
   readonly words: Int32Array;
   readonly capacity: number;
 
   /** Of so many calls, or in these cells. */
-  constructor(size: number | Float64Array) {
+  constructor(size: number | Float64Array<ArrayBuffer>) {
     this.cells = typeof size === "number" ? new Float64Array(size * CELLS) : size;
     this.capacity = this.cells.length / CELLS;
     this.words = new Int32Array(this.cells.buffer);

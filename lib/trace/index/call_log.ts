@@ -15,7 +15,7 @@ export class CallLog {
   #canSpill = true;
 
   /** A block takes 320 KiB. */
-  constructor(readonly residentBlocks: number = 128) {}
+  constructor(readonly residentBlocks: number = 64) {}
 
   /** Makes room for one more call, to be filled in through the returned view. */
   append(): Call {

@@ -35,7 +35,7 @@ export interface Chunk {
    * A table of calls in order of completion. An `out` whose `in` came earlier has `entry` equal to
    * `exit`, and an `in` without its `out` has no `exit`.
    */
-  cells: Float64Array;
+  cells: Float64Array<ArrayBuffer>;
   /** What the rows' `definition` numbers mean, and their `test` numbers from 1. Either may repeat. */
   definitions: [name: string, reference: string][];
   tests: number[];
@@ -58,7 +58,7 @@ export interface Chunk {
 /** Reads stretches of traces, reusing its memory. */
 export class ChunkReader {
   #buffer = new Uint8Array();
-  #table = new Table(1 << 8);
+  #table!: Table;
   #rows = 0;
   #chunk!: Chunk;
   readonly #open = new OpenCalls();
@@ -69,7 +69,10 @@ export class ChunkReader {
   readonly #clock = new Clock();
   readonly #view = new Call();
 
-  read(file: Deno.FsFile, { from, to, size, isAligned, isSigned }: Stretch): Chunk {
+  /** `spare` is the memory of a chunk that has been merged. */
+  read(file: Deno.FsFile, stretch: Stretch, spare?: ArrayBuffer): Chunk {
+    const { from, to, size, isAligned, isSigned } = stretch;
+    this.#table = new Table(spare ? new Float64Array(spare) : 1 << 8);
     const lists = { definitions: [], tests: [], notes: [], lateCalls: [] };
     const counts = { end: 0, lines: 0, malformed: 0, firstMalformedLine: 0, overlong: 0 };
     const chunk: Chunk = {
@@ -87,7 +90,7 @@ export class ChunkReader {
     const next = base + (first < limit ? this.#takeLines(bytes, first, limit, base) : first);
     if (next < Math.min(to, size)) this.#takeLongLine(file, next, size);
     this.#open.drain((call) => void this.#append().assign(call));
-    chunk.cells = this.#table.cells.slice(0, this.#rows * CELLS);
+    chunk.cells = this.#table.cells.subarray(0, this.#rows * CELLS);
     return chunk;
   }
 

@@ -7,7 +7,7 @@ const MOST_THREADS = 4;
 /** A worker has this many stretches waiting, since it hears from the pool only between two of ours. */
 const QUEUED = 4;
 /** How many stretches may be read before their turn. */
-const MOST_AHEAD = 24;
+const MOST_AHEAD = 20;
 
 /** How a file is divided for reading. */
 export interface Division {
@@ -22,6 +22,7 @@ export interface Request {
   stretch: Stretch;
   path: string;
   inode: number | null;
+  spare?: ArrayBuffer;
 }
 
 /** What it answers. An empty answer says that it has started, and one without a chunk that it failed. */
@@ -33,10 +34,10 @@ export interface Answer {
 /** A thread is worth its start for every 32 MiB. */
 export function divisionFor(bytes: number): Division {
   const threads = Math.min(navigator.hardwareConcurrency, MOST_THREADS, bytes / 2 ** 25 + 1);
-  return { chunkBytes: 1 << 21, workers: Math.floor(threads) - 1 };
+  return { chunkBytes: 1 << 20, workers: Math.floor(threads) - 1 };
 }
 
-/** The chunks of a part of a file, in order. This thread reads whatever no worker has taken. */
+/** The chunks of a part of a file, in order, each good until the next. This thread reads whatever no worker has taken. */
 export async function* chunksOf(
   { file, path }: { file: Deno.FsFile; path: string },
   whole: Pick<Stretch, "from" | "size" | "isSigned">,
@@ -49,7 +50,7 @@ export async function* chunksOf(
     return { ...whole, from, to: from + chunkBytes, isAligned: number === 0 };
   };
   const reader = new ChunkReader(), inode = file.statSync().ino;
-  const done = new Map<number, Chunk>();
+  const done = new Map<number, Chunk>(), spares: ArrayBuffer[] = [];
   /** The stretches that each worker has in hand, once it has started. */
   const queues = new Map<Worker, Set<number>>();
   let [turn, next] = [0, 0];
@@ -59,9 +60,14 @@ export async function* chunksOf(
     for (const [worker, queue] of queues) {
       // Near the end queues are short, so that all threads finish together.
       while (isNextDue() && queue.size < Math.min(QUEUED, (count - next) / (queues.size + 1))) {
-        worker.postMessage(
-          { number: next, stretch: stretchOf(next), path, inode } satisfies Request,
-        );
+        const request: Request = {
+          number: next,
+          stretch: stretchOf(next),
+          path,
+          inode,
+          spare: spares.pop(),
+        };
+        worker.postMessage(request, request.spare ? [request.spare] : []);
         queue.add(next++);
       }
     }
@@ -85,12 +91,15 @@ export async function* chunksOf(
     while (turn < count) {
       if (done.has(turn)) {
         yield done.get(turn)!;
+        spares.push(done.get(turn)!.cells.buffer);
         done.delete(turn++);
         continue;
       }
       const isTaken = [...queues.values()].some((queue) => queue.has(turn));
       const number = turn < next && !isTaken ? turn : isNextDue() ? next++ : undefined;
-      if (number !== undefined) done.set(number, reader.read(file, stretchOf(number)));
+      if (number !== undefined) {
+        done.set(number, reader.read(file, stretchOf(number), spares.pop()));
+      }
       if (workers.length > 0) {
         await new Promise<void>((resume) => {
           wake = resume;

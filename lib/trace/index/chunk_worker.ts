@@ -5,16 +5,16 @@ import type { Answer, Request } from "./chunk_pool.ts";
 const scope = self as unknown as Pick<Worker, "onmessage" | "postMessage">;
 const reader = new ChunkReader();
 
-scope.onmessage = ({ data: { number, stretch, path, inode } }: MessageEvent<Request>): void => {
+scope.onmessage = ({ data }: MessageEvent<Request>): void => {
+  const { number, stretch, path, inode, spare } = data;
   let file: Deno.FsFile | undefined, chunk: Chunk | undefined;
   try {
     file = Deno.openSync(path);
-    if (file.statSync().ino === inode) chunk = reader.read(file, stretch);
+    if (file.statSync().ino === inode) chunk = reader.read(file, stretch, spare);
   } catch {
     // The pool meets the same fault, if it is one, and can explain it.
   }
   file?.close();
-  const moved = chunk ? [chunk.cells.buffer as ArrayBuffer] : [];
-  scope.postMessage({ number, chunk } satisfies Answer, moved);
+  scope.postMessage({ number, chunk } satisfies Answer, chunk ? [chunk.cells.buffer] : []);
 };
 scope.postMessage({} satisfies Answer);

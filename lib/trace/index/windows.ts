@@ -1,8 +1,8 @@
 import { Call, Table } from "./call.ts";
 import { holds, type Span, type Trace } from "./trace.ts";
 
-/** The calls that began within so many bytes are in memory together. */
-const WINDOW_BYTES = 1 << 21;
+/** The calls of a small window die young, but each window leaves a few that outlast it. */
+const [SMALLEST_BYTES, MOST_WINDOWS] = [1 << 17, 4096];
 
 /** The calls of a span in order of entry, a window of the file at a time. */
 export class Windows {
@@ -17,7 +17,11 @@ export class Windows {
 
   private constructor(readonly trace: Trace, readonly span: Span, readonly bytes: number) {}
 
-  static async of(trace: Trace, span: Span, bytes: number = WINDOW_BYTES): Promise<Windows> {
+  static async of(
+    trace: Trace,
+    span: Span,
+    bytes: number = Math.max(SMALLEST_BYTES, Math.ceil(trace.index.consumed / MOST_WINDOWS)),
+  ): Promise<Windows> {
     const windows = new Windows(trace, span, bytes);
     await trace.eachCall(span, (call) => {
       const number = Math.floor(call.entry / bytes);

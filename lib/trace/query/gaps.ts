@@ -144,7 +144,7 @@ export function describeGaps(trace: Trace, span: Span): string[] {
     const { count, isLowerBound } = sumUnrecorded(limited);
     const hasTests = trace.testsIn(span).length > 0;
     const limit = hasTests
-      ? `the limit on calls in a test, which is a few below depth ${LIMITS.shallowDepth}`
+      ? `the limit on calls in a test, which is lower past depth ${LIMITS.shallowDepth}`
       : "the per-function limit";
     gaps.push(
       `${plural(limited.size, "function")} passed ${limit}: ` +
