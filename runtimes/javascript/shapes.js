@@ -98,7 +98,7 @@ export const keysToShow = (object) => {
   if (names) return names;
   names = keys(object);
   if (names.length > MANY_KEYS) {
-    names.length = ITEMS_PER_LEVEL + 1;
+    names.length = COMPARED_FIELDS;
     weakSet(firstKeys, object, names);
   }
   return names;

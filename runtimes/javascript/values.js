@@ -17,6 +17,7 @@ import {
   slice,
   stringify,
   weakGet,
+  weakSet,
 } from "./platform.js";
 import { isSecret } from "./secrets.js";
 import {
@@ -38,6 +39,7 @@ export const MAX_DEPTH = 5;
 /** Characters for `, …(len 52)`, for the start of a string, and for each item that is to follow. */
 const CUT_ROOM = 12, STRING_ROOM = 24, ITEM_ROOM = 16;
 
+const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 const toText = String, timeOf = detach(Date.prototype.getTime);
 const getterOf = detach(host.Object.prototype.__lookupGetter__);
 const mapEntries = detach(Map.prototype.entries), nextEntry = detach(new Map().entries().next);
@@ -61,8 +63,10 @@ export const insight = {
 
 /** @type {unknown[]} The objects round the present one. */
 const enclosing = [null, null, null, null, null];
-/** Something did not fit; so the value is shown again, and each item leaves room for the others. */
-let overflowed = false, sharing = false;
+/** Something did not fit. */
+let overflowed = false;
+/** Each item leaves room for the others, and fields that have differed come first. */
+let sharing = false;
 
 /** @type {(content: string, units: number) => string} Its start, without half a character. */
 const startOf = (content, units) =>
@@ -142,7 +146,8 @@ export const fieldsOf = (object, summary) => {
 const showFields = (fields, depth, room) => {
   let names = keysToShow(fields);
   const isPart = names === weakGet(firstKeys, fields);
-  if (sharing || names.length > ITEMS_PER_LEVEL) names = insight.reorder(fields, names);
+  if (names.length > ITEMS_PER_LEVEL) overflowed = true;
+  if (sharing && room > 2 * STRING_ROOM) names = insight.reorder(fields, names);
   return showItems(isPart ? Infinity : names.length, room, (index, room) => {
     const label = clip(names[index], valueLimit) + ": ", property = describe(fields, names[index]);
     if (isSecret(names[index])) return label + MASKED_MARKER;
@@ -178,16 +183,12 @@ const showOpaque = (object, name, kind, room) => {
   return clip(`/${patternOf(object)}/${flags}`, room < STRING_ROOM ? STRING_ROOM : room);
 };
 
-/** Node makes `fetch`'s classes when they are first read. */
-const fetchClasses = { Request: describe(host, "Request"), Response: describe(host, "Response") };
-
-/** @type {(object: any, name: string) => string | undefined} */
+/** @type {(object: any, name: string) => string | undefined} One of `fetch`'s, and no polyfill's. */
 const showFetched = (object, name) => {
-  const property = (name === "Request" || name === "Response") && fetchClasses[name];
-  const made = property && (property.value || detach(property.get)(host));
-  if (!made || getPrototypeOf(object) !== made.prototype) return undefined;
+  const prototype = getPrototypeOf(object), isNamed = name === "Request" || name === "Response";
+  if (!isNamed || !hasOwn(prototype, INSPECT)) return undefined;
   /** @type {(key: string) => any} */
-  const read = (key) => detachGetter(made.prototype, key)(object);
+  const read = (key) => detachGetter(prototype, key)(object);
   const url = read("url"), query = find(url, "?");
   const place = query < 0 ? url : slice(url, 0, query);
   return `${name}(${read(name === "Request" ? "method" : "status")}${place && " "}${place})`;
@@ -241,10 +242,20 @@ export const briefText = (value, room) => {
   return clip(show(value, 0, room), room);
 };
 
-/** @type {(value: unknown) => string} */
+/** Classes of which an instance did not fit, as the next will hardly do. */
+const bulky = new WeakMap();
+
+/** @type {(value: any) => string} */
 export const valueText = (value) => {
-  const shown = briefText(value, valueLimit);
-  if (!overflowed || typeof value !== "object") return shown;
+  const isObject = typeof value === "object" && value !== null && !isProxy(value);
+  const shape = isObject ? shapeOf(value) : undefined;
+  if (!shape || !weakGet(bulky, shape)) {
+    const shown = briefText(value, valueLimit);
+    if (!shape || !overflowed) return shown;
+    if (shape.name && shape.kind === "fields" && keysToShow(value).length > ITEMS_PER_LEVEL) {
+      weakSet(bulky, shape, true);
+    }
+  }
   sharing = true;
   return clip(show(value, 0, valueLimit), valueLimit);
 };

@@ -5,7 +5,12 @@ import { keysToShow, shapeOf } from "../shapes.js";
 import { briefText, fieldsOf, insight, mapSize, setSize, typedLength } from "../values.js";
 
 /** @typedef {[key: string, names: string[], read: (object: object) => unknown[]]} Privates */
-/** @typedef {Map<string, unknown>} Snapshot A primitive as it is, or else `[text]`. */
+/**
+ * @typedef {object} Snapshot An object's first fields.
+ * @property {(string | number)[]} keys A name, an index, or the text that follows the object's name.
+ * @property {unknown[]} values A primitive as it is, or else `[text]`.
+ * @property {boolean} hasNames
+ */
 
 /** Of a field's value in `cf`. Twenty of them fit in a record. */
 const FIELD_ROOM = 120;
@@ -80,49 +85,64 @@ insight.reorder = (fields, names) => {
   ];
 };
 
-/** @type {(object: any) => Snapshot} Its first fields, each under the text that reads it. */
+/** @param {unknown} value */
+const noted = (value) =>
+  (typeof value === "object" && value !== null) || typeof value === "function"
+    ? [briefText(value, FIELD_ROOM)]
+    : value;
+
+/** @type {(object: any) => Snapshot} */
 export function snapshotOf(object) {
-  const { kind, summary } = shapeOf(object), length = lengthOf(object), snapshot = new Map();
-  /** @type {(path: string, value: unknown) => void} */
-  const note = (path, value) =>
-    void snapshot.set(path, Object(value) === value ? [briefText(value, FIELD_ROOM)] : value);
+  const { kind, summary } = shapeOf(object), length = lengthOf(object);
+  if (length === undefined && (kind === "fields" || kind === "tagged")) {
+    const fields = fieldsOf(object, summary), keys = keysToShow(fields).slice(0, COMPARED_FIELDS);
+    return { keys, values: keys.map((key) => noted(describe(fields, key)?.value)), hasNames: true };
+  }
+  /** @type {Snapshot} */
+  const snapshot = { keys: [], values: [], hasNames: false };
+  /** @type {(key: string | number, value: unknown) => number} */
+  const note = (key, value) => snapshot.keys.push(key) && snapshot.values.push(noted(value));
   if (isMap(object)) {
     note(".size", length);
     for (const [key, value] of Map.prototype.entries.call(object)) {
-      if (snapshot.size > COMPARED_FIELDS) break;
-      note(`[${briefText(key, 40)}]`, value);
+      if (note(`[${briefText(key, 40)}]`, value) > COMPARED_FIELDS) break;
     }
-  } else if (isArray(object) || kind === "typed") {
-    note(".length", length);
-    for (let index = 0; index < Math.min(length ?? 0, COMPARED_FIELDS); index++) {
-      note(`[${index}]`, describe(object, index)?.value);
-    }
-  } else if (kind !== "fields" && kind !== "tagged") note("", object);
+  } else if (length === undefined || isSet(object)) note("", object);
   else {
-    const fields = fieldsOf(object, summary);
-    for (const name of keysToShow(fields).slice(0, COMPARED_FIELDS)) {
-      note(`.${name}`, describe(fields, name)?.value);
+    note(".length", length);
+    for (let index = 0; index < Math.min(length, COMPARED_FIELDS); index++) {
+      note(index, describe(object, index)?.value);
     }
   }
   return snapshot;
 }
 
+/** @type {(old: unknown, fresh: unknown) => boolean} */
+const isSame = (old, fresh) =>
+  isArray(old) && isArray(fresh) ? old[0] === fresh[0] : Object.is(old, fresh);
+
 /** @type {(before: Snapshot, after: Snapshot) => [path: string, before: string, after: string][]} */
 export function changesBetween(before, after) {
+  /** @type {ReturnType<typeof changesBetween>} */
   const changes = [];
-  for (const path of new Set([...before.keys(), ...after.keys()])) {
-    const old = before.get(path), fresh = after.get(path);
-    const isSame = isArray(old) && isArray(fresh) ? old[0] === fresh[0] : Object.is(old, fresh);
+  /** @type {(key: string | number, old: number, fresh: number) => void} By its place in each. */
+  const note = (key, old, fresh) => {
+    const path = before.hasNames ? `.${key}` : typeof key === "number" ? `[${key}]` : key;
+    /** @type {(value: unknown, at: number) => string} */
+    const shown = (value, at) => {
+      if (at < 0 || isSecret(path)) return at < 0 ? "<absent>" : MASKED_MARKER;
+      return isArray(value) ? value[0] : briefText(value, FIELD_ROOM);
+    };
     // In a full snapshot, a field that is not there may only have moved out of sight.
-    const isUnseen = [before, after].some((one) => !one.has(path) && one.size >= COMPARED_FIELDS);
-    if (!isSame && !isUnseen) changes.push(path);
-  }
-  /** @type {(snapshot: Snapshot, path: string) => string} */
-  const shown = (snapshot, path) => {
-    const value = snapshot.get(path);
-    if (!snapshot.has(path)) return "<absent>";
-    if (isSecret(path)) return MASKED_MARKER;
-    return isArray(value) ? value[0] : briefText(value, FIELD_ROOM);
+    if ((old < 0 ? before : after).keys.length >= COMPARED_FIELDS && (old < 0 || fresh < 0)) return;
+    changes.push([path, shown(before.values[old], old), shown(after.values[fresh], fresh)]);
   };
-  return changes.map((path) => [path, shown(before, path), shown(after, path)]);
+  before.keys.forEach((key, old) => {
+    const fresh = after.keys[old] === key ? old : after.keys.indexOf(key);
+    if (fresh < 0 || !isSame(before.values[old], after.values[fresh])) note(key, old, fresh);
+  });
+  after.keys.forEach((key, fresh) => {
+    if (before.keys[fresh] !== key && !before.keys.includes(key)) note(key, -1, fresh);
+  });
+  return changes;
 }
