@@ -32,16 +32,16 @@ export function traceOf(source: string, env: Record<string, string> = {}, option
   });
 }
 
-/** Runs a shell command in a project under `run`. Gives the reply, the records and the calls. */
+/** Runs a shell command in a project under `run`. Gives the records and the calls. */
 export async function underRun(folder: string, command: string, options: Partial<RunRequest> = {}) {
-  const { outcome, trace, scratch } = await traceRun({
+  const { trace, scratch } = await traceRun({
     dir: folder,
     command: ["sh", "-c", command],
     policy: { unconfined: true },
     ...options,
   });
   try {
-    return { ...outcome, records: readRecords(trace), calls: readCalls(trace) };
+    return { records: readRecords(trace), calls: readCalls(trace) };
   } finally {
     Deno.removeSync(join(scratch, "../.."), { recursive: true });
   }

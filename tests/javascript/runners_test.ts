@@ -178,6 +178,9 @@ testWith(NEEDS, "javascript: Jest's tests are followed, with hoisted mocks", () 
       "cart › slow: passed: 1",
     ]);
     checkFailure(run, "a.test.js", 3);
+    const only = { focus: ["cart › quick"], focusOnly: true };
+    const focused = await underRun(folder, "node_modules/.bin/jest a.test.js", only);
+    assert.deepEqual(summary(focused), ["cart › quick: passed: 2"]);
   }));
 
 testWith(NEEDS, "javascript: Vitest's tests are followed, in TypeScript", () =>

@@ -11,7 +11,7 @@ import {
   labelOf,
   messageOf,
 } from "./failures.js";
-import { beginTest, isLeftOut, running, testNow, testStorage } from "./tests.js";
+import { beginTest, isLeftOut, running, testNow, tiedTo } from "./tests.js";
 
 /** @import { Test } from "./tests.js" */
 
@@ -72,11 +72,7 @@ function beginNodeTest(theirs) {
     : beginTest(name, [labelOf(loc?.file), loc?.line], parent);
   begun.set(theirs, test);
   if (!test) Object.assign(theirs, { fn() {}, skipped: true, expectedAssertions: undefined });
-  else if (isConcurrent) {
-    theirs.fn = new Proxy(fn, {
-      apply: (_, self, args) => testStorage().run(test, () => Reflect.apply(fn, self, args)),
-    });
-  }
+  else if (isConcurrent) theirs.fn = tiedTo(fn, () => test);
   return test;
 }
 

@@ -2,7 +2,7 @@
 import { quietly } from "../calls.js";
 import { atExit } from "../platform.js";
 import { failApart, failWith, labelOf, sideText } from "./failures.js";
-import { beginTest, isLeftOut, testStorage } from "./tests.js";
+import { beginTest, isLeftOut, testStorage, tiedTo } from "./tests.js";
 
 /** @import { Test } from "./tests.js" */
 
@@ -39,6 +39,9 @@ function closeJestFile() {
 const jestName = (block) =>
   (block.parent?.parent ? `${jestName(block.parent)} › ` : "") + block.name;
 
+/** @type {(block: any) => any[]} */
+const testsIn = (block) => block.children ? Array.from(block.children).flatMap(testsIn) : [block];
+
 /** @type {(error: any) => unknown} Jest pairs what was thrown with where its test was declared. */
 const thrownIn = (error) => Array.isArray(error) ? error[0] ?? error[1] : error;
 
@@ -47,6 +50,13 @@ function followJest(state, realm) {
   const file = labelOf(realm[Symbol.for("$$jest-matchers-object")]?.state.testPath);
   /** @type {Map<any, Test>} */
   const open = new Map();
+  let overlaps = false;
+  /** @type {(theirs: any) => Test} */
+  const begin = (theirs) => {
+    const test = open.get(theirs) ?? beginTest(jestName(theirs), [file]);
+    open.set(theirs, test);
+    return test;
+  };
   closeJestFile();
   if (!state.hasStarted) loading = file;
   const { unhandledErrors } = state;
@@ -71,11 +81,18 @@ function followJest(state, realm) {
       });
       setImmediate(runEndings);
     }
-    if (!next) return;
-    if (isLeftOut(jestName(next))) return void (next.mode = "skip");
-    const test = beginTest(jestName(next), [file]);
-    open.set(next, test);
-    if (next.concurrent) testStorage().enterWith(test);
+    if (!next || next.mode === "skip" && isLeftOut(jestName(next))) return;
+    const test = begin(next);
+    if (overlaps) testStorage().enterWith(test);
+  });
+  follow(state, "hasStarted", () => {
+    for (const theirs of testsIn(state.rootDescribeBlock)) {
+      if (isLeftOut(jestName(theirs))) theirs.mode = "skip";
+      if (!theirs.concurrent || !theirs.fn) continue;
+      overlaps = true;
+      // Before Jest 30, such a test starts long before its turn.
+      theirs.fn = tiedTo(theirs.fn, () => begin(theirs));
+    }
   });
 }
 

@@ -148,6 +148,12 @@ export function testStorage() {
   );
 }
 
+/** @type {(body: Function, testOf: () => Test) => Function} A test's body, whose every call is that test's. */
+export const tiedTo = (body, testOf) =>
+  new Proxy(body, {
+    apply: (_, self, args) => testStorage().run(testOf(), () => Reflect.apply(body, self, args)),
+  });
+
 function findSole() {
   const leaves = new Set(running);
   for (const { parent } of running) if (parent) leaves.delete(parent);
