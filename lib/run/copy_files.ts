@@ -3,7 +3,6 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { entryAt, stampOf } from "../system/files.ts";
 import { pacer } from "../system/pacing.ts";
-import { holdsCache } from "../workspace/folder_kinds.ts";
 import type { Copied, Prepared } from "./ledger.ts";
 import type { WantedFile } from "./listing.ts";
 import { isBuilt, mirrorFile } from "./mirror.ts";
@@ -39,8 +38,8 @@ function digestOf({ from, info }: WantedFile): string | undefined {
 function mayBeBuilt(relative: string, { standing, isInBuild, from }: WantedFile): boolean {
   if (standing === "dependency" || standing === "package") return false;
   if (isInBuild && standing !== "tracked") return true;
-  const isRecord = relative.endsWith(".log") ||
-    relative.split("/").some((name) => holdsCache({ name, path: "" }));
+  // Logs, and what editors and other tools keep hidden, change all the time.
+  const isRecord = /\.log$|(^|\/)\./.test(relative);
   return (standing === "ignored" && !isRecord) || isBuilt(from);
 }
 
