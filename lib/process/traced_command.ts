@@ -39,6 +39,7 @@ export async function runTraced(
     const outcome = await runCommand(request);
     try {
       guard(trace);
+      if (request.outputFile) guard(request.outputFile);
       outcome.lost = await held.recover();
       const wasKilled = outcome.signal || outcome.returncode >= 124;
       if (appendRecords(trace, []) === "torn" && !wasKilled) {

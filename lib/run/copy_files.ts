@@ -63,7 +63,7 @@ export async function copyFiles(
   let oldestWrapped = Date.now(), hasUnknownBuilt = false;
   for (const [relative, wanted] of files) {
     await pace();
-    const path = join(copy, relative), before = known.get(relative), found = entryAt(path);
+    const path = `${copy}/${relative}`, before = known.get(relative), found = entryAt(path);
     const source = stampOf(wanted.info), isSelected = selected.has(relative);
     const wasRewritten = stampOf(found) !== (before?.copy ?? "");
     const digest = (wanted.info.ctime ?? wanted.info.mtime)! > settledBy

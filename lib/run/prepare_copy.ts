@@ -31,14 +31,13 @@ type Watch = Pick<WrapJob, "signal" | "progress">;
 
 /** For a source, what stands for all that its wrapping depends on, besides itself and the plan. */
 function settingsOf(files: [string, WantedFile][]): (relative: string) => string {
-  const own = files.filter(([, { standing }]) =>
-    standing !== "dependency" && standing !== "package"
-  );
+  const own = files.filter(([, { standing }]) => !["dependency", "package"].includes(standing))
+    .map(([path, { info }]) => ({ name: basename(path), info }));
   const settings = new Map(LANGUAGES.map((entry) => {
-    const read = own.filter(([path]) =>
-      entry.buildFiles?.test(basename(path)) || entry.alsoRead?.test(basename(path))
+    const read = own.filter(({ name }) =>
+      entry.buildFiles?.test(name) || entry.alsoRead?.test(name)
     );
-    return [entry, shortHash([TOOL_STAMP, read.map(([, { info }]) => stampOf(info))].join(), 8)];
+    return [entry, shortHash([TOOL_STAMP, read.map(({ info }) => stampOf(info))].join(), 8)];
   }));
   return (relative) => settings.get(languageOfPath(relative)!)!;
 }

@@ -1,5 +1,6 @@
 // What a command wrote: in the copy, where users would not look, and outside, where it can do harm.
 import { Buffer } from "node:buffer";
+import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { VARIABLES } from "../format/limits.ts";
 import { isWithin } from "../system/files.ts";
@@ -63,12 +64,13 @@ function holdsOurCode(path: string): boolean {
  * so it looks beside the project, and at the paths in `mentions`.
  */
 export function strayBuilds(project: string, mentions: string, since: Date): string[] {
-  const parent = dirname(project), ours = join(cacheFolder(), "ouroboros");
+  const parent = dirname(project);
   const named = (pattern: RegExp): string[] =>
     [...mentions.matchAll(pattern)].map(([path]) => resolve(project, path));
-  const neighbours = entriesOf(parent).slice(0, MOST_NEIGHBOURS).map(({ name }) =>
-    join(parent, name)
-  );
+  // What lies beside a project in the temporary folder is anyone's.
+  const neighbours = (parent === tmpdir() ? [] : entriesOf(parent)).slice(0, MOST_NEIGHBOURS).map((
+    { name },
+  ) => join(parent, name));
   const places = [
     ...named(/(?<![\w./])(\.\.\/)+[\w@+-][\w@+.-]*/g),
     ...[...neighbours, ...named(/(?<![\w./])\/[\w@+.-]+\/[\w@+./-]+/g)].filter((path) =>
@@ -82,6 +84,6 @@ export function strayBuilds(project: string, mentions: string, since: Date): str
   );
   return [...new Set(changed)]
     .filter((path) =>
-      !isWithin(path, ours) && !/\.(info|jsonl|log|txt)$/.test(path) && holdsOurCode(path)
+      !isWithin(path, cacheFolder()) && !/\.(info|jsonl|log|txt)$/.test(path) && holdsOurCode(path)
     );
 }

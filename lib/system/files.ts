@@ -30,7 +30,12 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** The way from `folder` to `path`, with forward slashes on every system. */
 export function slashedRelative(folder: string, path: string): string {
-  return relative(folder, path).replaceAll(sep, "/");
+  // Nearly every call is for a path that a walk has found, and `relative` is slow.
+  const isPlainlyBelow = path.startsWith(folder + sep) && !/[\\/](\.{0,2})([\\/]|$)/.test(path);
+  return (isPlainlyBelow ? path.slice(folder.length + 1) : relative(folder, path)).replaceAll(
+    sep,
+    "/",
+  );
 }
 
 /** A folder and all those above it, the nearest first. */

@@ -1,8 +1,7 @@
 // Tells the folders of a project apart, by what the languages say of theirs.
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import type { DependencyFolder, FolderSign } from "../languages/about.ts";
 import { gathered } from "../languages/list.ts";
-import { entryAt } from "../system/files.ts";
 import type { Found } from "../system/walk.ts";
 
 type Folder = Pick<Found, "name" | "path">;
@@ -16,7 +15,7 @@ export const BYTECODE_FOLDERS: string[] = gathered("bytecodeFolder");
 function finderOf<Sign extends FolderSign>(signs: Sign[]): (folder: Folder) => Sign | undefined {
   return ({ name, path }) =>
     signs.find((sign) =>
-      (sign.name?.test(name) ?? true) && (!sign.holds || entryAt(join(path, sign.holds)))
+      (sign.name?.test(name) ?? true) && (!sign.holds || existsSync(`${path}/${sign.holds}`))
     );
 }
 
