@@ -12,6 +12,8 @@ export interface DependencyFolder extends FolderSign {
   isCopied?: boolean;
   /** A command that mentions one of these may change the folder, and gets a copy. */
   installers?: RegExp;
+  /** Paths of the scripts in it that name their own folder in full. */
+  scripts?: RegExp;
   /** It becomes a real folder of links, in which tools can keep caches. */
   opened?: { subfolders: RegExp; caches: RegExp };
   /** It is looked for above the project too, under this name. */

@@ -64,7 +64,8 @@ export async function copyFiles(
   for (const [relative, wanted] of files) {
     await pace();
     const path = `${copy}/${relative}`, before = known.get(relative), found = entryAt(path);
-    const source = stampOf(wanted.info), isSelected = selected.has(relative);
+    const source = stampOf(wanted.info) + (wanted.rename ? " moved" : ""),
+      isSelected = selected.has(relative);
     const wasRewritten = stampOf(found) !== (before?.copy ?? "");
     const digest = (wanted.info.ctime ?? wanted.info.mtime)! > settledBy
       ? digestOf(wanted)
@@ -81,7 +82,7 @@ export async function copyFiles(
     }
     // A build must see a source as new whenever its wrapping comes or goes.
     const isSource = isSelected || before?.prepared;
-    mirrorFile(wanted.from, path, (isSource ? undefined : wanted.info.mtime) ?? new Date());
+    mirrorFile(wanted, path, (isSource ? undefined : wanted.info.mtime) ?? new Date());
     copied.set(relative, { source, digest, copy: stampOf(entryAt(path)) });
     if (isSource || !mayBeBuilt(relative, wanted)) continue;
     if (wasRewritten) toRebuild.push(relative);

@@ -2,6 +2,7 @@
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { TRACE_NAME } from "../format/limits.ts";
 import type { DependencyFolder } from "../languages/about.ts";
+import type { Rename } from "../process/output.ts";
 import { Refusal } from "../refusal.ts";
 import { entryAt, ifPresent, isWithin } from "../system/files.ts";
 import { type Found, walk } from "../system/walk.ts";
@@ -20,6 +21,8 @@ export interface WantedFile {
   info: Deno.FileInfo;
   standing: Standing | "dependency" | "package";
   isInBuild: boolean;
+  /** A path in its text that has to lead to the copy. */
+  rename?: Rename;
 }
 
 /** A folder of the copy. */
@@ -121,7 +124,9 @@ export function listProject(
     if (!info?.isFile) return undefined;
     if (dependency?.installers && info.size > LARGEST_COPIED_DEPENDENCY) return toOriginal();
     const standing = dependency && !dependency.isCopied ? "dependency" : standingOf(path, false);
-    return { kind: "file", from: path, info, standing, isInBuild };
+    const isMoved = view.visibleAt !== view.project && dependency?.scripts?.test(found.relative);
+    const rename: Rename | undefined = isMoved ? [view.project, view.visibleAt] : undefined;
+    return { kind: "file", from: path, info, standing, isInBuild, rename };
   };
 
   let bytes = 0;

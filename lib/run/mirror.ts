@@ -1,15 +1,22 @@
 // Brings the scratch copy in line with a listing. A command has had its way with the copy since
 // the last time, so nothing in it is trusted and no link in it is followed.
+import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
 import { gathered } from "../languages/list.ts";
 import { compiledKind } from "../system/compiled.ts";
-import { entryAt, removeTree } from "../system/files.ts";
+import { entryAt, removeTree, writeAtomically } from "../system/files.ts";
 import { callProgram } from "../system/programs.ts";
 import { entriesOf } from "../system/surroundings.ts";
 import { type Found, walk } from "../system/walk.ts";
 import { holdsBuilds } from "../workspace/folder_kinds.ts";
 import { isHelperPath } from "../workspace/helper_names.ts";
-import { isUnreachable, type Listing, type Wanted, type WantedFolder } from "./listing.ts";
+import {
+  isUnreachable,
+  type Listing,
+  type Wanted,
+  type WantedFile,
+  type WantedFolder,
+} from "./listing.ts";
 
 const BUILD_NOTES = gathered("buildNotes");
 
@@ -78,10 +85,15 @@ export async function mirrorOddNames(from: string, to: string): Promise<void> {
 }
 
 /** Copies a file with its mode, and with `modified` as its time. One that is closed or gone is left out. */
-export function mirrorFile(from: string, to: string, modified: Date): void {
+export function mirrorFile({ from, rename }: WantedFile, to: string, modified: Date): void {
   if (entryAt(to)) Deno.removeSync(to);
   try {
     Deno.copyFileSync(from, to);
+    if (rename && !compiledKind(to)) {
+      const [old, fresh] = rename.map((path) => Buffer.from(`${path}/`).toString("latin1"));
+      const text = Buffer.from(Deno.readFileSync(to)).toString("latin1");
+      writeAtomically(to, Buffer.from(text.split(old).join(fresh), "latin1"));
+    }
     Deno.utimeSync(to, modified, modified);
   } catch (error) {
     const { PermissionDenied, NotFound } = Deno.errors;

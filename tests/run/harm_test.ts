@@ -72,10 +72,15 @@ testWith(
         `python3 -m venv --without-pip --system-site-packages .venv && cd w && python3 -m zipfile -c ../${wheel} *`,
         project,
       );
-      const script =
-        `.venv/bin/python -m pip -q install --no-index ${wheel} && .venv/bin/python main.py`;
-      const reply = await run(["sh", "-c", script]);
-      assert.deepEqual([reply.stdout, reply.files_written], ["42\n", [".venv/"]], reply.stderr);
+      const pip = join(project, ".venv/bin/pip");
+      Deno.writeTextFileSync(pip, `#!/bin/sh\nexec "${project}/.venv/bin/python" -m pip "$@"\n`, {
+        mode: 0o755,
+      });
+      const script = `.venv/bin/pip -q install --no-index ${wheel} && .venv/bin/python main.py`;
+      for (const flags of [[], ["--landlock"]]) {
+        const reply = await run(["sh", "-c", script], ...flags);
+        assert.deepEqual([reply.stdout, reply.files_written], ["42\n", [".venv/"]], reply.stderr);
+      }
       assert.match((await run([".venv/bin/python", "main.py"])).stderr, /No module named 'tiny'/);
     }),
 );

@@ -31,7 +31,7 @@ export const about: LanguageEntry = {
   extensions: [".py"],
   judges: ["python3", "python"],
   dependencyFolders: [
-    { holds: "pyvenv.cfg", installers: INSTALLERS },
+    { holds: "pyvenv.cfg", installers: INSTALLERS, scripts: /\/bin\/[^/]+$/ },
     { holds: "conda-meta" },
     { name: /^site-packages$/ },
   ],
