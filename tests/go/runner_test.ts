@@ -143,7 +143,10 @@ const VERDICTS = {
   "Example": "passed",
 };
 
-const timeless = (output: string) => output.replace(/[\d.]+s\b/g, "").split("\n").sort();
+/** The lines of an output, without what depends on the timing of parallel tests. */
+function timeless(output: string) {
+  return output.replace(/[\d.]+s\b|^=== NAME .*\n/gm, "").split("\n").sort();
+}
 
 testWith(
   ["go"],
