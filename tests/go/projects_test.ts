@@ -85,3 +85,24 @@ testWith(
       assert.match(error, /half:missing\+1.*undefined: missing/);
     }),
 );
+
+testWith(
+  ["go"],
+  "go run: a workspace's vendored fork, and a file that is generated anew",
+  () =>
+    withProject({
+      "go.work": "go 1.23\nuse ./app\n",
+      "app/go.mod": `${APP}replace example.com/units => ../fork\n`,
+      "app/main.go": MAIN,
+      "app/made.go": "package main\nfunc made() {}\n",
+      "fork/go.mod": "module example.com/fork\ngo 1.21\n",
+      "fork/units.go": UNITS,
+    }, async ({ project, run }) => {
+      await succeed("go work vendor", project);
+      const generate = "echo 'package main; func made() {}' >app/made.go";
+      const reply = await run(["sh", "-c", `${generate} && go run ./app`]);
+      assert.deepEqual(tree(reply), [">main", "main>Feet"]);
+      const gaps = readRecords(reply.debug_info).filter(({ p }) => p === "gap");
+      assert.deepEqual(gaps.map(({ file }) => file), ["app/made.go"]);
+    }),
+);

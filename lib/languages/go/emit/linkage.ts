@@ -51,7 +51,7 @@ function embedded(source: Source): Linkage {
 
 /** An import of the module's helper, or else the runtime's own text. */
 export function linkageOf(source: Source<GoFacts>): Linkage {
-  const { module } = source.facts;
-  if (!module) return embedded(source);
+  const { module, hasAlias } = source.facts;
+  if (!module || hasAlias && source.plan.disposable) return embedded(source);
   return { prefix: "__o.", imports: [`__o "${module.name}/${runtimeFor(source).folder}"`] };
 }

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { SourceText } from "../../../instrument/language.ts";
 import { entryAt, foldersAbove } from "../../../system/files.ts";
 import type { Searches } from "../../../system/searches.ts";
@@ -14,6 +14,8 @@ export interface GoModule {
 /** What a Go source's surroundings tell. */
 export interface GoFacts {
   module?: GoModule;
+  /** The module stands in for another, so no one path would import its helper. */
+  hasAlias?: boolean;
   /** The file whose `go:embed` line makes this source data of the program. */
   embedder?: string;
   /** Outside a module: a built-in that the embedded runtime needs and the package redefines. */
@@ -22,6 +24,8 @@ export interface GoFacts {
 
 const BUILT_IN =
   /^(?:func|type|var|const) (append|len|cap|delete|make|panic|recover|string|error|byte|rune|bool|u?int\d*)\b/m;
+
+const REPLACEMENT = /^\s*(?:replace\s+)?([\w.~/-]+)(?:\s+v\S+)?\s*=>\s*(\.\S*)/gm;
 
 function moduleIn(folder: string): GoModule | undefined {
   const manifest = textOf(join(folder, "go.mod")).replace(/\/\/.*/g, "");
@@ -39,6 +43,20 @@ export function moduleOf(path: string, root?: string): GoModule | undefined {
   return folder ? moduleIn(folder) : undefined;
 }
 
+/** The other path under which a `replace`, in a module above or beside it, builds a module. */
+export function aliasOf(folder: string, name: string, root?: string): string | undefined {
+  const manifests = foldersAbove(folder, root).flatMap((above) => [
+    join(above, "go.work"),
+    ...[".", ...entriesOf(above).map(({ name }) => name)].map((sub) => join(above, sub, "go.mod")),
+  ]);
+  for (const manifest of root && folder !== root ? manifests : []) {
+    for (const [, path, target] of textOf(manifest).matchAll(REPLACEMENT)) {
+      if (path !== name && resolve(dirname(manifest), target) === folder) return path;
+    }
+  }
+  return undefined;
+}
+
 function redefinitionsIn(folder: string): { name: string; builtIn?: string }[] {
   return entriesOf(folder).filter(({ name, isFile }) => isFile && name.endsWith(".go"))
     .map(({ name }) => ({ name, builtIn: BUILT_IN.exec(textOf(join(folder, name)))?.[1] }));
@@ -48,7 +66,10 @@ function redefinitionsIn(folder: string): { name: string; builtIn?: string }[] {
 export function gatherFacts(source: SourceText, searches: Searches): GoFacts {
   const { path, root, text } = source;
   const module = path ? moduleOf(path, root) : undefined, embedder = embedderOf(source, searches);
-  if (module) return { module, embedder };
+  if (module) {
+    const hasAlias = !!searches.once(aliasOf, module.folder, module.name, root);
+    return { module, hasAlias, embedder };
+  }
   // Programs that lie together are run one by one.
   const mates = path && !/^func main\(/m.test(text)
     ? searches.once(redefinitionsIn, dirname(path)).filter(({ name }) => name !== basename(path))

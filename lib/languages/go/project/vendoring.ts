@@ -1,5 +1,5 @@
 // A module of the project that is also vendored is built from `vendor`, so its wrapping must go there.
-import { dirname, join, posix } from "node:path";
+import { join, posix } from "node:path";
 import type { PlannedFunction, PlannedRun } from "../../../instrument/language.ts";
 import {
   entryAt,
@@ -9,9 +9,10 @@ import {
   slashedRelative,
   writeAtomically,
 } from "../../../system/files.ts";
+import { Searches } from "../../../system/searches.ts";
 import { entriesOf, textOf } from "../../../system/surroundings.ts";
 import { RUN_FOLDER } from "../emit/linkage.ts";
-import { type GoModule, moduleOf } from "./facts.ts";
+import { aliasOf, type GoModule, moduleOf } from "./facts.ts";
 
 /** A wrapped file that has a twin in a vendor folder of the copy. */
 interface Twin {
@@ -28,10 +29,15 @@ function twinsOf({ files, copy, project }: PlannedRun): Twin[] {
   const above = new Set(files.flatMap(({ label }) => foldersAbove(join(copy, label), copy)));
   const vendors = [...above].map((folder) => join(folder, "vendor"))
     .filter((vendor) => entryAt(join(vendor, "modules.txt")));
+  const searches = new Searches();
   return vendors.flatMap((vendor) =>
     files.flatMap(({ label, functions }) => {
-      const source = join(copy, label), module = moduleOf(source, copy);
-      if (!module) return [];
+      const source = join(copy, label), own = moduleOf(source, copy);
+      if (!own) return [];
+      const module = {
+        ...own,
+        name: searches.once(aliasOf, own.folder, own.name, copy) ?? own.name,
+      };
       const path = join(vendor, module.name, slashedRelative(module.folder, source));
       const twin = slashedRelative(copy, path), real = ifPresent(() => Deno.realPathSync(path));
       if (!real || !entryAt(join(project, twin))) return [];
@@ -63,7 +69,7 @@ export function wrapVendored(run: PlannedRun): void {
   for (const { label, path } of twins) {
     writeAtomically(path, Deno.readFileSync(join(run.copy, label)));
   }
-  const byModule = Map.groupBy(twins, ({ vendor, module }) => join(dirname(vendor), module.name));
+  const byModule = Map.groupBy(twins, ({ vendor, module }) => join(vendor, module.name));
   for (const [twin] of byModule.values()) vendorHelper(twin);
 }
 
