@@ -121,10 +121,20 @@ testWith(
     }),
 );
 
-Deno.test("java: run turns Maven's style checks off, unless the user turns one on", () =>
+Deno.test("java: run turns style checks and installing off, unless the user turns one on", () =>
   withProject({ "A.java": "class A { void f() {} }" }, async ({ env, run }) => {
     env.MAVEN_OPTS = "-Dcheckstyle.skip=false";
-    const { stdout } = await run(["printenv", "MAVEN_OPTS"]);
+    const { stdout } = await run([
+      "sh",
+      "-c",
+      "printenv MAVEN_OPTS GRADLE_OPTS",
+      "publishToMavenLocal",
+    ]);
+    assert.match(stdout, /-Dmaven\.install\.skip=true -Dmaven\.deploy\.skip=true /);
+    assert.match(
+      stdout,
+      /gradle\.daemon=false .*"-Dmaven\.repo\.local=.*my project.build.maven-local"$/m,
+    );
     assert.match(
       stdout,
       /-Dcheckstyle\.skip=true .*-Dlicense\.skip=true .*checkstyle\.skip=false$/m,

@@ -50,6 +50,36 @@ testWith(
     }),
 );
 
+testWith(
+  JDK,
+  "java: any value fits its limit, has its length in al, and keeps its ends",
+  () =>
+    withFolder({ "Shapes.java": fixture("Shapes.java") }, async (folder) => {
+      await ok("wrap_file", { path: join(folder, "Shapes.java") });
+      await succeed(`${JAVAC} Shapes.java`, folder);
+      for (const limit of [200, 600]) {
+        const trace = join(folder, `${limit}.info`);
+        await succeed("java Shapes", folder, {
+          OUROBOROS_DEBUG_INFO: trace,
+          OUROBOROS_VALUE_LIMIT: `${limit}`,
+        });
+        const calls = readCalls(trace).filter(({ name }) => name === "take");
+        assert.equal(calls.length, 500);
+        assert.equal(Math.max(...calls.flatMap(({ al }) => al)), limit);
+        for (const { a, al } of calls) {
+          const rest = [...a],
+            values = al.map((length: number) =>
+              rest.splice(0, length + 2).slice(0, length).join("")
+            );
+          assert.equal(values.join(", "), a);
+          if (limit > 200) continue;
+          assert.match(values[2], /, …\(len 52\)\]$/);
+          if (values[0].startsWith("Shapes(")) assert.match(values[0], /aLongFieldName=null/);
+        }
+      }
+    }),
+);
+
 testWith(JDK, "java: minimal records no value and no message", () =>
   withFolder({
     "Main.java": `class Main {

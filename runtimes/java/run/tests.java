@@ -57,7 +57,7 @@ static final class Tests {
 
   Test current(TestLane lane) {
     Test test = lane.isRunner ? lane.own : only;
-    if (test == null && !lane.isRunner) test = inherited.get();
+    if (test == null && !lane.isRunner && !open.isEmpty()) test = inherited.get();
     return test == null || test.isOver ? outside : test;
   }
 

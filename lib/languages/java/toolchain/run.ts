@@ -50,6 +50,12 @@ function writeSettings({ copy, files, supportFolder, environment }: PlannedRun, 
   writeAtomically(settingsOf(copy), settings.join(""));
 }
 
+/** No option skips Gradle's publishing, so it goes to the copy. That hides ~/.m2 from the build. */
+function ownMavenLocal({ command = [], visibleAt }: PlannedRun): string[] {
+  const publishes = /ToMavenLocal|\bpTML\b/.test(command.join(" "));
+  return publishes ? [`"-Dmaven.repo.local=${join(visibleAt, "build/maven-local")}"`] : [];
+}
+
 /** Gradle takes tests that passed for up to date as long as their results are there. */
 function forgetTestResults(folders: string[], copy: string): void {
   for (const folder of folders) {
@@ -95,7 +101,7 @@ export async function prepareRun(run: PlannedRun): Promise<Record<string, string
   const options = {
     ...agent,
     MAVEN_OPTS: [...agent.MAVEN_OPTS ?? [], ...MAVEN_OPTIONS],
-    GRADLE_OPTS: GRADLE_OPTIONS,
+    GRADLE_OPTS: [...GRADLE_OPTIONS, ...ownMavenLocal(run)],
   };
   return Object.fromEntries(
     Object.entries(options).map((
