@@ -112,7 +112,7 @@ testWith(
   "go: a run turns the test cache off and keeps the user's flags",
   () =>
     withFolder({ "saved": "GOFLAGS=-tags=saved\n" }, async (folder) => {
-      const prepare = (environment: Record<string, string>) =>
+      const prepare = (environment: Record<string, string>, onlyTests?: string[]) =>
         language.prepareRun!({
           project: folder,
           copy: folder,
@@ -121,6 +121,7 @@ testWith(
           files: [],
           packages: [],
           trace: "",
+          onlyTests,
           environment: {
             PATH: Deno.env.get("PATH")!,
             GOENV: join(folder, "saved"),
@@ -128,6 +129,9 @@ testWith(
           },
         });
       assert.deepEqual(await prepare({ GOFLAGS: "-race" }), { GOFLAGS: "-count=1 -race" });
+      assert.deepEqual(await prepare({ GOFLAGS: "-v" }, ["TestA/x", "TestA/y", "TestB"]), {
+        GOFLAGS: "-count=1 -v -test.run=^(TestA|TestB)$",
+      });
       assert.deepEqual(await prepare({ GOFLAGS: "" }), { GOFLAGS: "-count=1 -tags=saved" });
     }),
 );

@@ -182,6 +182,12 @@ testWith(
         assert.equal(records.find(({ p }) => p === "ran").te, undefined);
       }
 
+      writeFiles(project, { focus: "TestDeep\n" });
+      const focused = await run(["sh", "-c", "OUROBOROS_FOCUS=$PWD/focus go test -vet=off"]);
+      const written = readCalls(focused.debug_info).filter(({ te }) => te).map(({ name }) => name);
+      const countOf = (name: string) => written.filter((each) => each === name).length;
+      assert.deepEqual([countOf("Deep"), countOf("Double")], [51 + 2, 3]);
+
       const { debug_info } = await run([
         "go",
         "test",

@@ -56,7 +56,10 @@ testWith(
       await run("return", { OUROBOROS_MAX_CALLS: "5" });
       assert.deepEqual(lastCount(trace, "outer"), [95, true]);
       assert.equal(named("login")[0].a, '"ada", <masked>');
-      assert.match(named("wide")[0].a, /…$/);
+      assert.deepEqual(named("login")[0].al, [5, 8]);
+      const { a, al } = named("wide")[0];
+      assert.match(a, /…$/);
+      assert.equal([...a].length, al.reduce((sum: number, length: number) => sum + 2 + length));
       const late = named("outer").at(-1);
       assert.deepEqual([late.a, late.late, late.r], ['"turn", [50]', true, "void"]);
       assert.deepEqual([named("inner").at(-1).pa, named("inner").at(-1).x], [
@@ -77,6 +80,9 @@ testWith(
       assert.match(named("main")[0].x, /nil map/);
       assert.equal(named("login")[0].a, '<masked>, "hunter2"');
       assert.equal(named("outer").length, 100);
+
+      await run("return", { OUROBOROS_VALUE_LIMIT: "1000" });
+      assert.equal(named("wide")[0].al[0], 902);
 
       await run("return", { OUROBOROS_MAX_BYTES: "1000" });
       assert.equal(readRecords(trace).filter((record) => record.p === "limit").length, 1);
