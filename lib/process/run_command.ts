@@ -12,7 +12,7 @@ import type { Bounds, Mechanism, Mount } from "./mechanism.ts";
 import { OutputPump, type Rename } from "./output.ts";
 import type { Policy } from "./policy.ts";
 import { type Launch, spawn, type Spawned } from "./spawn.ts";
-import { type Stopping, watchForStop } from "./stopping.ts";
+import { watchForStop } from "./stopping.ts";
 import { prepareCache, sharedCacheOr, toolVariables } from "./tool_caches.ts";
 import { startWatchdog, type Watchdog } from "./watchdog.ts";
 
@@ -139,14 +139,18 @@ export async function runCommand(request: CommandRequest): Promise<CommandOutcom
   const output = outputFile ? Deno.openSync(outputFile, { append: true, createNew: true }) : null;
   const temporary = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "ouroboros-" }));
   const watchdog = startWatchdog(temporary);
-  let stopping: Stopping | undefined;
-  try {
+  // Deferred, so that the listeners are in place first.
+  const started = Promise.resolve().then(async () => {
     const [child, confinement] = await start(request, program, temporary, watchdog);
     await watchdog.watch(child.pid);
+    return { child, confinement };
+  });
+  const stopping = watchForStop(request, watchdog, started);
+  try {
+    const { child, confinement } = await started;
     const [stdout, stderr] = (["stdout", "stderr"] as const).map((name) =>
       new OutputPump(child[name], output ?? (passStreams ? Deno[name] : undefined), rename)
     );
-    stopping = watchForStop(request, watchdog);
     const { code, signal } = await child.status;
     const { why, wasInterrupted } = stopping;
     await Promise.all([watchdog.sweep(), stdout.drain(), stderr.drain()]);
@@ -161,7 +165,7 @@ export async function runCommand(request: CommandRequest): Promise<CommandOutcom
       confinement,
     };
   } finally {
-    stopping?.end();
+    stopping.end();
     output?.close();
     await watchdog.sweep();
   }

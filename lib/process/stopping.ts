@@ -15,10 +15,13 @@ const INSISTENT_PRESSES = 3, INSISTENT_MS = 2000;
 export function watchForStop(
   { timeout, signal, progress, passStreams }: CommandRequest,
   watchdog: Watchdog,
+  started: Promise<unknown>,
 ): Stopping {
+  // The command may be running before we are told so, and a signal must not find us unready.
+  const onceStarted = (act: () => unknown): void => void started.then(act, () => {});
   const stop = (why: Stopping["why"]): void => {
     stopping.why ??= why;
-    watchdog.sweep(true);
+    onceStarted(() => watchdog.sweep(true));
   };
   const cancel = (): void => stop("cancelled");
   const startedAt = performance.now(), presses: number[] = [];
@@ -26,7 +29,7 @@ export function watchForStop(
     stopping.wasInterrupted = true;
     presses.unshift(performance.now());
     if (presses[0] - presses[INSISTENT_PRESSES - 1] < INSISTENT_MS) cancel();
-    else watchdog.relay("INT");
+    else onceStarted(() => watchdog.relay("INT"));
   };
   const ticker = setInterval(() => {
     if (!passStreams) {
@@ -39,7 +42,7 @@ export function watchForStop(
   const handlers = !passStreams ? {} : Deno.build.os === "windows" ? { SIGINT: cancel } : {
     SIGINT: interrupt,
     SIGTERM: cancel,
-    SIGWINCH: (): void => watchdog.relay("WINCH"),
+    SIGWINCH: (): void => onceStarted(() => watchdog.relay("WINCH")),
   };
   const listeners = Object.entries(handlers) as [Deno.Signal, () => void][];
   for (const listener of listeners) Deno.addSignalListener(...listener);
