@@ -1,4 +1,5 @@
 // Prints the table of docs/speed.md. Name parts to run only those: deno task bench python reading
+import { measureLines } from "./lines.ts";
 import { ratioRow, type Row } from "./measuring.ts";
 import { measureReading } from "./reading/measure.ts";
 import { RECORDING } from "./recording.ts";
@@ -29,6 +30,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   reading: readingRows,
   wrapping: measureWrapping,
   run: measureRun,
+  lines: measureLines,
   starting: measureStarting,
   confining: measureConfining,
 };

@@ -8,12 +8,13 @@ support = os.environ.get("OUROBOROS_PYTHON_SUPPORT")
 can_trace = hasattr(sys, "addaudithook") and sys.implementation.name == "cpython"
 if support and can_trace and "ouroboros_runtime" not in sys.modules:
     sys.path.insert(0, support)
-    # The helper's own bytecode is worth keeping, and lands in the support folder.
-    setting, sys.dont_write_bytecode = sys.dont_write_bytecode, False
+    # The helper's own bytecode is worth keeping. A confined command has a folder of its own for it.
+    settings = sys.dont_write_bytecode, sys.pycache_prefix
+    sys.dont_write_bytecode, sys.pycache_prefix = False, os.environ.get("OUROBOROS_PYTHON_CACHE")
     import ouroboros_runtime
 
-    sys.dont_write_bytecode = setting
-    ouroboros_runtime.start(support)
+    sys.dont_write_bytecode, sys.pycache_prefix = settings
+    ouroboros_runtime.start(support, os.environ.get("OUROBOROS_PYTHON_CACHE") or support)
 
 # The program gets the search path, and the sitecustomize, that it would have had.
 sys.path[:] = [folder for folder in sys.path if folder != support]

@@ -21,6 +21,8 @@ _HEAP_TYPE = 1 << 9
 # Keyed by address and watched weakly: a metaclass may define __hash__, and classes may die.
 _renderers: "dict[int, _Renderer]" = {}
 _watched: "dict[int, object]" = {}
+# Objects whose fields are being rendered, each with the thread that is at it.
+_being_shown: "set[tuple[int, int]]" = set()
 
 
 def _cut(text: str, limit: int = _VALUE_LIMIT) -> str:
@@ -246,8 +248,19 @@ class _Layout:
                 except TypeError:
                     pass  # A key that is no string.
         if depth < _MAX_DEPTH:
-            return _show_fields(self.name, self.fields(value), room, depth)
+            return self.show_inner(value, room, depth)
         return self.arranged(self.texts(value))
+
+    def show_inner(self, value: object, room: int, depth: int) -> str:
+        """An object that lies inside itself is not shown again."""
+        key = _address(value), get_ident()
+        if key in _being_shown:
+            return f"{self.name}({CUT_MARKER})"
+        try:
+            _being_shown.add(key)
+            return _show_fields(self.name, self.fields(value), room, depth)
+        finally:
+            _being_shown.discard(key)
 
     def show_container(self, value: object, room: int, depth: int) -> str:
         assert self.content
@@ -260,9 +273,17 @@ class _Layout:
         """Each field's text, in no more room than leaves the others some."""
         fields, texts = self.fields(value), {}
         share = max(_VALUE_LIMIT - len(self.name) - _CUT_ROOM * len(fields), _VALUE_LIMIT // 3)
-        for field, item in fields:
-            label = field if type(field) is str else _show(field, share, 1)
-            texts[label] = MASKED_MARKER if _secret[label] else _show(item, share, _MAX_DEPTH - 1)
+        key = _address(value), get_ident()
+        try:
+            _being_shown.add(key)
+            for field, item in fields:
+                label = field if type(field) is str else _show(field, share, 1)
+                if _secret[label]:
+                    texts[label] = MASKED_MARKER
+                else:
+                    texts[label] = _show(item, share, _MAX_DEPTH - 1)
+        finally:
+            _being_shown.discard(key)
         return texts
 
     def arranged(self, texts: "dict[str, str]") -> str:

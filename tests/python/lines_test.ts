@@ -57,3 +57,36 @@ testWith(
     }, { lines: ["*"] });
   },
 );
+
+const CASES = ["state", "generator_lifecycle", "tasks_and_async_generators", "return_forms"];
+
+testWith([...PYTHONS, "python3"], "python: every version records state as python3 does", () => {
+  const read = (name: string) =>
+    Deno.readTextFileSync(join(import.meta.dirname!, `cases/${name}.py`));
+  return withRun(
+    Object.fromEntries(CASES.map((name) => [`${name}.py`, read(name)])),
+    async (run) => {
+      const outcome = async (python: string) => {
+        const { output, calls } = await run(`${python} -W ignore -c 'import ${CASES}'`);
+        return [
+          output,
+          ...calls.map(({ fn, r, s, o, ch, cf, y, lv, cl }) => ({
+            fn,
+            r,
+            s,
+            o,
+            ch,
+            cf,
+            y,
+            lv,
+            cl,
+          })),
+        ];
+      };
+      const usual = await outcome("python3");
+      assert.ok(usual.length > 50);
+      for (const python of PYTHONS) assert.deepEqual(await outcome(python), usual, python);
+    },
+    { lines: ["*"] },
+  );
+});

@@ -20,6 +20,12 @@ test("values show their structure", async () => {
     "[[[[[[[[]]]]]]]]": "[[[[[[…(len 1)]]]]]]",
     "Pair(1, [2])": "Pair(x=1, y=[2])",
     "Slim()": "Slim(set=1)",
+    "bag": "Bag([1], size=1)",
+    "knot": "SimpleNamespace(next=[SimpleNamespace(…)])",
+    "[list(range(100, 200)), 'x' * 500]":
+      `[[100, 101, 102, 103, 104, 105, 106, 107, 108, 109, …(len 100)], '${
+        "x".repeat(122)
+      }…(len 500)']`,
     "types.SimpleNamespace(share='5%')": "SimpleNamespace(share='5%')",
     "collections.Counter('aa')": "Counter({'a': 2})",
     "collections.deque([1])": "deque([1])",
@@ -44,6 +50,9 @@ Pair = collections.namedtuple("Pair", "x y")
 class Slim:
     __slots__ = ("set", "unset")
     __init__ = lambda self: setattr(self, "set", 1)
+class Bag(list): pass
+bag, knot = Bag([1]), types.SimpleNamespace()
+bag.size, knot.next = 1, [knot]
 def keep(value): pass
 ${Object.keys(shown).map((value) => `keep(${value})`).join("\n")}`,
   });

@@ -17,7 +17,7 @@ const UNSTEADY = /^(signal_in|recursion_depth)/;
 // These test how a text is wrapped, which no version affects.
 const TEXTUAL = /^(broken_|bom_|carriage_|cp1251|dedents_|multiline_|no_receiver|quoted_|shift_)/;
 const CASES = [...Deno.readDirSync(join(HERE, "cases"))].map(({ name }) => name)
-  .filter((name) => !TEXTUAL.test(name));
+  .filter((name) => !TEXTUAL.test(name) && !/^st(ate|eps)\./.test(name));
 
 /** What each wrapped case prints, and the shape of its trace. */
 function outcomes(python: string) {

@@ -45,7 +45,7 @@ export function withRun(
       const plan = await planEdits(language as Language, { ...source, entries: [] });
       assert.deepEqual(plan.edits, []);
       const functions = plan.functions.flatMap(({ capture, ...fn }) =>
-        /^unchosen\w*$/.test(fn.name) ? [] : [{ ...fn, capture: capture! }]
+        capture && !/^unchosen\w*$/.test(fn.name) ? [{ ...fn, capture }] : []
       );
       files.push({ label, functions });
     }

@@ -46,6 +46,7 @@ export const about: LanguageEntry = {
   cacheFiles: linksToUserPackages,
   confinedVariables: ({ command, cache }) => ({
     PIP_CACHE_DIR: join(cache, "pip"),
+    OUROBOROS_PYTHON_CACHE: join(cache, "python-code"),
     PYTHONUSERBASE: join(cache, "python"),
     // A system's guard on its own packages has nothing to protect from the project's cache.
     ...(installsForUser(command) && { PIP_USER: "1", PIP_BREAK_SYSTEM_PACKAGES: "1" }),

@@ -136,7 +136,7 @@ def _consider(token: "list[Any]", number: int) -> None:
             call.yields, probe.generators = (0, []), probe.generators + 1
         call.started = _clock()
     except BaseException as error:
-        if type(error) is RecursionError and _SURVIVES_OVERFLOW:
+        if issubclass(type(error), Exception) and _is_own(error):
             return
         # A signal's exception is the function's own, and its handler is not in place yet.
         if not probe.can_suspend:
@@ -156,7 +156,7 @@ def _finish(call: _RunCall, frame: "FrameType", outcome: "Any", has_raised: bool
             text = _name_of(type(outcome)) if has_raised else NOT_CAPTURED_MARKER
             form = probe.raised if has_raised else probe.returned
             _write_exit(call, form, _json(_cut(text)), _clock())
-        if type(failure) is not RecursionError or not _SURVIVES_OVERFLOW:
+        if not (issubclass(type(failure), Exception) and _is_own(failure)):
             raise
     finally:
         _open.pop(call.key, None)

@@ -10,6 +10,7 @@ _NEVER_FALL_THROUGH = {
     for name in _OP
     if name.startswith(("JUMP_", "RETURN_")) or name in ("RAISE_VARARGS", "RERAISE")
 }
+_CONDITION_WORDS = (b"if", b"elif", b"while", b"case")
 _OPEN_BLOCKS = {_OP["SETUP_FINALLY"], _OP["SETUP_WITH"], _OP["SETUP_ASYNC_WITH"]}
 
 
@@ -18,8 +19,23 @@ def _first_word(text: bytes) -> bytes:
     return text[: len(text) - len(text.lstrip(b"abcdefghijklmnopqrstuvwxyz_0123456789"))]
 
 
+def _inline_body(text: bytes) -> int:
+    """The column of the body in a line such as `if n: return`, or 0 if there is none."""
+    depth, quote = 0, ""
+    for at, letter in enumerate(text.decode("latin-1")):
+        if quote or letter in "'\"":
+            quote = "" if letter == quote and text[at - 1] != ord("\\") else quote or letter
+        elif letter == "#":
+            break
+        elif letter == ":" and not depth and text[at + 1 : at + 2] != b"=":
+            return at + 1 if text[at + 1 :].partition(b"#")[0].strip() else 0
+        else:
+            depth += (letter in "([{") - (letter in ")]}")
+    return 0
+
+
 class _Outline:
-    """A function's statements, each known by its first line."""
+    """A function's statements, each known by its first line; a body on that line, by minus it."""
 
     def __init__(self, statements: "list[int]", last: int, source: "list[bytes]") -> None:
         self.statement_at = {
@@ -27,18 +43,30 @@ class _Outline:
             for start, stop in zip(statements, [*statements[1:], last + 1])
             for line in range(start, stop)
         }
+
+        def indent(line: int) -> int:
+            return line and len(source[line - 1]) - len(source[line - 1].lstrip())
+
         words = {line: _first_word(source[line - 1]) for line in statements}
         self.loops = {line for line in statements if words[line] in (b"for", b"while", b"async")}
-        indents = [len(source[line - 1]) - len(source[line - 1].lstrip()) for line in statements]
+        conditions = {line for line in statements if words[line] in _CONDITION_WORDS}
+        self.columns = {line: at for line in conditions if (at := _inline_body(source[line - 1]))}
         # From a condition to the statement that runs if it is true.
         self.bodies = {
-            line: body
-            for line, body, outer, inner in zip(statements, statements[1:], indents, indents[1:])
-            if words[line] in (b"if", b"elif", b"while", b"case") and inner > outer
-            if not any(
-                b"".join(text.split()[:2])[:5] == b"else:" for text in source[line : body - 1]
-            )
+            line: -line if line in self.columns else body
+            for line, body in zip(statements, [*statements[1:], 0])
+            if line in self.columns or (line in conditions and indent(body) > indent(line))
         }
+
+    def statement_of(self, position: "_Position") -> int:
+        line = position[0]
+        if (
+            line in self.columns
+            and _HAS_EXCEPTION_TABLE
+            and (position[2] or 0) >= self.columns[line]
+        ):
+            return -line  # type: ignore[no-any-return]
+        return self.statement_at.get(line, 0)
 
 
 class _Flow:
@@ -70,7 +98,7 @@ class _Flow:
         self.undecided = self.find_undecided()
 
     def statement_of(self, one: _Instruction) -> int:
-        return 0 if one in self.closed else self.outline.statement_at.get(one.position[0], 0)
+        return 0 if one in self.closed else self.outline.statement_of(one.position)
 
     def begins(self, source: _Instruction, one: _Instruction) -> int:
         """The statement that is begun by going from `source` to `one`, if any."""
@@ -104,7 +132,9 @@ class _Flow:
     def marks(self, source: _Instruction, one: _Instruction) -> "tuple[int, ...]":
         """What is noted on the way from `source` to `one`."""
         line, before = self.begins(source, one), self.owners[source]
-        reached = (line * 4 + _REACHED,) if line else ()
+        reached = (line * 4 + _REACHED,) if line > 0 else ()
+        if line == -before and self.index[source] < self.index[one]:
+            reached = ()
         if source not in self.undecided or one in self.closed:
             return reached
         if one in self.undecided and self.owners[one] == before:
@@ -144,7 +174,7 @@ class _Prober:
         for one in body:
             ways: dict[tuple[int, ...], list[_Instruction]] = {}
             if one is body[0]:
-                ways[(flow.owners[one] * 4 + _REACHED,) if flow.owners[one] else ()] = []
+                ways[(flow.owners[one] * 4 + _REACHED,) if flow.owners[one] > 0 else ()] = []
             for source, is_jump in flow.sources[one]:
                 ways.setdefault(flow.marks(source, one), []).extend([source] * is_jump)
             for number, (marks, jumps) in enumerate(ways.items() if any(ways) else (), 1):

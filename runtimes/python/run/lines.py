@@ -96,6 +96,6 @@ def _step(mark: int) -> None:
             call.steps.step(frame, mark >> 2)
         else:
             call.steps.condition = ',"c":true' if mark & 3 == _WAS_TRUE else ',"c":false'
-    except RecursionError:
-        if not _SURVIVES_OVERFLOW:
+    except Exception as error:
+        if not _is_own(error):
             raise

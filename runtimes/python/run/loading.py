@@ -99,19 +99,19 @@ class _Module:
         name = f"{file.replace('/', '%')[-200:]}.{sys.implementation.cache_tag}"
         self.path, self.is_changed = os.path.join(_project.cache, name), False
         try:
-            source, self.known = marshal.loads(_read(self.path))
+            stamp, self.known = marshal.loads(_read(self.path))
         except (OSError, EOFError, ValueError, TypeError):
-            source = None
-        if source != self.source:
+            stamp = None
+        if stamp != (_project.stamp, self.source):
             self.known = {}
 
     def save(self) -> None:
         try:
             with _open_stream(f"{self.path}.{_tag}", "wb") as stream:
-                stream.write(marshal.dumps((self.source, self.known)))
+                stream.write(marshal.dumps(((_project.stamp, self.source), self.known)))
             _rename(f"{self.path}.{_tag}", self.path)
         except OSError:
-            pass  # A confined command may not write there.
+            pass  # The next run rewrites it again.
 
     def rewrite(self, code: "CodeType", row: _Row) -> "tuple[Any, ...]":
         """The new fields of a function's code, the marks that it loads, and its parameters."""
@@ -178,10 +178,10 @@ def _on_event(event: str, arguments: "tuple[Any, ...]") -> None:
         _trace_module(arguments[0])
 
 
-def start(support: str) -> None:
-    """Traces the functions that the plan in `support` lists."""
+def start(support: str, cache: str) -> None:
+    """Traces the functions that the plan in `support` lists, and keeps their code in `cache`."""
     global _project
-    _project = _Project(support)
+    _project = _Project(support, cache)
     if _project.copy != _project.project:
         finder = _CopyFinder(_project.project, _project.copy)
         sys.path[:] = map(finder.in_copy, sys.path)

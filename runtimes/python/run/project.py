@@ -50,12 +50,12 @@ class _Row:
 
 
 class _Project:
-    """The plan is three folders, the packages, then each file and its rows."""
+    """The plan is the helper's hash, two folders, the packages, then each file and its rows."""
 
-    def __init__(self, support: str) -> None:
+    def __init__(self, support: str, cache: str) -> None:
         plan = os.fsdecode(_read(os.path.join(support, "plan")))
-        self.cache, project, copy, packages, *files = plan.split("\0")
-        self.support = support
+        self.stamp, project, copy, packages, *files = plan.split("\0")
+        self.support, self.cache = support, cache
         self.project, self.copy = _real_path(project), _real_path(copy)
         self.tables = dict(zip(files[::2], files[1::2]))
         places = packages.split("\x01")

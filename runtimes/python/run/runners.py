@@ -92,6 +92,7 @@ def _conftest_failed(path: object) -> None:
         _fail_outside_tests(_project.label_of(str(path)) or str(path), str(path), error)
 
 
+_TEST_CASE = "unittest.case.TestCase"
 # The unittest case that is running, as its address, and its test.
 _case: "tuple[int, _Test] | None" = None
 
@@ -185,10 +186,10 @@ class _Subtest:
                 _end_test(test)
 
 
-def _notice_subtests(_case: object) -> None:
-    base: Any = _modules["unittest.case"].TestCase
-    plain = base.subTest
-    if getattr(plain, "__globals__", None) is not globals():
+def _notice_subtests(case: object) -> None:
+    base: Any = next((b for b in _bases_of(type(case)) if _known_as(b) == _TEST_CASE), None)
+    plain: Any = getattr(base, "subTest", None)
+    if getattr(plain, "__globals__", globals()) is not globals():
 
         def noticed(self: object, /, *arguments: object, **keywords: object) -> _Subtest:
             return _Subtest(self, plain(self, *arguments, **keywords))

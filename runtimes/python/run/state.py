@@ -200,8 +200,8 @@ def _locals_of(frame: "FrameType", probe: "_RunProbe") -> "dict[str, Any]":
         return {}
     shared = frame.f_locals
     found = {name: shared[name] for name in probe.variables if name in shared}
-    # Left there, they would outlive the variables. A debugger writes that dict back, though.
-    if frame.f_trace is None:
+    # Left there, they would outlive the variables. But a debugger or a callee may have the dict.
+    if frame.f_trace is None and sys.getrefcount(shared) <= 3:
         for name in found:
             del shared[name]
     return found

@@ -21,6 +21,7 @@ _IS_FOCUS_ONLY = _FOCUS is not None and os.environ.get(FOCUS_ONLY_VARIABLE) == "
 _SHALLOW_LIMIT = _MAX_CALLS or _UNLIMITED
 _DEEP_LIMIT = min(_limit(TEST_CALLS_VARIABLE, 0) or _UNLIMITED, _SHALLOW_LIMIT)
 _written_aside: "dict[_Probe, int]" = {}
+_failed_outside: "set[str]" = set()
 _all_flags: "list[_Flags]" = []
 _marks_before_muting: "dict[_RunProbe, set[int]]" = {}
 
@@ -173,7 +174,10 @@ def _fail(test: _Test, error: "Any", message: str = "", line: "int | None" = Non
 
 
 def _fail_outside_tests(name: str, path: str, error: BaseException) -> None:
-    """A failure that belongs to no test is a test of its own."""
+    """A failure that belongs to no test is a test of its own. With doctests, a module loads twice."""
+    if name in _failed_outside:
+        return
+    _failed_outside.add(name)
     test = _begin_test(name, path, None)
     _fail(test, error)
     _end_test(test)

@@ -25,12 +25,12 @@ interface Enclosing {
 
 // These libraries compile a function from its source or bytecode, and would choke on ours.
 const COMPILER_IMPORT =
-  /^\s*(?:import|from)\s+(?:numba|triton|taichi|torch|warp|cupyx|cython|pythran)\b/m;
+  /^\s*(?:import|from)\s+(?:[\w. ]+,\s*)*(?:numba|triton|taichi|torch|warp|cupyx|cython|pythran)\b/m;
 const COMPILING_DECORATOR =
   /^@\s*(?:(?:numba|nb|ti|wp|cython)\.[\w.]+|(?:\w+\.)*(?:n?jit|jitclass|cfunc|(?:gu)?vectorize|stencil|script|script_method|rawkernel|register_jitable)|torch\.compile)\s*(?:\(|$|#)/;
 // As in `fast = njit(slow)` or `jit(nopython=True)(slow)`.
 const COMPILING_CALL =
-  /\b(?:n?jit|(?:gu)?vectorize|stencil|script|cfunc|register_jitable)(?:\((?:[^()]|\([^()]*\))*\))?\(\s*(\w+)\s*[,)]/g;
+  /\b(?:n?jit|(?:gu)?vectorize|stencil|script|cfunc|register_jitable)(?:\((?:[^()]|\([^()]*\))*\))??\(\s*(\w+)\s*[,)]/g;
 const OVERLOAD = /^@\s*(?:\w+\.)?overload\s*(?:$|#)/;
 const STATIC = /^@\s*(?:\w+\.)?(?:abstract)?staticmethod\b/;
 // As in `parse = staticmethod(parse)`, or a decorator that a class defines for its own methods.

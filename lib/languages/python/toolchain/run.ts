@@ -1,13 +1,7 @@
 import { delimiter, join, resolve } from "node:path";
-import {
-  entryAt,
-  ifPresent,
-  isWithin,
-  removeTree,
-  writeAtomically,
-  writeChanged,
-} from "../../../system/files.ts";
+import { entryAt, isWithin, writeAtomically, writeChanged } from "../../../system/files.ts";
 import type { PlannedFunction, PlannedRun } from "../../../instrument/language.ts";
+import { shortHash } from "../../../instrument/text.ts";
 import { Refusal } from "../../../refusal.ts";
 import { HELPER_NAME, RUN_RUNTIME, SITE_HOOK } from "../emit/runtime.ts";
 import { faultsOf } from "./judge.ts";
@@ -34,10 +28,10 @@ function rowOf(planned: PlannedFunction): string {
 }
 
 /** What `_Project` there reads. */
-function planOf({ project, visibleAt, files, packages }: PlannedRun, cache: string): string {
+function planOf({ project, visibleAt, files, packages }: PlannedRun): string {
   const places = packages.flatMap(({ installedAt, label }) => [installedAt, label]).join("\x01");
   const tables = files.flatMap(({ label, functions }) => [label, functions.map(rowOf).join("\n")]);
-  return [cache, project, visibleAt, places, ...tables].join("\0");
+  return [shortHash(RUN_RUNTIME, 8), project, visibleAt, places, ...tables].join("\0");
 }
 
 /** No source text changes, so no build would tell of a watch that is no expression. */
@@ -85,15 +79,10 @@ function ownSearchFolders(run: PlannedRun): string[] {
 /** Puts a sitecustomize on the search path, which traces the project's modules as they load. */
 export async function prepareRun(run: PlannedRun): Promise<Record<string, string>> {
   await refuseBrokenWatches(run);
-  // Rewritten code is kept there, for as long as the helper stays the same.
-  const cache = join(run.supportFolder, "rewritten");
-  const helper = join(run.supportFolder, HELPER_NAME);
-  if (ifPresent(() => Deno.readTextFileSync(helper)) !== RUN_RUNTIME) removeTree(cache);
-  Deno.mkdirSync(cache, { recursive: true });
   writeChanged(run.supportFolder, {
     [HELPER_NAME]: RUN_RUNTIME,
     [HOOK_NAME]: SITE_HOOK,
-    "plan": planOf(run, cache),
+    "plan": planOf(run),
   });
   // `PYTHONPATH=src pytest` drops our folder from the search path, so the hook goes there too.
   for (const folder of ownSearchFolders(run)) {
