@@ -28,4 +28,7 @@ function checkout(order) {
   }
 }
 
-for (const order of ORDERS) console.log(checkout(order));
+if (require.main === module) {
+  for (const order of ORDERS) console.log(checkout(order));
+}
+module.exports = { checkout };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { runInput, runRequestOf } from "./commands.ts";
 import { defineOperation, type Operation } from "./operation.ts";
-import { callChoice, filters, latestRun, textBudget, tracePath } from "./trace_schemas.ts";
+import { allowance, callChoice, filters, latestRun, textBudget, tracePath } from "./trace_schemas.ts";
 
 const explainFailure = defineOperation({
   name: "explain_failure",
@@ -29,7 +29,7 @@ const explainFailure = defineOperation({
   },
   async run(input, context) {
     const { explainFailure } = await import("../why/why.ts");
-    const budget = Math.min(input.budget, context.replyBudget ?? Infinity);
+    const { budget } = allowance(input.budget, context);
     const answer = await explainFailure(runRequestOf(input, context), { ...input, budget });
     context.onStatus?.(answer.status);
     return answer.text;
@@ -82,8 +82,7 @@ const showCall = defineOperation({
     const { showCall } = await import("../present/show/show_call.ts");
     return showCall(path, {
       ...choice,
-      budget: Math.min(budget, context.replyBudget ?? Infinity),
-      signal: context.signal,
+      ...allowance(budget, context),
     });
   },
 });

@@ -1,10 +1,10 @@
 // The words for one call, from what is known of it. Every reader prints a call through these.
 import { LIMITS, MARKERS } from "../format/limits.ts";
-import { clip } from "../system/phrases.ts";
 import { printable } from "../system/printable.ts";
 import { type Argument, byParameter } from "../trace/index/arguments.ts";
 import type { Outcome } from "../trace/index/call.ts";
 import type { CallState, NamedValues } from "../trace/index/details.ts";
+import { shortened } from "./value_text.ts";
 import type { CallRecord, InFlightItem } from "../trace/query/records.ts";
 
 /** From this width on no recorded value is cut again. */
@@ -26,7 +26,7 @@ export interface CallFacts extends Partial<CallState> {
 
 /** A recorded value on one line, in about `share` times the width. */
 export function showValue(value: string, width: number, share: number = 1): string {
-  return clip(printable(value), width >= FULL_WIDTH ? Infinity : Math.floor(width * share));
+  return shortened(printable(value), width >= FULL_WIDTH ? Infinity : Math.floor(width * share));
 }
 
 /** Two values. Long ones that begin alike are shown from a little before the point where they part. */

@@ -5,6 +5,11 @@ import { stateOf } from "../../trace/index/details.ts";
 import type { AnnotatedLine, AnnotatedSource } from "../../trace/query/annotated_source.ts";
 import { contrast, FULL_WIDTH, showValue } from "../call_phrases.ts";
 import type { CallPrinter } from "../call_text.ts";
+import { changedPart } from "../value_text.ts";
+
+/** A shorter value is always shown whole. */
+const SHORT_VALUE = 32;
+const LOOP = /^\s*(async )?(for|foreach|while)\b/;
 
 /** The first two and the last, or all of up to four. */
 function ends<Item>(items: Item[]): (Item | undefined)[] {
@@ -21,28 +26,32 @@ function showConditions({ visits, hits }: AnnotatedLine): string[] {
 }
 
 function showLocals({ visits }: AnnotatedLine, width: number): string[] {
-  const byName = Map.groupBy(visits.flatMap(({ values }) => values), ([name]) => name);
-  return [...byName].map(([name, pairs]) => {
-    const share = pairs.length > 1 ? 0.7 : 1.5;
-    let before: string | undefined;
-    const shown = ends(pairs.map(([, value]) => value)).map((value) => {
-      if (value === undefined) return "…";
-      const earlier = before;
-      before = value;
-      return earlier ? contrast(earlier, value, width * share)[1] : showValue(value, width, share);
+  const byName = Map.groupBy(visits.flatMap(({ values }) => values), ({ name }) => name);
+  return [...byName].map(([name, changes]) => {
+    const room = width * (changes.length > 1 ? 0.7 : 1.5);
+    const shown = ends(changes).map((change) => {
+      if (!change) return "…";
+      const { value, before } = change;
+      if (before === undefined || value.length < SHORT_VALUE) return showValue(value, room);
+      const part = changedPart(before, value);
+      return part === value ? contrast(before, value, room)[1] : showValue(part, room);
     });
     return `${printable(name)}=${shown.join(" ⇢ ")}`;
   });
 }
 
-function showCallees(line: AnnotatedLine, printer: CallPrinter, width: number): string[] {
+function showCallees(caller: Call, line: AnnotatedLine, printer: CallPrinter, width: number): string[] {
   const callees = line.visits.flatMap((visit) => visit.callees);
-  const kept = new Set(line.visits.flatMap(({ values }) => values.map(([, value]) => value)));
+  const kept = line.visits.flatMap(({ values }) => values.map(({ value }) => value));
   const show = (call: Call): string => {
     const own = printer.name(call).replace(/^.*\.(?=\w+$)/, "");
     const name = line.text.includes(own) ? own : printer.name(call);
-    const isKept = call.outcome === "result" && kept.has(printer.trace.outcomeOf(call));
-    return name + printer.arguments(call, width) + (isKept ? "" : printer.outcome(call, width));
+    const outcome = printer.trace.outcomeOf(call);
+    const isKept = call.outcome === "result" && !call.hasFailed &&
+      kept.some((value) => value === outcome || (value.length > SHORT_VALUE && outcome.includes(value)));
+    const isPassedOn = call.outcome === "raised" && outcome === printer.trace.outcomeOf(caller);
+    const ending = isKept ? "" : isPassedOn ? " raised" : printer.outcome(call, width);
+    return name + printer.arguments(call, width * 0.75) + ending;
   };
   const groups = [...Map.groupBy(callees, ({ definition }) => definition).values()];
   const most = width >= FULL_WIDTH ? 8 : 3;
@@ -55,11 +64,11 @@ function showCallees(line: AnnotatedLine, printer: CallPrinter, width: number): 
   return groups.length > most ? ["…", ...shown] : shown;
 }
 
-function showLeaving({ call }: AnnotatedSource, printer: CallPrinter, width: number): string[] {
+function showLeaving({ call }: AnnotatedSource, { text }: AnnotatedLine, printer: CallPrinter, width: number): string[] {
   if (call.outcome === "in_flight") return ["last reached"];
   const locals = stateOf(printer.trace, call).locals;
   return [
-    call.outcome === "raised" ? "raised" : "returned",
+    ...(/\b(return|raise|throw)\b|^\W*$/.test(text) ? [] : [call.outcome === "raised" ? "raised here" : "left here"]),
     ...(printer.trace.index.steps.has(call.key) ? [] : locals)
       .map(([name, value]) => `${printable(name)}=${showValue(value, width)}`),
   ];
@@ -74,9 +83,13 @@ export function notesOf(
 ): string {
   const notes = [
     ...showConditions(line),
-    ...showCallees(line, printer, width),
+    ...showCallees(source.call, line, printer, width),
     ...showLocals(line, width),
-    ...(line.line === source.lastLine ? showLeaving(source, printer, width) : []),
+    ...(line.line === source.lastLine ? showLeaving(source, line, printer, width) : []),
   ].join("; ");
-  return (line.hits ?? 0) > 1 ? `×${line.hits} ${notes}`.trimEnd() : notes;
+  // A loop's header is also passed on the way in or out, so its rounds are counted in its body.
+  const isLoop = LOOP.test(line.text);
+  const body = isLoop ? source.lines.find((each) => each.line > line.line && each.isStatement) : line;
+  const times = Math.min(line.hits ?? 0, body?.hits ?? 0);
+  return times > 1 || (isLoop && line.hits) ? `×${times} ${notes}`.trimEnd() : notes;
 }

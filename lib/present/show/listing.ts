@@ -6,8 +6,9 @@ import type { CallPrinter } from "../call_text.ts";
 import { notesOf } from "./line_notes.ts";
 
 /** What a line costs, before its distance from the lines that matter. The cheapest are shown. */
-const COSTS = { head: -1, marked: 0, ran: 1, firstUnrun: 1.5, unrun: 4, summary: 3, prose: 100 };
-const LINES_PER_COST = 8, SUMMARY_LINES = 3, LONGEST_LINE = 160;
+const COSTS = { marked: 0, ran: 1, firstUnrun: 1.5, summary: 3, unrun: 4, aside: 5, prose: 100 };
+const LINES_PER_COST = 8, SUMMARY_LINES = 3, CONTINUED_LINES = 4, LONGEST_LINE = 160;
+const COMMENT = /^\s*(\/\/|\/\*|\* |#( |$))/;
 
 /** What the signs of a listing mean. */
 export const LEGEND = "- not run, │ what happened there, ⇢ a local's next value";
@@ -46,9 +47,12 @@ export class Listing {
 
   /** The `count` lines that matter most, in their order, with values cut to about `width`. */
   render(count: number, width: number): string[] {
-    const shown = this.#lines.map((line) =>
-      this.#ranks.get(line)! < count ? this.#show(line, width) : "…"
-    );
+    const isShown = this.#lines.map((line) => this.#ranks.get(line)! < count);
+    const shown = this.#lines.flatMap((line, at) => {
+      if (isShown[at]) return [this.#show(line, width)];
+      // The numbers tell of a missing comment or bracket.
+      return line.isStatement ? ["…"] : [];
+    });
     return count ? shown.filter((text, at) => text !== "…" || shown[at - 1] !== "…") : [];
   }
 
@@ -64,14 +68,16 @@ export class Listing {
   #costs(): number[] {
     const body = this.#lines.findIndex(({ isStatement }) => isStatement);
     const head = this.#lines.findIndex(({ text }) => /(:|\{|=>|\bdo)$/.test(text));
-    let above: number = COSTS.ran;
+    let above: number = COSTS.ran, continued = 0;
     return this.#lines.map((line, at) => {
+      if (line.isStatement || line.hits) continued = 0;
       if (this.marked.has(line.line)) return above = COSTS.marked;
       if (at < body) {
         return at <= head ? COSTS.ran : at <= head + SUMMARY_LINES ? COSTS.summary : COSTS.prose;
       }
       if (line.hits === 0) return above = above > COSTS.ran ? COSTS.unrun : COSTS.firstUnrun;
-      return line.isStatement || line.hits ? above = COSTS.ran : above;
+      if (line.isStatement || line.hits) return above = COSTS.ran;
+      return COMMENT.test(line.text) || ++continued > CONTINUED_LINES ? COSTS.aside : above;
     });
   }
 }

@@ -73,7 +73,7 @@ async function partsOf(
   const [first] = cause.suspects, passing = first && await passingCall(printer.trace, first);
   const history = first?.example?.history ??
     cause.histories.find(({ test }) => cause.failing.includes(test)) ??
-    { test: cause.failing[0], moments: [] };
+    { test: cause.failing[0], moments: [], failures: [] };
   const { name, file } = history.test.first;
   const alike = cause.failing.filter((test) => test !== history.test).map(({ first }) =>
     first.name.replace(first.file === file && name.startsWith(`${file}::`) ? `${file}::` : "", "")
@@ -139,7 +139,7 @@ export async function explainFailures(
     if (!fit.reach("causes", at + 1)) return;
     fit.raise(`${at} message`, Math.min(test.message.length, at ? 4 : 8), budget / 8);
     fit.raise(`${at} listed`, Math.min(suspects.length, at ? 3 : MOST_LISTED), fit.room / 2);
-    fit.raise(`${at} test`, Math.min(test.listing?.code ?? 0, at ? 3 : 8), budget / 10);
+    fit.raise(`${at} test`, Math.min(test.listing?.path ?? 0, at ? 3 : 8), budget / 10);
   });
   fit.reach("width", 48);
   const [main, ...others] = parts;

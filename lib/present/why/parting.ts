@@ -6,6 +6,7 @@ import { firstDifferences } from "../../trace/query/diff/first.ts";
 import { testCodeOf } from "../../trace/query/suspects/test_code.ts";
 import { contrast } from "../call_phrases.ts";
 import { CallPrinter } from "../call_text.ts";
+import { showDifference } from "../diff.ts";
 
 const WIDTH = 70;
 
@@ -32,17 +33,13 @@ function firstOtherStep(sides: Pair<Side>, calls: Pair<Call>): string[] {
 /** The first call that had equal arguments on both sides and answered differently. */
 export async function showParting(sides: Pair<Side>, labels: Pair<string>): Promise<string> {
   const isTestCode = testCodeOf(sides[1].trace);
-  const all = (await firstDifferences(sides)).map(({ calls }) => calls);
-  const calls = all.find(([, bad]) => !isTestCode[bad.definition]) ?? all.at(0);
-  if (!calls) return "No recorded call had the same arguments in both, and another outcome.";
-  const printers = sides.map(({ trace }) => new CallPrinter(trace)), [, bad] = printers;
-  const outcomes = printers.map((printer, side) => printer.outcome(calls[side], WIDTH * 4));
-  const shown = contrast(outcomes[0], outcomes[1], WIDTH * 2);
+  const all = await firstDifferences(sides);
+  const first = all.find(({ calls: [, bad] }) => !isTestCode[bad.definition]) ?? all.at(0);
+  if (!first) return "No recorded call had the same arguments in both, and another outcome.";
+  const printers = sides.map(({ trace }) => new CallPrinter(trace)) as Pair<CallPrinter>;
   return [
-    `First to answer differently: ${bad.invocation(calls[1], WIDTH, { receiver: true })}${
-      bad.tag(calls[1])
-    }`,
-    ...labels.map((label, side) => `  ${label}: ${shown[side].trim()}`),
-    ...firstOtherStep(sides, calls),
+    "First to answer differently:",
+    ...showDifference(first, printers, WIDTH, labels.map((label) => `${label}:`)),
+    ...firstOtherStep(sides, first.calls),
   ].join("\n");
 }

@@ -10,6 +10,7 @@ import { Listing } from "../show/listing.ts";
 const REASONS: [keyof Evidence, string][] = [
   ["edited", "ran changed lines"],
   ["began", "the failure began here"],
+  ["swallowed", "a failure began here, and was caught"],
   ["madeValue", "made a value of the message"],
   ["changed", "changed state just before"],
   ["shared", "ran at import or in a shared fixture"],
@@ -50,7 +51,7 @@ export class SuspectText {
   heading(): string {
     const { printer, suspect } = this, { counts, blockCounts, evidence } = suspect;
     const rarer = suspect.blocks.length && blockCounts.passed < counts.passed
-      ? ` (line ${lineOfBlock(suspect.blocks[0])} as here: ${blockCounts.passed})`
+      ? ` (${blockCounts.passed} the same way at line ${lineOfBlock(suspect.blocks[0])})`
       : "";
     const reasons = REASONS.filter(([clue]) => evidence[clue] >= 0.5).map(([, reason]) => reason);
     const tests = `${counts.failing.size} failing, ${counts.passed} passing${rarer}`;

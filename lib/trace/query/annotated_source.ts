@@ -1,8 +1,8 @@
 // One call as its source, with what happened at each line. `show`, `why` and the report print it.
+import { argumentsOf } from "../index/arguments.ts";
 import type { Call } from "../index/call.ts";
 import {
   lineReached,
-  type NamedValues,
   ranAt,
   sourceOf,
   stateOf,
@@ -15,7 +15,8 @@ export interface Visit {
   /** Of its record, or of its first callee's. */
   offset: number;
   condition?: boolean;
-  values: NamedValues;
+  /** The locals that it changed. `before` is absent for a new one. */
+  values: { name: string; value: string; before?: string }[];
   callees: Call[];
 }
 
@@ -49,6 +50,13 @@ function linesOfTest(trace: Trace, call: Call): Set<number> | undefined {
   return ran.length ? new Set(ran.flatMap(({ lines }) => lines)) : undefined;
 }
 
+/** The values that a call began with. */
+function givenTo(trace: Trace, call: Call): Map<string, string> {
+  const { params, self } = trace.definitionOf(call), { receiver } = stateOf(trace, call);
+  const given = argumentsOf(trace.entryOf(call), params).map(({ name, value }) => [name, value]);
+  return new Map([...given, [self, receiver]] as [string, string][]);
+}
+
 /** Puts a call's steps and `callees` beside its source, if the trace has that. */
 export function annotateSource(
   trace: Trace,
@@ -70,11 +78,21 @@ export function annotateSource(
       visits: [],
     }];
   }));
-  const byStep = new Map<number | undefined, Visit>();
-  for (const { number, line, offset, condition, values } of steps) {
-    byStep.set(number, { offset, condition, values, callees: [] });
-    lines.get(line)?.visits.push(byStep.get(number)!);
-  }
+  const byStep = new Map<number | undefined, Visit>(), known = givenTo(trace, call);
+  const hasFolded = steps.some(({ folded }) => folded);
+  steps.forEach(({ number, line, offset, condition, values: recorded }, at) => {
+    const values = recorded.map(([name, value]) => ({ name, value, before: known.get(name) }))
+      .filter(({ value, before }) => value !== before);
+    for (const { name, value } of values) known.set(name, value);
+    // `if (x) return;` takes two steps, and is one visit.
+    const last = steps[at - 1], isSameVisit = last?.line === line && last.condition === true;
+    const visit = isSameVisit ? byStep.get(last.number)! : { offset, condition, values: [], callees: [] };
+    visit.values.push(...values);
+    byStep.set(number, visit);
+    const own = lines.get(line);
+    if (own && !isSameVisit) own.visits.push(visit);
+    if (own && !hasFolded) own.hits = own.visits.length;
+  });
 
   const unplaced: Call[] = [];
   let lastLine = call.exit < 0 ? lineReached(trace, call) : stateOf(trace, call).exitLine;
@@ -93,8 +111,9 @@ export function annotateSource(
 export function asItStood(source: AnnotatedSource, offset: number): AnnotatedSource {
   const lines = source.lines.map((line) => {
     const visits = line.visits.filter((visit) => visit.offset < offset)
-      .sort((one, other) => one.offset - other.offset).slice(-1);
-    return { ...line, visits, hits: visits.length || undefined };
+      .sort((one, other) => one.offset - other.offset).slice(-1)
+      .map((visit) => ({ ...visit, values: visit.values.map(({ name, value }) => ({ name, value })) }));
+    return { ...line, visits, hits: undefined };
   });
   return { ...source, lines, lastLine: undefined, unplaced: [] };
 }

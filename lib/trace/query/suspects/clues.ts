@@ -1,5 +1,7 @@
 // What one failing test tells against each function, apart from which tests ran it.
+import type { Call } from "../../index/call.ts";
 import { sourceOf, stateOf } from "../../index/details.ts";
+import { splitFailure } from "../../index/failures.ts";
 import type { Trace } from "../../index/trace.ts";
 import { type History, type Moment, nearness } from "./history.ts";
 
@@ -13,6 +15,8 @@ export interface Clues {
   began: number;
   /** That failure passed through it, or it was running when the test stopped. */
   onStack: number;
+  /** A failure began in it, and the code under test caught that. */
+  swallowed: number;
   /** It gave a value that the failure's message shows, without having received it. */
   madeValue: number;
   /** It changed an object, shortly before the failure. */
@@ -31,6 +35,7 @@ export const NO_CLUES: Clues = {
   direct: 0,
   began: 0,
   onStack: 0,
+  swallowed: 0,
   madeValue: 0,
   changed: 0,
   named: 0,
@@ -68,34 +73,34 @@ function telling(value: string): string {
   return /^(true|false|none|null|nil|undefined|void|ok|\W*|.)$/i.test(bare) ? "" : bare;
 }
 
-function noteValues(trace: Trace, moments: Moment[], message: string, note: Note): void {
-  const said = message.replace(/["'`\s]/g, "");
-  const failureOf = ({ call }: Moment): string | undefined =>
-    call.outcome === "raised" ? trace.outcomeOf(call) : stateOf(trace, call).failure;
+/** `said` is the test's message without quotes and spaces. */
+function noteValues(trace: Trace, moments: Moment[], said: string, note: Note): void {
   for (const moment of moments) {
     const { call, callees } = moment, near = nearness(moment), state = stateOf(trace, call);
-    if (state.changed.length || state.changedFields.length) note(moment, "changed", near);
-    const failure = failureOf(moment);
-    if (call.outcome === "in_flight" || (failure && isReported(failure, said))) {
-      const isPassedOn = callees.some((callee) =>
-        failure ? failureOf(callee) === failure : callee.call.outcome === "in_flight"
-      );
-      note(moment, "onStack", 1);
-      if (!isPassedOn) note(moment, "began", 1);
-    }
+    if (state.changed.length || state.changedFields.length) note(call, "changed", near);
     const result = call.outcome === "result" ? trace.outcomeOf(call) : "";
     if (!telling(result) || !said.includes(telling(result))) continue;
     const { args, kwargs } = trace.entryOf(call);
     const wasGiven = `${args} ${kwargs}`.includes(result) ||
       callees.some((callee) => trace.outcomeOf(callee.call) === result);
-    if (!wasGiven) note(moment, "madeValue", Math.min(1, telling(result).length / 6) * near ** 0.5);
+    if (!wasGiven) note(call, "madeValue", Math.min(1, telling(result).length / 6) * near ** 0.5);
   }
 }
 
-/** Whether a test's message tells of this `Type: message`. */
-function isReported(failure: string, said: string): boolean {
-  const text = telling(failure.replace(/^[\w.$*]+: /, "")) || telling(failure);
-  return !!text && said.includes(text.slice(0, 60));
+function noteFailures({ failures }: History, leading: Moment[], said: string, note: Note): void {
+  const byKey = new Map(leading.map((moment) => [moment.call.key, moment]));
+  for (const { text, origin, path, stop } of failures) {
+    const moment = byKey.get(origin.key), words = telling(splitFailure(text)[1]) || telling(text);
+    if (!moment) continue;
+    if (words && said.includes(words.slice(0, 60))) {
+      note(origin, "began", 1);
+      for (const call of [origin, ...path]) note(call, "onStack", 1);
+    } else if (stop && byKey.has(stop.key)) note(origin, "swallowed", nearness(moment));
+  }
+  for (const { call, callees } of leading.filter(({ call }) => call.exit < 0)) {
+    note(call, "onStack", 1);
+    if (!callees.some((callee) => callee.call.exit < 0)) note(call, "began", 1);
+  }
 }
 
 /** The last statements of the test's own code, the one that failed first. */
@@ -109,7 +114,7 @@ function statementsBefore(trace: Trace, { test, moments }: History): string[] {
   return [];
 }
 
-type Note = (moment: Moment, clue: keyof Clues, strength: number) => void;
+type Note = (call: Call, clue: keyof Clues, strength: number) => void;
 
 /** The clues against each of `definitions`. */
 export function cluesOf(trace: Trace, history: History, definitions: number[]): Map<number, Clues> {
@@ -131,16 +136,17 @@ export function cluesOf(trace: Trace, history: History, definitions: number[]): 
       mentioned: distance < 0 ? 0 : 1 / Math.sqrt(1 + distance),
     }];
   }));
-  const note: Note = ({ call }, clue, strength) => {
+  const note: Note = (call, clue, strength) => {
     const known = clues.get(call.definition);
     if (known) known[clue] = Math.max(known[clue], strength);
   };
   const leading = history.moments.filter((moment) => !moment.isTestCode && nearness(moment) > 0);
   for (const moment of leading) {
-    note(moment, "near", nearness(moment));
-    if (moment.caller?.isTestCode ?? true) note(moment, "direct", nearness(moment) ** 0.5);
+    note(moment.call, "near", nearness(moment));
+    if (moment.caller?.isTestCode ?? true) note(moment.call, "direct", nearness(moment) ** 0.5);
   }
-  const message = closest.failures.map((each) => each.message).join("\n");
-  noteValues(trace, leading.slice(-5000), message, note);
+  const said = closest.failures.map((each) => each.message).join().replace(/["'`\s]/g, "");
+  noteValues(trace, leading.slice(-5000), said, note);
+  noteFailures(history, leading, said, note);
   return clues;
 }

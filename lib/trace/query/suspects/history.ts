@@ -2,7 +2,8 @@
 import type { Call } from "../../index/call.ts";
 import { stateOf, stepsOf } from "../../index/details.ts";
 import { type TestFailure, withParents } from "../../index/tests.ts";
-import type { Trace } from "../../index/trace.ts";
+import { type Failure, findFailures } from "../../index/failures.ts";
+import { type Trace, withinTests } from "../../index/trace.ts";
 import type { Failing } from "./inquiry.ts";
 import { type BlockId, blocksOfSteps } from "./spectrum.ts";
 
@@ -38,6 +39,8 @@ export interface History {
   test: Failing;
   /** In order of entry. */
   moments: Moment[];
+  /** Its exceptions and returned failures. */
+  failures: Failure[];
 }
 
 function momentsOf(trace: Trace, calls: Call[], testCode: boolean[]): Moment[] {
@@ -80,7 +83,7 @@ function measure(episodes: Episode[], failures: Pick<TestFailure, "offset" | "li
     episode.round = round;
   }
   const bySite = Map.groupBy(episodes, ({ site }) => site);
-  for (const { offset, line } of failures) {
+  for (const [later, { offset, line }] of failures.entries()) {
     let before = episodes.filter(({ start }) => start < offset);
     // A whole program goes on past its failure, whose line is then all that marks it.
     const last = before.findLastIndex((episode) => episode.line === line);
@@ -91,7 +94,7 @@ function measure(episodes: Episode[], failures: Pick<TestFailure, "offset" | "li
       isEarlierCase ||= seen.has(episode.site);
       // What ran once, before the loop, set up every case.
       if (isEarlierCase && bySite.get(episode.site)!.length > 1) continue;
-      episode.distance = Math.min(episode.distance, seen.size);
+      episode.distance = Math.min(episode.distance, seen.size + Math.min(later, 2));
       seen.add(episode.site);
     }
   }
@@ -118,11 +121,11 @@ export async function historiesOf(
       }
     });
   }
-  return failing.map((test, at) => {
+  return Promise.all(failing.map(async (test, at) => {
     const moments = momentsOf(trace, calls[at], testCode), { failures } = test.closest;
     measure(episodesOf(trace, moments), failures.length ? failures : [{ offset: Infinity }]);
-    return { test, moments };
-  });
+    return { test, moments, failures: await findFailures(trace, withinTests(test.span, [test.closest])) };
+  }));
 }
 
 /** From 1 for a call under the failed assertion, to 0 for one that did not lead up to it. */

@@ -17,6 +17,9 @@ import { testCodeOf } from "./test_code.ts";
 /** Failing tests whose calls are read. The blocks of all are counted. */
 const MOST_HISTORIES = 12;
 
+/** A block stands out if its measure is this many times its function's. */
+const RARER = 1.3;
+
 /** All that speaks against a function. */
 export interface Evidence extends Clues {
   /** The logarithm of its best block's Ochiai measure, over that of the best of all. */
@@ -48,6 +51,7 @@ const WEIGHTS: Evidence = {
   direct: 0.3,
   began: 1,
   onStack: 0.5,
+  swallowed: 2,
   madeValue: 1,
   changed: 0.3,
   named: 2,
@@ -151,7 +155,7 @@ function weigh(
       return { block, counts, plain, ofCases: led * ochiai(size, passed, failed) };
     }).sort((one, other) => other.ofCases - one.ofCases || one.block - other.block);
     const [best] = scored, entry = scored.find(({ block }) => block === ENTRY)!;
-    const odd = scored.filter(({ ofCases }) => ofCases === best.ofCases && ofCases > entry.ofCases)
+    const odd = scored.filter(({ ofCases }) => ofCases === best.ofCases && ofCases > entry.ofCases * RARER)
       .map(({ block }) => block);
     const evidence = {
       ...meanClues(clues, definition),

@@ -1,0 +1,64 @@
+// Makes a recorded value shorter by its structure, so that what is left still tells the most.
+import { MARKERS } from "../format/limits.ts";
+import { clip } from "../system/phrases.ts";
+import { splitValues } from "../trace/index/arguments.ts";
+
+const KEY = String.raw`(?:(?:[\w#$*]+|"[^"]*"|'[^']*')(?:=|: | => ))?`;
+const KEYED = new RegExp(`^${KEY}`);
+const COMPOSITE = new RegExp(String.raw`^(${KEY}[^\s"'([{<=]*[([{])(.+)([)\]}])$`, "s");
+const EMPTY_FIELD = /(=|: )(nil|None|null|undefined|""|''|\[\]|\{\})$/;
+const LENGTH = /^…\(len \d+\)$/;
+/** An item's value is not cut below this; it is left out. */
+const LEAST_ITEM = 16;
+
+interface Composite {
+  opening: string;
+  items: string[];
+  closing: string;
+}
+
+function keyOf(item: string): string {
+  return KEYED.exec(item)![0];
+}
+
+function compositeOf(value: string): Composite | undefined {
+  const [, opening, inner, closing] = COMPOSITE.exec(value) ?? [];
+  return opening ? { opening, items: splitValues(inner), closing } : undefined;
+}
+
+function joined({ opening, closing }: Composite, items: string[]): string {
+  const once = items.filter((item, at) => item !== MARKERS.cut || !items[at + 1]?.startsWith(item));
+  return opening + once.join(", ") + closing;
+}
+
+/** The value in at most `most` characters. Nested values give way first, then empty fields. */
+export function shortened(value: string, most: number): string {
+  const whole = value.length > most ? compositeOf(value) : undefined;
+  if (!whole) return clip(value, most);
+  const cutTo = (items: string[], each: number): string =>
+    joined(whole, items.map((item) => LENGTH.test(item) ? item : shortened(item, each + keyOf(item).length)));
+  let items = whole.items;
+  const more = LENGTH.test(items.at(-1)!) ? items.at(-1)! : MARKERS.cut;
+  if (cutTo(items, LEAST_ITEM).length > most) {
+    items = [...items.filter((item) => !EMPTY_FIELD.test(item) && item !== more), more];
+    while (items.length > 1 && cutTo(items, LEAST_ITEM).length > most) items.splice(-2, 1);
+  }
+  if (items.length === 1 && items[0] === more) {
+    const room = most - joined(whole, [more]).length;
+    return room > 10 ? clip(value, most) : clip(joined(whole, [more]), most);
+  }
+  let each = LEAST_ITEM;
+  for (let step = most; step > 2; step >>= 1) if (cutTo(items, each + step).length <= most) each += step;
+  return cutTo(items, each);
+}
+
+/** A value with the items that are as in `before` left out. */
+export function changedPart(before: string, after: string): string {
+  const [old, now] = [compositeOf(before), compositeOf(after)];
+  if (!old || old.opening !== now?.opening) return after;
+  const items = now.items.map((item, at) => {
+    const key = keyOf(item), was = key ? old.items.find((one) => keyOf(one) === key) : old.items[at];
+    return was === item && !LENGTH.test(item) ? MARKERS.cut : changedPart(was ?? "", item);
+  });
+  return items.every((item) => item === MARKERS.cut) ? after : joined(now, items);
+}
