@@ -57,8 +57,13 @@ async function bodiesOf(path: string): Promise<Body[]> {
   const source = readSourceFile(path), lines = source.text.split("\n");
   const all = await functionsOf(source), byName = Map.groupBy(all, ({ name }) => name);
   return all.filter(({ name, line }) =>
-    byName.get(name)!.length === 1 && !all.some((outer) => outer.line < line && line <= outer.lastLine)
-  ).map(({ name, line, lastLine }) => ({ name, first: line, lines: lines.slice(line - 1, lastLine) }));
+    byName.get(name)!.length === 1 &&
+    !all.some((outer) => outer.line < line && line <= outer.lastLine)
+  ).map(({ name, line, lastLine }) => ({
+    name,
+    first: line,
+    lines: lines.slice(line - 1, lastLine),
+  }));
 }
 
 async function bodyOf(project: Project, version: string, bug: Bug): Promise<Body> {
@@ -70,12 +75,17 @@ async function bodyOf(project: Project, version: string, bug: Bug): Promise<Body
 
 /** The bug's file, with the bug in it. */
 export async function faultyText(project: Project, bug: Bug): Promise<Faulty> {
-  const { first, lines } = await bodyOf(project, project.new, bug), [at, from, to] = bug.planted ?? [];
+  const { first, lines } = await bodyOf(project, project.new, bug),
+    [at, from, to] = bug.planted ?? [];
   const faulty = bug.planted
     ? lines.with(at! - first, lines[at! - first].replace(from!, to!))
     : (await bodyOf(project, project.old!, bug)).lines;
   const path = join(await release(project.language, project.package, project.new), bug.file);
-  const text = Deno.readTextFileSync(path).split("\n").toSpliced(first - 1, lines.length, ...faulty);
+  const text = Deno.readTextFileSync(path).split("\n").toSpliced(
+    first - 1,
+    lines.length,
+    ...faulty,
+  );
   const own = faulty.flatMap((line, index) => lines.includes(line) ? [] : [first + index]);
   // Where lines were only added, the place is the line before which they belong.
   const parting = faulty.findIndex((line, index) => line !== lines[index]);
@@ -102,7 +112,10 @@ export async function runTests(command: string[], cwd: string): Promise<string> 
 async function* candidates(project: Project, tree: string): AsyncGenerator<Bug> {
   const old = project.old && await release(project.language, project.package, project.old);
   const code = ({ lines }: Body): string =>
-    lines.slice(1).join("\n").replace(/"""[^]*?"""|\/\*[^]*?\*\/|(#|\/\/).*|\bfinal\b|[\s'"(),{}]/g, "");
+    lines.slice(1).join("\n").replace(
+      /"""[^]*?"""|\/\*[^]*?\*\/|(#|\/\/).*|\bfinal\b|[\s'"(),{}]/g,
+      "",
+    );
   for (const path of sourcesBelow(tree)) {
     const file = slashedRelative(tree, path);
     if (isTestPath(file) || /dist\/|bench|examples?\/|docs?\/|fuzz/.test(file)) continue;
@@ -111,9 +124,11 @@ async function* candidates(project: Project, tree: string): AsyncGenerator<Bug> 
     for (const body of await bodiesOf(path)) {
       const other = before.find(({ name }) => name === body.name);
       if (other && code(other) !== code(body)) yield { file, function: body.name };
-      const swaps = old ? [] : body.lines.flatMap((line, at) =>
-        SWAPS.filter(([from]) => line.includes(from)).map((swap) => [body.first + at, ...swap])
-      );
+      const swaps = old
+        ? []
+        : body.lines.flatMap((line, at) =>
+          SWAPS.filter(([from]) => line.includes(from)).map((swap) => [body.first + at, ...swap])
+        );
       const planted = swaps[swaps.length >> 1] as Bug["planted"];
       if (planted) yield { file, function: body.name, planted };
     }
@@ -123,8 +138,10 @@ async function* candidates(project: Project, tree: string): AsyncGenerator<Bug> 
 /** Finds up to `most` bugs in a project, trying at most `tries` functions, evenly spread. */
 export async function mine(project: Project, most: number, tries: number): Promise<Bug[]> {
   const { tree, command } = await treeOf(project), bugs: Bug[] = [];
-  const failures = (text: string): number => text.match(ECOSYSTEMS[project.language].failure)?.length ?? 0;
-  const all = await Array.fromAsync(candidates(project, tree)), sound = await runTests(command, tree);
+  const failures = (text: string): number =>
+    text.match(ECOSYSTEMS[project.language].failure)?.length ?? 0;
+  const all = await Array.fromAsync(candidates(project, tree)),
+    sound = await runTests(command, tree);
   if (failures(sound) || MISFIT.test(sound)) {
     throw new Error(`${project.package} fails its own tests:\n${sound.slice(-1500)}`);
   }
@@ -134,7 +151,9 @@ export async function mine(project: Project, most: number, tries: number): Promi
     Deno.writeTextFileSync(path, (await faultyText(project, bug)).text);
     const printed = await runTests(command, tree);
     Deno.writeFileSync(path, text);
-    if (failures(printed) && failures(printed) <= MOST_FAILURES && !MISFIT.test(printed)) bugs.push(bug);
+    if (failures(printed) && failures(printed) <= MOST_FAILURES && !MISFIT.test(printed)) {
+      bugs.push(bug);
+    }
   }
   return bugs;
 }

@@ -15,12 +15,16 @@ const STEPS = 2000, RATE = 0.3, SHRINKAGE = 0.004;
 export function fitWeights(samples: Sample[]): Record<string, number> {
   const names = Object.keys(samples[0].evidence[0]) as (keyof Evidence)[];
   const total = samples.reduce((sum, { weight }) => sum + weight, 0);
-  const tables = samples.map(({ evidence }) => evidence.map((each) => names.map((name) => each[name])));
+  const tables = samples.map(({ evidence }) =>
+    evidence.map((each) => names.map((name) => each[name]))
+  );
   let weights = names.map(() => 0);
   for (let step = 0; step < STEPS; step++) {
     const slope = weights.map((weight) => -SHRINKAGE * weight);
     samples.forEach(({ isFaulty, weight }, at) => {
-      const odds = tables[at].map((row) => Math.exp(row.reduce((sum, x, i) => sum + x * weights[i], 0)));
+      const odds = tables[at].map((row) =>
+        Math.exp(row.reduce((sum, x, i) => sum + x * weights[i], 0))
+      );
       const all = odds.reduce((sum, each) => sum + each, 0);
       const right = odds.reduce((sum, each, row) => sum + (isFaulty[row] ? each : 0), 0);
       tables[at].forEach((row, number) => {

@@ -27,7 +27,8 @@ function row(title: string, results: Result[]): string {
   const median = (of: (result: Result) => number): number =>
     results.map(of).sort((a, b) => a - b)[results.length >> 1];
   const both = (cost: "characters" | "seconds", digits: number): string =>
-    (["why", "plain"] as const).map((side) => median((each) => each[cost][side]).toFixed(digits)).join(" / ");
+    (["why", "plain"] as const).map((side) => median((each) => each[cost][side]).toFixed(digits))
+      .join(" / ");
   const hasFauxpy = results.every(({ fauxpyRank }) => fauxpyRank !== undefined);
   const cells = [title, results.length, within("rank"), within("ochiaiRank")];
   cells.push(hasFauxpy ? within("fauxpyRank") : "", share(({ isShown }) => isShown));
@@ -51,23 +52,38 @@ function report(): void {
     "| bugs | n | `why`: first / top 5 | Ochiai | FauxPy | line shown | characters: `why` / plain | seconds |",
   );
   console.log(`|${" --- |".repeat(8)}`);
-  for (const [title, results] of Object.entries(groups)) if (results?.length) console.log(row(title, results));
+  for (const [title, results] of Object.entries(groups)) {
+    if (results?.length) console.log(row(title, results));
+  }
 }
 
 if (action === "mine") {
   for (const project of chosen.filter(({ bugs }) => !bugs)) {
     const found = await mine(project, Number(options.most), Number(options.tries));
-    const list = readList().map((each) => each.package === project.package ? { ...each, bugs: found } : each);
+    const list = readList().map((each) =>
+      each.package === project.package ? { ...each, bugs: found } : each
+    );
     Deno.writeTextFileSync(LIST, `[\n${list.map((each) => JSON.stringify(each)).join(",\n")}\n]\n`);
     console.error(`${project.package}: ${found.length} bugs`);
   }
 } else if (action === "fit") {
   const samples: Sample[] = [];
-  for (const { project, bug } of bugs.filter(({ project, bug }) => project.tuning && keptResult(project, bug))) {
-    await rankingOf(folderOf(project, bug), bug, await faultyText(project, bug), ({ suspects }, isFaulty) => {
-      const evidence = suspects.map((suspect) => suspect.evidence);
-      if (isFaulty.includes(true)) samples.push({ evidence, isFaulty, weight: project.bugs!.length ** -0.5 });
-    });
+  for (
+    const { project, bug } of bugs.filter(({ project, bug }) =>
+      project.tuning && keptResult(project, bug)
+    )
+  ) {
+    await rankingOf(
+      folderOf(project, bug),
+      bug,
+      await faultyText(project, bug),
+      ({ suspects }, isFaulty) => {
+        const evidence = suspects.map((suspect) => suspect.evidence);
+        if (isFaulty.includes(true)) {
+          samples.push({ evidence, isFaulty, weight: project.bugs!.length ** -0.5 });
+        }
+      },
+    );
   }
   console.log(fitWeights(samples));
 } else {

@@ -27,7 +27,11 @@ export interface Result {
 
 /** Where a bug's trace and texts are kept. */
 export function folderOf(project: Project, bug: Bug): string {
-  return join(WORK, "results", `${project.package}-${bug.file}-${bug.function}`.replace(/\W+/g, "-"));
+  return join(
+    WORK,
+    "results",
+    `${project.package}-${bug.file}-${bug.function}`.replace(/\W+/g, "-"),
+  );
 }
 
 /** Ranks a kept trace again, and tells which suspects lie in the faulty function. */
@@ -61,7 +65,15 @@ export async function measure(project: Project, bug: Bug, withFauxpy: boolean): 
   Deno.mkdirSync(folder, { recursive: true });
   Deno.writeTextFileSync(join(tree, bug.file), faulty.text);
   let plain = "", text = "";
-  const why = [...TOOL.slice(1), "why", "--timeout", "120", "--trace", join(folder, "why.info"), "--"];
+  const why = [
+    ...TOOL.slice(1),
+    "why",
+    "--timeout",
+    "120",
+    "--trace",
+    join(folder, "why.info"),
+    "--",
+  ];
   const seconds = {
     why: await timed(async () => {
       text = (await callProgram(TOOL[0], [...why, ...command], { cwd: tree })).stdout;

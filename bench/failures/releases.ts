@@ -32,7 +32,8 @@ function existing(tree: string, ...names: string[]): string[] {
 /** By language. */
 export const ECOSYSTEMS: Record<string, Ecosystem> = {
   python: {
-    fetch: `[ -x ${TEST_PYTHON} ] || { python3 -m venv ${WORK}/venv; ${TEST_PYTHON} -m pip install -q ${PYTHON_NEEDS}; }
+    fetch:
+      `[ -x ${TEST_PYTHON} ] || { python3 -m venv ${WORK}/venv; ${TEST_PYTHON} -m pip install -q ${PYTHON_NEEDS}; }
       ${TEST_PYTHON} -m pip download -q --no-deps --no-binary "$1" --no-build-isolation "$1==$2"; ${UNPACK}`,
     command: (tree, tests) => [
       ...["env", `PYTHONPATH=${existing(tree, "src", ".")[0]}`, "PYTHONDONTWRITEBYTECODE=1"],
@@ -56,7 +57,8 @@ export const ECOSYSTEMS: Record<string, Ecosystem> = {
     failure: /^not ok \d+ (?!.*# TODO)/gm,
   },
   go: {
-    fetch: `cp -r "$(go mod download -json "$1@$2" | sed -n 's/^\\t"Dir": "\\(.*\\)",/\\1/p')" release
+    fetch:
+      `cp -r "$(go mod download -json "$1@$2" | sed -n 's/^\\t"Dir": "\\(.*\\)",/\\1/p')" release
       chmod -R u+w release`,
     command: (_, tests) => ["go", "test", "-vet=off", "-count=1", ...tests.length ? tests : ["."]],
     failure: /^--- FAIL: /gm,

@@ -36,7 +36,10 @@ export function shortened(value: string, most: number): string {
   const whole = value.length > most ? compositeOf(value) : undefined;
   if (!whole) return clip(value, most);
   const cutTo = (items: string[], each: number): string =>
-    joined(whole, items.map((item) => LENGTH.test(item) ? item : shortened(item, each + keyOf(item).length)));
+    joined(
+      whole,
+      items.map((item) => LENGTH.test(item) ? item : shortened(item, each + keyOf(item).length)),
+    );
   let items = whole.items;
   const more = LENGTH.test(items.at(-1)!) ? items.at(-1)! : MARKERS.cut;
   if (cutTo(items, LEAST_ITEM).length > most) {
@@ -48,7 +51,9 @@ export function shortened(value: string, most: number): string {
     return room > 10 ? clip(value, most) : clip(joined(whole, [more]), most);
   }
   let each = LEAST_ITEM;
-  for (let step = most; step > 2; step >>= 1) if (cutTo(items, each + step).length <= most) each += step;
+  for (let step = most; step > 2; step >>= 1) {
+    if (cutTo(items, each + step).length <= most) each += step;
+  }
   return cutTo(items, each);
 }
 
@@ -57,7 +62,8 @@ export function changedPart(before: string, after: string): string {
   const [old, now] = [compositeOf(before), compositeOf(after)];
   if (!old || old.opening !== now?.opening) return after;
   const items = now.items.map((item, at) => {
-    const key = keyOf(item), was = key ? old.items.find((one) => keyOf(one) === key) : old.items[at];
+    const key = keyOf(item),
+      was = key ? old.items.find((one) => keyOf(one) === key) : old.items[at];
     return was === item && !LENGTH.test(item) ? MARKERS.cut : changedPart(was ?? "", item);
   });
   return items.every((item) => item === MARKERS.cut) ? after : joined(now, items);

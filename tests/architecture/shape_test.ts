@@ -34,8 +34,15 @@ const MODULES = new Map(
   filesIn("lib").filter((file) => file.endsWith(".ts")).map((file) => {
     const text = Deno.readTextFileSync(join(ROOT, file));
     const { comments } = parse(text, { sourceType: "module", plugins: ["typescript"] });
-    const code = comments!.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
-    const imports = [...code.matchAll(/^(?:import|export) (type )?(?:[^";]*?from )?"([^"]+)"|import\(\s*"([^"]+)"/gm)]
+    const code = comments!.reduceRight(
+      (rest, { start, end }) => rest.slice(0, start) + rest.slice(end),
+      text,
+    );
+    const imports = [
+      ...code.matchAll(
+        /^(?:import|export) (type )?(?:[^";]*?from )?"([^"]+)"|import\(\s*"([^"]+)"/gm,
+      ),
+    ]
       .map(([, isType, named, lazy]) => {
         const target = named ?? lazy;
         return { isType, target: target.startsWith(".") ? join(dirname(file), target) : target };
@@ -79,7 +86,16 @@ Deno.test("the instrumenter does no I/O, by itself or through an import", () => 
 Deno.test("only a language's own folder and the list name it", () => {
   // `go` and `c` are common words, so they go by their tools and files.
   const names = LANGUAGES.map(({ name }) => name).filter((name) => name.length > 2);
-  const signs = [...names, "typescript", "pytest", "gofmt", "go\\.mod", "dotnet", "mvn", "node_modules"];
+  const signs = [
+    ...names,
+    "typescript",
+    "pytest",
+    "gofmt",
+    "go\\.mod",
+    "dotnet",
+    "mvn",
+    "node_modules",
+  ];
   const named = new RegExp(`\\b(${signs.join("|")})3?\\b|languages/\\w+/`, "i");
   const leaks = [...MODULES]
     // clangd's tools are about C and C++, and the generated library repeats descriptions.

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { changedPart, shortened } from "../../lib/present/value_text.ts";
 
 Deno.test("a long value loses its depths first, then its empty fields", () => {
-  const value = "Cart(items=[Item(name='tea', price=3), Item(name='rum', price=9)], note=None, tax=2)";
+  const value =
+    "Cart(items=[Item(name='tea', price=3), Item(name='rum', price=9)], note=None, tax=2)";
   assert.equal(shortened(value, 200), value);
   assert.equal(shortened(value, 55), "Cart(items=[Item(name='tea', …), …], note=None, tax=2)");
   assert.doesNotMatch(shortened(value, 40), /note/);
@@ -13,7 +14,8 @@ Deno.test("a long value loses its depths first, then its empty fields", () => {
 Deno.test("a shortened value fits, and says that it was cut", () => {
   fc.assert(
     fc.property(fc.json(), fc.integer({ min: 1, max: 80 }), (json, most) => {
-      const value = json.replaceAll(",", ", ").replaceAll('":', '": '), short = shortened(value, most);
+      const value = json.replaceAll(",", ", ").replaceAll('":', '": '),
+        short = shortened(value, most);
       assert.ok(short.length <= most && (short === value || short.includes("…")), short);
     }),
     { seed: 3, numRuns: 500 },
@@ -21,7 +23,10 @@ Deno.test("a shortened value fits, and says that it was cut", () => {
 });
 
 Deno.test("a changed value shows what changed", () => {
-  assert.equal(changedPart("T(a=1, b=[1, 2], c=3)", "T(a=1, b=[1, 2, 5], c=3)"), "T(…, b=[…, 5], …)");
+  assert.equal(
+    changedPart("T(a=1, b=[1, 2], c=3)", "T(a=1, b=[1, 2, 5], c=3)"),
+    "T(…, b=[…, 5], …)",
+  );
   assert.equal(changedPart("[1, 2]", "[1]"), "[1]");
   assert.equal(changedPart("'a, b'", "'a, c'"), "'a, c'");
 });

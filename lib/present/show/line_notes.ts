@@ -40,7 +40,12 @@ function showLocals({ visits }: AnnotatedLine, width: number): string[] {
   });
 }
 
-function showCallees(caller: Call, line: AnnotatedLine, printer: CallPrinter, width: number): string[] {
+function showCallees(
+  caller: Call,
+  line: AnnotatedLine,
+  printer: CallPrinter,
+  width: number,
+): string[] {
   const callees = line.visits.flatMap((visit) => visit.callees);
   const kept = line.visits.flatMap(({ values }) => values.map(({ value }) => value));
   const show = (call: Call): string => {
@@ -48,7 +53,9 @@ function showCallees(caller: Call, line: AnnotatedLine, printer: CallPrinter, wi
     const name = line.text.includes(own) ? own : printer.name(call);
     const outcome = printer.trace.outcomeOf(call);
     const isKept = call.outcome === "result" && !call.hasFailed &&
-      kept.some((value) => value === outcome || (value.length > SHORT_VALUE && outcome.includes(value)));
+      kept.some((value) =>
+        value === outcome || (value.length > SHORT_VALUE && outcome.includes(value))
+      );
     const isPassedOn = call.outcome === "raised" && outcome === printer.trace.outcomeOf(caller);
     const ending = isKept ? "" : isPassedOn ? " raised" : printer.outcome(call, width);
     return name + printer.arguments(call, width * 0.75) + ending;
@@ -64,11 +71,18 @@ function showCallees(caller: Call, line: AnnotatedLine, printer: CallPrinter, wi
   return groups.length > most ? ["…", ...shown] : shown;
 }
 
-function showLeaving({ call }: AnnotatedSource, { text }: AnnotatedLine, printer: CallPrinter, width: number): string[] {
+function showLeaving(
+  { call }: AnnotatedSource,
+  { text }: AnnotatedLine,
+  printer: CallPrinter,
+  width: number,
+): string[] {
   if (call.outcome === "in_flight") return ["last reached"];
   const locals = stateOf(printer.trace, call).locals;
   return [
-    ...(/\b(return|raise|throw)\b|^\W*$/.test(text) ? [] : [call.outcome === "raised" ? "raised here" : "left here"]),
+    ...(/\b(return|raise|throw)\b|^\W*$/.test(text)
+      ? []
+      : [call.outcome === "raised" ? "raised here" : "left here"]),
     ...(printer.trace.index.steps.has(call.key) ? [] : locals)
       .map(([name, value]) => `${printable(name)}=${showValue(value, width)}`),
   ];
@@ -89,7 +103,9 @@ export function notesOf(
   ].join("; ");
   // A loop's header is also passed on the way in or out, so its rounds are counted in its body.
   const isLoop = LOOP.test(line.text);
-  const body = isLoop ? source.lines.find((each) => each.line > line.line && each.isStatement) : line;
+  const body = isLoop
+    ? source.lines.find((each) => each.line > line.line && each.isStatement)
+    : line;
   const times = Math.min(line.hits ?? 0, body?.hits ?? 0);
   return times > 1 || (isLoop && line.hits) ? `×${times} ${notes}`.trimEnd() : notes;
 }

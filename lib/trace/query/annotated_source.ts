@@ -1,13 +1,7 @@
 // One call as its source, with what happened at each line. `show`, `why` and the report print it.
 import { argumentsOf } from "../index/arguments.ts";
 import type { Call } from "../index/call.ts";
-import {
-  lineReached,
-  ranAt,
-  sourceOf,
-  stateOf,
-  stepsOf,
-} from "../index/details.ts";
+import { lineReached, ranAt, sourceOf, stateOf, stepsOf } from "../index/details.ts";
 import type { Trace } from "../index/trace.ts";
 
 /** One time that a line ran. */
@@ -86,7 +80,9 @@ export function annotateSource(
     for (const { name, value } of values) known.set(name, value);
     // `if (x) return;` takes two steps, and is one visit.
     const last = steps[at - 1], isSameVisit = last?.line === line && last.condition === true;
-    const visit = isSameVisit ? byStep.get(last.number)! : { offset, condition, values: [], callees: [] };
+    const visit = isSameVisit
+      ? byStep.get(last.number)!
+      : { offset, condition, values: [], callees: [] };
     visit.values.push(...values);
     byStep.set(number, visit);
     const own = lines.get(line);
@@ -112,7 +108,10 @@ export function asItStood(source: AnnotatedSource, offset: number): AnnotatedSou
   const lines = source.lines.map((line) => {
     const visits = line.visits.filter((visit) => visit.offset < offset)
       .sort((one, other) => one.offset - other.offset).slice(-1)
-      .map((visit) => ({ ...visit, values: visit.values.map(({ name, value }) => ({ name, value })) }));
+      .map((visit) => ({
+        ...visit,
+        values: visit.values.map(({ name, value }) => ({ name, value })),
+      }));
     return { ...line, visits, hits: undefined };
   });
   return { ...source, lines, lastLine: undefined, unplaced: [] };

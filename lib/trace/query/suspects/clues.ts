@@ -9,6 +9,8 @@ import { type History, type Moment, nearness } from "./history.ts";
 export interface Clues {
   /** It ran under the failed assertion, or shortly before. */
   near: number;
+  /** It ran in the test's last statement to call any. */
+  last: number;
   /** The test called it itself. */
   direct: number;
   /** The exception or returned failure that the test reports began in it. */
@@ -19,6 +21,10 @@ export interface Clues {
   swallowed: number;
   /** It gave a value that the failure's message shows, without having received it. */
   madeValue: number;
+  /** What the test's last call returned came from it. */
+  madeResult: number;
+  /** It did more than pass on a callee's result. */
+  ownResult: number;
   /** It changed an object, shortly before the failure. */
   changed: number;
   /** The test is named after it. */
@@ -37,6 +43,9 @@ export const NO_CLUES: Clues = {
   onStack: 0,
   swallowed: 0,
   madeValue: 0,
+  madeResult: 0,
+  ownResult: 0,
+  last: 0,
   changed: 0,
   named: 0,
   sameTopic: 0,
@@ -75,10 +84,17 @@ function telling(value: string): string {
 
 /** `said` is the test's message without quotes and spaces. */
 function noteValues(trace: Trace, moments: Moment[], said: string, note: Note): void {
+  /** The calls whose result was handed up to the test's last statement. */
+  const sources = new Map<Moment, string>();
   for (const moment of moments) {
     const { call, callees } = moment, near = nearness(moment), state = stateOf(trace, call);
     if (state.changed.length || state.changedFields.length) note(call, "changed", near);
     const result = call.outcome === "result" ? trace.outcomeOf(call) : "";
+    const isLast = !moment.episode!.distance && (moment.caller?.isTestCode ?? true);
+    if (isLast || (sources.has(moment.caller!) && sources.get(moment.caller!) === result)) sources.set(moment, result);
+    if (result && trace.outcomeOf(callees.at(-1)?.call ?? { exit: -1 }) === result) continue;
+    note(call, "ownResult", 1);
+    if (result && sources.has(moment)) note(call, "madeResult", 1);
     if (!telling(result) || !said.includes(telling(result))) continue;
     const { args, kwargs } = trace.entryOf(call);
     const wasGiven = `${args} ${kwargs}`.includes(result) ||
@@ -143,6 +159,7 @@ export function cluesOf(trace: Trace, history: History, definitions: number[]): 
   const leading = history.moments.filter((moment) => !moment.isTestCode && nearness(moment) > 0);
   for (const moment of leading) {
     note(moment.call, "near", nearness(moment));
+    note(moment.call, "last", Math.floor(nearness(moment)));
     if (moment.caller?.isTestCode ?? true) note(moment.call, "direct", nearness(moment) ** 0.5);
   }
   const said = closest.failures.map((each) => each.message).join().replace(/["'`\s]/g, "");

@@ -43,6 +43,10 @@ export interface History {
   failures: Failure[];
 }
 
+function keepLatest(calls: Call[], call: Call, most: number): void {
+  if (calls.push(call.copy()) === most * 2) calls.splice(0, most);
+}
+
 function momentsOf(trace: Trace, calls: Call[], testCode: boolean[]): Moment[] {
   const byKey = new Map<number, Moment>();
   for (const call of calls.sort((one, other) => one.entry - other.entry)) {
@@ -117,15 +121,26 @@ export async function historiesOf(
   for (const span of new Set(failing.map(({ span }) => span))) {
     await trace.eachCall(span, (call) => {
       for (const list of lists.get(call.test) ?? []) {
-        if (list.push(call.copy()) === MOST_CALLS * 2) list.splice(0, MOST_CALLS);
+        keepLatest(list, call, MOST_CALLS);
       }
     });
   }
   return Promise.all(failing.map(async (test, at) => {
     const moments = momentsOf(trace, calls[at], testCode), { failures } = test.closest;
     measure(episodesOf(trace, moments), failures.length ? failures : [{ offset: Infinity }]);
-    return { test, moments, failures: await findFailures(trace, withinTests(test.span, [test.closest])) };
+    return {
+      test,
+      moments,
+      failures: await findFailures(trace, withinTests(test.span, [test.closest])),
+    };
   }));
+}
+
+/** The latest calls that a test's run made outside any test. */
+export async function momentsOutside(trace: Trace, { span }: Failing, testCode: boolean[]): Promise<Moment[]> {
+  const calls: Call[] = [];
+  await trace.eachCall(span, (call) => void (call.test || keepLatest(calls, call, MOST_CALLS / 10)));
+  return momentsOf(trace, calls, testCode);
 }
 
 /** From 1 for a call under the failed assertion, to 0 for one that did not lead up to it. */

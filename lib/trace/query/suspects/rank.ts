@@ -1,7 +1,7 @@
 // Ranks functions by how likely each is to hold the fault.
 import type { Trace } from "../../index/trace.ts";
 import { type Clues, cluesOf, NO_CLUES } from "./clues.ts";
-import { historiesOf, type History, type Moment, nearness } from "./history.ts";
+import { historiesOf, type History, type Moment, momentsOutside, nearness } from "./history.ts";
 import type { Failing, Inquiry } from "./inquiry.ts";
 import {
   type BlockCounts,
@@ -53,6 +53,9 @@ const WEIGHTS: Evidence = {
   onStack: 0.5,
   swallowed: 2,
   madeValue: 1,
+  madeResult: 0.5,
+  ownResult: 0.5,
+  last: 0.5,
   changed: 0.3,
   named: 2,
   sameTopic: 1,
@@ -123,7 +126,7 @@ function exampleOf(
   const merit = ({ moment, history }: typeof candidates[number]): number =>
     Number(nearness(moment) > 0) * 4 + nearness(moment) + Number(moment.blocks.length > 1) * 2 +
     blocks.filter((block) => moment.blocks.includes(block)).length / (blocks.length || 1) * 2 +
-    Number(moment.call.outcome !== "result") / 2 - Math.log1p(history.moments.length) / 20;
+    Number(moment.call.outcome !== "result") / 2 - Math.log1p(history.moments.length) / 20 - history.test.first.start / 1e12;
   return candidates.reduce<Suspect["example"]>(
     (best, each) => !best || merit(each) >= merit(best) ? each : best,
     undefined,
@@ -155,7 +158,9 @@ function weigh(
       return { block, counts, plain, ofCases: led * ochiai(size, passed, failed) };
     }).sort((one, other) => other.ofCases - one.ofCases || one.block - other.block);
     const [best] = scored, entry = scored.find(({ block }) => block === ENTRY)!;
-    const odd = scored.filter(({ ofCases }) => ofCases === best.ofCases && ofCases > entry.ofCases * RARER)
+    const odd = scored.filter(({ ofCases }) =>
+      ofCases === best.ofCases && ofCases > entry.ofCases * RARER
+    )
       .map(({ block }) => block);
     const evidence = {
       ...meanClues(clues, definition),
@@ -211,6 +216,11 @@ export async function rankSuspects(
   for (const definition of testCode) spectrum.functions.delete(definition);
 
   const suspects = weigh(trace, spectrum, histories, failing.length, isEdited);
+  const outside = spectrum.shared.size ? await momentsOutside(trace, histories[0].test, isTestCode) : [];
+  for (const suspect of suspects.filter(({ evidence }) => evidence.shared)) {
+    const moment = outside.findLast(({ call }) => call.definition === suspect.definition);
+    suspect.example = moment && { moment, history: histories[0] };
+  }
   const odds = suspects.map(({ evidence }) =>
     Math.exp(
       Object.entries(WEIGHTS)
