@@ -12,6 +12,8 @@ import { OFFERED, resultOf, withWait } from "./mcp_tools.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
 
+const PROSE = ["network", "not_enforced"], AS_BEFORE = "as in the last reply";
+
 /** What one request brings besides its arguments. `progress` is there if the client asked for it. */
 type Caller = Pick<Context, "progress"> & { signal: AbortSignal };
 
@@ -73,17 +75,17 @@ export class ToolCalls {
     return resultOf(run.operation, signal.aborted ? reply : this.#withoutRepeats(reply));
   }
 
-  /** Leaves out the parts of `confinement`, other than its mechanism, that the client already has. */
+  /** The prose of `confinement` is said once. Its fields stay, with their types, for programs. */
   #withoutRepeats(reply: Reply): Reply {
     if (!reply.ok || !reply.confinement) return reply;
-    const before = this.#confinement;
-    this.#confinement = reply.confinement as Record<string, unknown>;
-    const now = { ...this.#confinement };
-    const as_before = Object.keys(now).filter((key) => {
-      const said = JSON.stringify(now[key]);
-      return key !== "mechanism" && said.length > 40 && said === JSON.stringify(before[key]);
+    const before = this.#confinement, now = reply.confinement as Record<string, unknown>;
+    this.#confinement = now;
+    const brief = Object.entries(now).map(([key, value]) => {
+      const said = JSON.stringify(value);
+      const isRepeated = PROSE.includes(key) && said.length > 40 &&
+        said === JSON.stringify(before[key]);
+      return [key, !isRepeated ? value : Array.isArray(value) ? [AS_BEFORE] : AS_BEFORE];
     });
-    for (const key of as_before) delete now[key];
-    return as_before.length ? { ...reply, confinement: { ...now, as_before } } : reply;
+    return { ...reply, confinement: Object.fromEntries(brief) };
   }
 }

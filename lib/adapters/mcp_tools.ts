@@ -4,14 +4,10 @@ import * as z from "zod";
 import { type JsonSchema, jsonSchemaOf, portableSchemaOf } from "../operations/json_schema.ts";
 import type { Effect, Operation } from "../operations/operation.ts";
 import { repliesInText, type Reply } from "../operations/perform.ts";
-import { confinement } from "../operations/shared_fields.ts";
 import { OPERATIONS } from "../operations/table.ts";
 import { head } from "../system/head_and_tail.ts";
 import { fitReply, REPLY_BUDGET } from "./fit_reply.ts";
 import { RUNNING_REPLY, type RunTool, STOP_RUN, WAIT_FIELD, WAIT_RUN } from "./mcp_runs.ts";
-
-/** `as_before` names the fields that are left out for being the same as in the last reply. */
-const CONFINEMENT_CHANGES = confinement.extend({ as_before: z.array(z.string()) }).partial();
 
 const MANY_SHARED = 6;
 
@@ -46,7 +42,6 @@ function outputSchemaOf({ output, effect }: Operation): Tool["outputSchema"] {
     ok: { type: "boolean" },
     ...(effect === "runs" && jsonSchemaOf(RUNNING_REPLY).properties),
     ...jsonSchemaOf(output).properties,
-    ...(effect === "runs" && { confinement: jsonSchemaOf(CONFINEMENT_CHANGES) }),
     error: { type: "string" },
     truncated: { type: "string" },
   };

@@ -42,15 +42,15 @@ testWith(
         Deno.writeTextFileSync(join(folder, "a"), "");
         const first = await tool("wait_run", { handle });
         assert.match(first.digest, /price/);
-        assert.deepEqual([first.returncode, first.confinement.as_before], [0, undefined]);
+        assert.equal(first.returncode, 0);
+        assert.doesNotMatch(JSON.stringify(first.confinement), /as in the last/);
 
         const second = await tool("trace_run", { ...gated(folder, "b"), wait: 0 });
         await until(() => processesOf(folder, "b"));
         const stopped = await tool("stop_run", { handle: second.handle });
         assert.deepEqual([stopped.cancelled, await processesOf(folder, "b")], [true, 0]);
-        const { mechanism, as_before, ...changed } = stopped.confinement;
-        assert.equal(mechanism, first.confinement.mechanism);
-        assert.ok(as_before.length && as_before.every((key: string) => !(key in changed)));
+        assert.deepEqual(Object.keys(stopped.confinement), Object.keys(first.confinement));
+        assert.match(JSON.stringify(stopped.confinement), /as in the last reply/);
 
         const cancel = new AbortController();
         const third = tool("trace_run", gated(folder, "c"), { signal: cancel.signal });
