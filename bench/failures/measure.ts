@@ -5,11 +5,11 @@ import { sourceOf } from "../../lib/trace/index/details.ts";
 import { withTrace } from "../../lib/trace/index/open.ts";
 import type { Trace } from "../../lib/trace/index/trace.ts";
 import { inquire } from "../../lib/trace/query/suspects/inquiry.ts";
-import { type Evidence, type Ranking, rankSuspects } from "../../lib/trace/query/suspects/rank.ts";
+import { type Ranking, rankSuspects } from "../../lib/trace/query/suspects/rank.ts";
 import { callProgram } from "../../lib/system/programs.ts";
 import { timed, TOOL } from "../measuring.ts";
 import { type Bug, type Faulty, faultyText, type Project, runTests, treeOf } from "./bugs.ts";
-import { fauxpyRank } from "./fauxpy.ts";
+import { expectedRank, fauxpyRank } from "./fauxpy.ts";
 import { WORK } from "./releases.ts";
 
 /** The figures of one bug. A rank is from 1, and absent if the function is not listed. */
@@ -49,14 +49,6 @@ export function rankingOf<T>(
   });
 }
 
-/** The rank to expect if ties are broken by chance. */
-function rankByOchiai(all: Evidence[], isFaulty: boolean[]): number | undefined {
-  const best = Math.max(...all.filter((_, at) => isFaulty[at]).map(({ spectrum }) => spectrum));
-  const others = all.filter((_, at) => !isFaulty[at]).map(({ spectrum }) => spectrum - best);
-  const [above, tied] = [others.filter((d) => d > 1e-9), others.filter((d) => Math.abs(d) <= 1e-9)];
-  return isFaulty.includes(true) ? 1 + above.length + tied.length / 2 : undefined;
-}
-
 /** Runs the plain tests and `why` on a bug, and keeps what they leave. */
 export async function measure(project: Project, bug: Bug, withFauxpy: boolean): Promise<Result> {
   const { tree, command } = await treeOf(project), faulty = await faultyText(project, bug);
@@ -93,7 +85,7 @@ export async function measure(project: Project, bug: Bug, withFauxpy: boolean): 
     return {
       isFar: !new RegExp(`\\b${name}\\b`).test([plain, ...testText].join("\n")),
       rank: isFaulty.indexOf(true) + 1 || undefined,
-      ochiaiRank: rankByOchiai(suspects.map(({ evidence }) => evidence), isFaulty),
+      ochiaiRank: expectedRank(suspects.map(({ evidence }) => evidence.spectrum), isFaulty),
     };
   });
   const result = {
