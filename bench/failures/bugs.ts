@@ -17,7 +17,7 @@ export interface Bug {
   planted?: [line: number, from: string, to: string];
 }
 
-/** An entry of projects.json. */
+/** An entry of projects.jsonl. */
 export interface Project {
   language: string;
   package: string;

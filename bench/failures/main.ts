@@ -4,7 +4,7 @@ import { faultyText, mine, type Project } from "./bugs.ts";
 import { fitWeights, type Sample } from "./fit.ts";
 import { folderOf, keptResult, measure, rankingOf, type Result } from "./measure.ts";
 
-const LIST = new URL("projects.json", import.meta.url);
+const LIST = new URL("projects.jsonl", import.meta.url);
 const { positionals: [action, ...names], values: options } = parseArgs({
   allowPositionals: true,
   options: {
@@ -13,7 +13,8 @@ const { positionals: [action, ...names], values: options } = parseArgs({
     tries: { type: "string", default: "60" },
   },
 });
-const readList = (): Project[] => JSON.parse(Deno.readTextFileSync(LIST));
+const readList = (): Project[] =>
+  Deno.readTextFileSync(LIST).trim().split("\n").map((line) => JSON.parse(line));
 const chosen = readList().filter((project) =>
   !names.length || names.some((name) => project.package.includes(name) || project.language === name)
 );
@@ -63,7 +64,7 @@ if (action === "mine") {
     const list = readList().map((each) =>
       each.package === project.package ? { ...each, bugs: found } : each
     );
-    Deno.writeTextFileSync(LIST, `[\n${list.map((each) => JSON.stringify(each)).join(",\n")}\n]\n`);
+    Deno.writeTextFileSync(LIST, list.map((each) => `${JSON.stringify(each)}\n`).join(""));
     console.error(`${project.package}: ${found.length} bugs`);
   }
 } else if (action === "fit") {

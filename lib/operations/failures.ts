@@ -1,7 +1,14 @@
 import * as z from "zod";
 import { runInput, runRequestOf } from "./commands.ts";
 import { defineOperation, type Operation } from "./operation.ts";
-import { allowance, callChoice, filters, latestRun, textBudget, tracePath } from "./trace_schemas.ts";
+import {
+  allowance,
+  callChoice,
+  filters,
+  latestRun,
+  textBudget,
+  tracePath,
+} from "./trace_schemas.ts";
 
 const explainFailure = defineOperation({
   name: "explain_failure",

@@ -91,7 +91,9 @@ function noteValues(trace: Trace, moments: Moment[], said: string, note: Note): 
     if (state.changed.length || state.changedFields.length) note(call, "changed", near);
     const result = call.outcome === "result" ? trace.outcomeOf(call) : "";
     const isLast = !moment.episode!.distance && (moment.caller?.isTestCode ?? true);
-    if (isLast || (sources.has(moment.caller!) && sources.get(moment.caller!) === result)) sources.set(moment, result);
+    if (isLast || (sources.has(moment.caller!) && sources.get(moment.caller!) === result)) {
+      sources.set(moment, result);
+    }
     if (result && trace.outcomeOf(callees.at(-1)?.call ?? { exit: -1 }) === result) continue;
     note(call, "ownResult", 1);
     if (result && sources.has(moment)) note(call, "madeResult", 1);

@@ -137,9 +137,16 @@ export async function historiesOf(
 }
 
 /** The latest calls that a test's run made outside any test. */
-export async function momentsOutside(trace: Trace, { span }: Failing, testCode: boolean[]): Promise<Moment[]> {
+export async function momentsOutside(
+  trace: Trace,
+  { span }: Failing,
+  testCode: boolean[],
+): Promise<Moment[]> {
   const calls: Call[] = [];
-  await trace.eachCall(span, (call) => void (call.test || keepLatest(calls, call, MOST_CALLS / 10)));
+  await trace.eachCall(
+    span,
+    (call) => void (call.test || keepLatest(calls, call, MOST_CALLS / 10)),
+  );
   return momentsOf(trace, calls, testCode);
 }
 

@@ -126,7 +126,8 @@ function exampleOf(
   const merit = ({ moment, history }: typeof candidates[number]): number =>
     Number(nearness(moment) > 0) * 4 + nearness(moment) + Number(moment.blocks.length > 1) * 2 +
     blocks.filter((block) => moment.blocks.includes(block)).length / (blocks.length || 1) * 2 +
-    Number(moment.call.outcome !== "result") / 2 - Math.log1p(history.moments.length) / 20 - history.test.first.start / 1e12;
+    Number(moment.call.outcome !== "result") / 2 - Math.log1p(history.moments.length) / 20 -
+    history.test.first.start / 1e12;
   return candidates.reduce<Suspect["example"]>(
     (best, each) => !best || merit(each) >= merit(best) ? each : best,
     undefined,
@@ -216,7 +217,9 @@ export async function rankSuspects(
   for (const definition of testCode) spectrum.functions.delete(definition);
 
   const suspects = weigh(trace, spectrum, histories, failing.length, isEdited);
-  const outside = spectrum.shared.size ? await momentsOutside(trace, histories[0].test, isTestCode) : [];
+  const outside = spectrum.shared.size
+    ? await momentsOutside(trace, histories[0].test, isTestCode)
+    : [];
   for (const suspect of suspects.filter(({ evidence }) => evidence.shared)) {
     const moment = outside.findLast(({ call }) => call.definition === suspect.definition);
     suspect.example = moment && { moment, history: histories[0] };
