@@ -18,6 +18,7 @@ import {
 import { shapeOf } from "./shapes.js";
 import {
   beginRecord,
+  byte,
   digits,
   flush,
   integer,
@@ -223,7 +224,7 @@ function writeExit(call, time) {
   DURATION.put();
   const nanos = round((time - call.started) * 1e6), seconds = floor(nanos / 1e9);
   integer(seconds);
-  raw(".");
+  byte(46);
   digits(nanos - seconds * 1e9, 9);
   call.closeExit();
   flush();

@@ -1,7 +1,7 @@
 // A wrapped function: its `fn` record, its arguments as text, and its count past the limit.
 import { atExit, create, find, keys, process, tag, thread } from "./platform.js";
 import { isSecret } from "./secrets.js";
-import { beginRecord, end, flush, integer, Piece, raw, text, TEXT_END } from "./sink.js";
+import { beginRecord, byte, end, flush, integer, Piece, raw, text, TEXT_END } from "./sink.js";
 import { clip, valueText } from "./values.js";
 
 /** @typedef {[ref: string, name: string, line: number, params: string[], traits?: string, probes?: any]} Row */
@@ -9,6 +9,8 @@ import { clip, valueText } from "./values.js";
 /** @type {Record<string, Site>} By reference, since a module may be loaded many times. */
 export const sites = create(null);
 const itemLengths = new Int32Array(RECORD_BYTES);
+const SEPARATOR = new Piece(() => raw(", ")), NO_KEYWORDS = new Piece(() => raw('","k":""'));
+const LENGTHS = new Piece(() => raw('","k":"","al":[')), COMMA = 44, CLOSE_LIST = 93;
 let exitHooked = false;
 export let exited = false;
 
@@ -74,7 +76,7 @@ export class Site {
     const more = rest && rest.length > restStart ? rest.length - restStart : 0;
     let count = 0;
     while (args && count < fixed + more) {
-      if (count > 0) raw(", ");
+      if (count > 0) SEPARATOR.put();
       // Each item leaves room for its length. One that starts past the end is a cut, and the last.
       const last = TEXT_END - 5 * count, isPast = end >= last;
       const value = count < fixed ? args[count] : rest[count - fixed + restStart];
@@ -82,12 +84,12 @@ export class Site {
       count++;
       if (isPast) break;
     }
-    raw('","k":""');
-    for (let index = 0; count > 1 && index < count; index++) {
-      raw(index > 0 ? "," : ',"al":[');
+    if (count < 2) return NO_KEYWORDS.put();
+    LENGTHS.put();
+    for (let index = 0; index < count; index++) {
       integer(itemLengths[index]);
+      byte(index + 1 < count ? COMMA : CLOSE_LIST);
     }
-    if (count > 1) raw("]");
   }
 
   writeCount() {

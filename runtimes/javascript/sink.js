@@ -26,6 +26,11 @@ export function moveTo(at) {
   end = at;
 }
 
+/** @param {number} code */
+export function byte(code) {
+  bytes[end++] = code;
+}
+
 /** @param {string} ascii JSON as it stands. */
 export function raw(ascii) {
   let at = end;
@@ -69,8 +74,16 @@ function encode(code) {
  * @type {(content: string, last: number) => number} Gives the code points written.
  */
 export function text(content, last) {
-  let written = 0;
-  for (let index = 0; index < content.length; index++, written++) {
+  const length = content.length;
+  let written = 0, at = end;
+  for (; written < length && at < last; written++) {
+    const code = codeAt(content, written);
+    if (code < 32 || code > 126) break;
+    if (code === QUOTE || code === BACKSLASH) bytes[at++] = BACKSLASH;
+    bytes[at++] = code;
+  }
+  end = at;
+  for (let index = written; index < length; index++, written++) {
     let code = codeAt(content, index);
     if (end >= last) {
       encode(CUT);

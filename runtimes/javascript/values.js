@@ -200,7 +200,8 @@ const showObject = (object, depth, room) => {
   const { name, kind: usual, summary } = shapeOf(object);
   // What `Object.create(Map.prototype)` makes is no map, so a tag settles nothing.
   const kind = usual === "tagged" ? kindOf(object, getPrototypeOf(object)) : usual;
-  const isList = isArray(object) || kind === "typed", open = (name && name + " ") + "{["[+isList];
+  const isList = isArray(object) || kind === "typed",
+    open = (name && name + " ") + (isList ? "[" : "{");
   let inside = CUT_MARKER;
   try {
     const opaque = kind !== "fields" && showOpaque(object, name, kind, room);
@@ -218,7 +219,7 @@ const showObject = (object, depth, room) => {
     // It only looks like a built-in, or is a module whose bindings are not made yet.
   }
   if (summary) return inside ? `${open}${inside}, ${CUT_MARKER}}` : `<${name}>`;
-  return open + (inside || (kind === "tagged" ? CUT_MARKER : "")) + "}]"[+isList];
+  return open + (inside || (kind === "tagged" ? CUT_MARKER : "")) + (isList ? "]" : "}");
 };
 
 /** @type {(value: unknown, depth: number, room: number) => string} It may overrun a small room. */

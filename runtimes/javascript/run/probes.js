@@ -11,7 +11,7 @@ import { putKeys, writeRecord } from "./records.js";
 import "./runners.js";
 import { followSandboxedRunners } from "./sandboxed_runners.js";
 import { changesBetween, identityOf, isObject, notePrivates, snapshotOf } from "./state.js";
-import { epoch, focus, RAN, testNow, WAS_FALSE, WAS_TRUE, writeAllRan } from "./tests.js";
+import { epoch, focus, testNow, writeAllRan } from "./tests.js";
 
 /** @import { Row } from "../functions.js" */
 /** @import { Snapshot } from "./state.js" */
@@ -19,9 +19,8 @@ import { epoch, focus, RAN, testNow, WAS_FALSE, WAS_TRUE, writeAllRan } from "./
 
 const testCalls = Math.min(limitSetting(TEST_CALLS_VARIABLE, 0), maxCalls);
 const SHOWN_LOCALS = 15;
-/** A loop that never ends gives timers no turn, so the statements themselves keep time. */
-const STATEMENTS_PER_LOOK = 1 << 24, LONG_MS = 1000;
-let untilLook = STATEMENTS_PER_LOOK, lastLook = 0;
+const LONG_MS = 1000;
+let lastLook = 0;
 /** @type {unknown[]} The locals of functions that have none. */
 const NO_LOCALS = [];
 /** @type {{ deref(): unknown } | undefined} What the last recorded call raised. */
@@ -66,8 +65,9 @@ class ProbedCall extends Call {
     this.site = site;
     /** @type {Tally} */
     this.tally = site.tally?.test === test ? site.tally : site.tally = test.tallyOf(site);
-    this.tally.calls++;
-    this.marks = this.tally.marks;
+    if (++this.tally.calls % COUNT_INTERVAL === 0) lookAtClock();
+    this.m = this.tally.marks;
+    this.rounds = 0;
     /** @type {number} */
     this.epoch = epoch;
     /** @type {number} */
@@ -79,7 +79,7 @@ class ProbedCall extends Call {
     this.line = 0;
     this.self = self;
     /** Its locals. */
-    this.v = site.locals.length > 0 ? [] : NO_LOCALS;
+    this.v = site.locals.length > 0 ? new Array(site.locals.length) : NO_LOCALS;
     /** @type {Steps | undefined} */
     this.steps = undefined;
     /** @type {[name: string, object: object, before: Snapshot][] | undefined} */
@@ -93,19 +93,21 @@ class ProbedCall extends Call {
   /** @param {number} line Its statement is about to run. */
   set at(line) {
     this.line = line;
-    this.marks[line - this.site.firstLine] |= RAN;
-    if (this.steps || --untilLook < 0) step(this);
+    this.m[(line - this.site.firstLine) * 3] = 1;
+    const { steps, site } = this;
+    if (steps) quietly(() => steps.step(line));
+    if (!site.hasLines || ++this.rounds % COUNT_INTERVAL === 0) lookAtClock();
   }
 
   /** @param {number} line */
   set yes(line) {
-    this.marks[line - this.site.firstLine] |= WAS_TRUE;
+    this.m[(line - this.site.firstLine) * 3 + 1] = 1;
     if (this.steps && this.line === line) this.steps.condition ??= true;
   }
 
   /** @param {number} line */
   set no(line) {
-    this.marks[line - this.site.firstLine] |= WAS_FALSE;
+    this.m[(line - this.site.firstLine) * 3 + 2] = 1;
     if (this.steps && this.line === line) this.steps.condition ??= false;
   }
 
@@ -196,11 +198,8 @@ class ProbedCall extends Call {
 /** @type {<T>(entries: T[][]) => object | undefined} */
 const recordOf = (entries) => entries.length > 0 ? Object.fromEntries(entries) : undefined;
 
-/** @param {ProbedCall} call */
-function step(call) {
-  const { steps, line } = call;
-  if (steps) return quietly(() => steps.step(line));
-  untilLook = STATEMENTS_PER_LOOK;
+/** A loop that never ends gives timers no turn, so calls and rounds keep time as well. */
+function lookAtClock() {
   if (now() - lastLook < LONG_MS) return;
   lastLook = now();
   quietly(writeAllRan);

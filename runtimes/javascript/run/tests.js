@@ -8,7 +8,6 @@ import { writeAll, writeRecord, writeShortened } from "./records.js";
 /** @import { ProbedSite } from "./probes.js" */
 /** @typedef {[file: string, line: number]} Frame */
 
-export const RAN = 1, WAS_TRUE = 2, WAS_FALSE = 4;
 const MAX_FAILURES = 20, NAME_ROOM = 500, LINES_PER_ITEM = 150;
 const { setInterval } = builtin("timers");
 
@@ -38,8 +37,8 @@ export class Tally {
   constructor(test, site) {
     this.test = test;
     this.calls = this.shallowCalls = this.deepCalls = 0;
-    /** By line, from the function's first. */
-    this.marks = new Uint8Array(site.span);
+    /** For each line from the function's first: it ran, its condition was true, and was false. */
+    this.marks = new Uint8Array(site.span * 3);
   }
 }
 
@@ -77,15 +76,13 @@ export class Test {
       /** @type {number[][]} */
       let lists = [[], [], []];
       const { marks } = tally, [ref, , first] = site.row;
-      for (let at = 0; at < marks.length; at++) {
-        if (marks[at] === 0) continue;
-        if (lists[0].length + lists[1].length + lists[2].length >= LINES_PER_ITEM) {
-          items.push([ref, 0, ...lists]);
-          lists = [[], [], []];
-        }
-        for (let bit = 0; bit < 3; bit++) if (marks[at] & (1 << bit)) lists[bit].push(first + at);
+      for (let at = marks.indexOf(1), listed = 1; at >= 0; at = marks.indexOf(1, at + 1)) {
+        lists[at % 3].push(first + Math.floor(at / 3));
+        if (listed++ % LINES_PER_ITEM > 0) continue;
+        items.push([ref, 0, ...lists]);
+        lists = [[], [], []];
       }
-      if (tally.calls === 0 && lists.every((list) => list.length === 0)) continue;
+      if (tally.calls === 0 && !marks.includes(1)) continue;
       site.announce();
       items.push([ref, tally.calls, ...lists]);
       tally.calls = 0;

@@ -32,7 +32,7 @@ function broken(row) {
 function above() { broken([1]) }
 try { above() } catch {}
 console.log(best([2, 5, -1]), spin(200000), hide(1))
-// expect-run {"fn": "best", "has": {"xl": "8", "steps": ["\"apiKey\":\"<masked>\"", "\"l\":5,\"c\":true", "\"l\":8,\"v\":{\"top\":\"11\"}", "\"c\":true,\"hits\":{\"3\":1,\"4\":4,"]}}
+// expect-run {"fn": "best", "has": {"xl": "8", "steps": ["\"apiKey\":\"<masked>\"", "\"l\":4,\"c\":true,\"v\":{\"top\":\"5\"}", "\"l\":8,\"v\":{\"top\":\"11\"}", "\"c\":true,\"hits\":{\"3\":1,\"4\":4,"]}}
 // expect-run {"fn": "spin", "has": {"steps": ["\"n\":\"150000\"", "\"total\":\"19999750000\"", "\"14\":199999"]}}
 // expect-run {"fn": "hide", "has": {"steps": ["\"l\":20,\"v\":{\"n\":\"1\"}", "TypeError"]}}
 // expect-run {"fn": "below", "count": 2, "has": {"cl": "22"}}

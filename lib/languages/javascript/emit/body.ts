@@ -21,14 +21,13 @@ import { after, directives, endOfCode, operandOf } from "../syntax/nodes.ts";
 
 function entryStatement(
   { file, site, methods, capture }: FunctionEditor,
-  { locals }: Probes,
   row: number,
 ): string {
   const values = site.parameters.map(({ value }) => value);
   const self = capture.state && site.receiver === "entry" ? ",this" : "";
   const args = !capture.values || (values.length === 0 && !self) ? "" : `,[${values}]${self}`;
   const members = [...methods].map((name) => `${name}:(v${file.typed ? ":0" : ""})=>v`);
-  const standIn = `{${[...members, ...locals.length ? ["v:[]"] : []]}}`;
+  const standIn = `{${[...members, ...capture.flow === "none" ? [] : ["m:[],v:[]"]]}}`;
   const type = file.typed ? copiedType(site, file.text) : undefined;
   const enter = type ? `${file.enter}<{result:${type}}>` : file.enter;
   return `const ${file.record}=typeof ${file.enter}=="function"&&${enter}(${row}${args})||` +
@@ -38,7 +37,7 @@ function entryStatement(
 /** The entry, and the `try` round the body. */
 function frame(editor: FunctionEditor, probes: Probes, row: number): Bracket[] {
   const { file: { record }, site: { body, rootSuper }, capture: entry } = editor;
-  const begin = entryStatement(editor, probes, row);
+  const begin = entryStatement(editor, row);
   const close = `}catch(__error){throw ${record}.error=__error}finally{${record}.done=true}`;
   if (body.type !== "statement_block") {
     const open = `{${begin}${openTry(editor)}${probes.opening}return `;

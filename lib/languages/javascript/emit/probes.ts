@@ -7,7 +7,14 @@ import type { Bracket } from "./insertions.ts";
 // Probes are assignments, which the literal that stands in for a record takes as well:
 //
 //   if (n > 1) total += n;
-//   call.at=7; if (n > 1) {call.yes=7; call.at=7; total += n; call.v[0]=total;} else {call.no=7;}
+//   call.at=7; if (n > 1) {call.yes=7; total += n; call.v[0]=total;} else {call.no=7;}
+//
+// Those are setters, and V8 inlines none across realms. So unless lines are recorded, a probe sets
+// the call's line and one of the line's three marks itself: `call.line=7,call.m[6]=1;`.
+
+const MARKS = ["at", "yes", "no"] as const;
+/** In one of this many rounds a loop calls the runtime, in case that it never ends. */
+const ROUNDS = 1 << 22;
 
 /** Such a function may check that a local is collected, and the record would keep it alive. */
 const WATCHES_LIFETIMES = /\b(WeakRef|FinalizationRegistry|deref\(|gc\()/;
@@ -29,9 +36,9 @@ export class Probes {
       (watch.length ? this.#set("watch", `[${watch.map((one) => `()=>(${one})`)}]`) : "") +
       (flow === "lines" ? this.#read([...self, ...site.variables]) : "");
     if (flow === "none") return;
-    if (body.type === "statement_block") statements.forEach((one) => this.#probe(one));
+    if (body.type === "statement_block") statements.forEach((one) => this.#probe(one, 0));
     else {
-      this.opening += this.#set("at", statements[0].line);
+      this.opening += `${this.#mark("at", statements[0].line)};`;
       this.#probeChoices(statements[0]);
     }
   }
@@ -43,6 +50,20 @@ export class Probes {
 
   #set(key: string, value: string | number): string {
     return `${this.file.record}.${key}=${value};`;
+  }
+
+  /** An expression. */
+  #mark(kind: typeof MARKS[number], line: number): string {
+    const { record } = this.file;
+    if (this.capture.flow === "lines") return `${record}.${kind}=${line}`;
+    const mark = `${record}.m[${(line - this.site.line) * MARKS.length + MARKS.indexOf(kind)}]=1`;
+    return kind === "at" ? `${record}.line=${line},${mark}` : mark;
+  }
+
+  #round(line: number): string {
+    const seldom = `if(!(++${this.file.record}.rounds&${ROUNDS - 1}))`;
+    const lines = this.capture.flow === "lines";
+    return lines ? this.#set("at", line) : this.#set("line", line) + seldom + this.#set("at", line);
   }
 
   #read(names: string[]): string {
@@ -57,35 +78,37 @@ export class Probes {
     if (open || close) this.brackets.push({ start, end, open, close });
   }
 
-  #precede(range: Range, key: string, line: number): void {
+  #precede(range: Range, expression: string): void {
     const close = `)${this.file.stop(range[1], "([`+-/")}`;
-    this.#add(range, `(${this.file.record}.${key}=${line},`, close);
+    this.#add(range, `(${expression},`, close);
   }
 
   #probeChoices({ choices }: Statement): void {
     for (const { line, arms } of choices) {
-      arms.forEach((arm, index) => this.#precede(arm, index ? "no" : "yes", line));
+      arms.forEach((arm, index) => this.#precede(arm, this.#mark(index ? "no" : "yes", line)));
     }
   }
 
-  #probeBlock({ range, isBare, statements }: Block, opening: string): void {
+  #probeBlock({ range, isBare, statements }: Block, opening: string, headerLine: number): void {
     this.#add(range, (isBare ? "{" : "") + opening, isBare ? "}" : "");
-    for (const statement of statements) this.#probe(statement);
+    statements.forEach((statement, index) => this.#probe(statement, index ? 0 : headerLine));
   }
 
-  #probe(statement: Statement): void {
+  /** A block's first statement is no step of its own on the line of the block's header. */
+  #probe(statement: Statement, headerLine: number): void {
     const { range, line, kind, before, after, blocks, repeated } = statement;
     const hasLines = this.capture.flow === "lines";
     const built = kind === "super" && this.site.receiver === "super";
     const self = built ? this.#set("self", "this") + this.#read(hasLines ? ["this"] : []) : "";
-    const open = this.#read(before) + this.#set("at", line), last = self + this.#read(after);
+    const step = line === headerLine ? "" : `${this.#mark("at", line)};`;
+    const open = this.#read(before) + step, last = self + this.#read(after);
     const lacksElse = kind === "branch" && blocks.length === 1;
-    this.#add(range, open, lacksElse ? ` else {${this.#set("no", line)}}` : last && `;${last}`);
+    this.#add(range, open, lacksElse ? ` else {${this.#mark("no", line)};}` : last && `;${last}`);
     this.#probeChoices(statement);
-    for (const test of repeated) this.#precede(test, "line", line);
+    for (const test of repeated) this.#precede(test, `${this.file.record}.line=${line}`);
     blocks.forEach((block, index) => {
-      const round = kind === "loop" && hasLines ? this.#set("at", line) : "";
-      this.#probeBlock(block, kind === "branch" ? this.#set(index ? "no" : "yes", line) : round);
+      const way = kind === "branch" ? `${this.#mark(index ? "no" : "yes", line)};` : "";
+      this.#probeBlock(block, kind === "loop" ? this.#round(line) : way, line);
     });
   }
 }

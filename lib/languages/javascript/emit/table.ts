@@ -40,7 +40,8 @@ export function rowOf(
 /** Declares the function that begins a call, up to its body, and the variable `cache`. */
 export function enterHead({ typed, enter, disposable }: FileContext, cache: string): string {
   if (!typed) return `var ${cache};function ${enter}(n,a${disposable ? ",s" : ""})`;
-  const probes = "at:any;line:any;yes:any;no:any;v:any;self:any;watch:any;give<T>(v:T):T;";
+  const probes =
+    "at:any;line:any;m:any;rounds:any;yes:any;no:any;v:any;self:any;watch:any;give<T>(v:T):T;";
   // A class is the one place for a property that has neither an annotation nor an implicit `any`.
   return `class ${enter}_any{result;constructor(){this.result=0 as any}}` +
     `${disposable ? "" : "declare var __ouroboros:any;"}var ${cache}:any;` +
