@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import manifest from "../deno.json" with { type: "json" };
-import { Refusal } from "../lib/refusal.ts";
+import { refusals } from "../lib/refusal.ts";
 import { writeAtomically } from "../lib/system/files.ts";
 import { callProgram } from "../lib/system/programs.ts";
 import { cacheFolder } from "../lib/system/user_folders.ts";
@@ -42,10 +42,7 @@ async function fetchWasm(npmPackage: string, file: string): Promise<Uint8Array> 
       { input: script, env: { DENO_DIR: folder, NO_COLOR: "1" } },
     );
     if (code === 0) return await Deno.readFile(new URL(stdout.trim()));
-    throw new Refusal(
-      `${npmPackage} is fetched from npm on first use, and that failed: ${stderr.split("\n")[0]} ` +
-        "Try again online, or install the tarball or the binary, which hold every grammar.",
-    );
+    throw refusals.grammarNotFetched(npmPackage, stderr.split("\n")[0]);
   } finally {
     Deno.removeSync(folder, { recursive: true });
   }

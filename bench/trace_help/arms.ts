@@ -64,7 +64,9 @@ export async function armTexts(
   const lines = callLines(Deno.readTextFileSync(trace));
   const whole = lines.join("\n");
   const digest = await runQuery(trace, { tool: "trace_digest", input: { budget: BUDGET } });
-  if (digest.startsWith('{"ok":false')) throw new Refusal(`No digest of ${trace}: ${digest}`);
+  if (digest.startsWith('{"ok":false')) {
+    throw new Refusal(`No digest of ${trace}: ${digest}`, "Record it again.");
+  }
   return {
     nothing: "",
     whole: whole.length <= wholeLimit ? whole : undefined,

@@ -110,7 +110,9 @@ export async function crossCheck(
   layOut(cwd, sources);
   const env = { OBSERVE: join(import.meta.dirname!, "observe.py") };
   const ran = await callProgram("sh", ["-c", observer.command(subject.steps[size])], { cwd, env });
-  if (ran.code !== 0) throw new Refusal(`${subject.name} failed unwrapped: ${ran.stderr}`);
+  if (ran.code !== 0) {
+    throw new Refusal(`${subject.name} failed unwrapped: ${ran.stderr}`, "Mend it.");
+  }
   const observation = observer.read(cwd);
   const disputes = ran.stdout === output ? [] : [`it printed ${ran.stdout} when not wrapped`];
   let checked = 0;

@@ -13,7 +13,7 @@ export class Journal {
   constructor(readonly path: string, readonly model: Model) {
     const text = ifPresent(() => Deno.readTextFileSync(path)) ?? "";
     if (!START.startsWith(text.slice(0, START.length))) {
-      throw new Refusal(`${path} is not a journal of replies. Name another file.`);
+      throw new Refusal(`${path} is not a journal of replies.`, "Name another file.");
     }
     const lines = text.split("\n");
     // An interruption can tear the last line.

@@ -61,12 +61,14 @@ async function checkAnswers(trials: Trial[], cache: string): Promise<void> {
   console.log(
     `${checked} of ${total} answers checked by other means: ${disputes.length} differ.\n`,
   );
-  if (disputes.length > 0) throw new Refusal(disputes.join("\n"));
+  if (disputes.length > 0) throw new Refusal(disputes.join("\n"), "Mend these first.");
 }
 
 async function main(options: Options): Promise<void> {
   const { model: name, endpoint, maxTokens, half, only, seed } = options;
-  if (name === undefined) throw new Refusal("No model is named. Give --model NAME or --no-model.");
+  if (name === undefined) {
+    throw new Refusal("No model is named.", "Give --model NAME or --no-model.");
+  }
   const cache = resolve(options.cache);
   const key = Deno.env.get("TRACE_HELP_API_KEY");
   const kept = options.journal ?? join(cache, "replies.jsonl");
@@ -102,7 +104,7 @@ async function main(options: Options): Promise<void> {
     ];
     console.log(`${parts.filter(Boolean).join("\n\n")}\n`);
     if (!journal && outcomes.some(({ verdict }) => verdict === "wrong")) {
-      throw new Refusal("A text contradicts the trace, as listed above. That is a bug.");
+      throw new Refusal("A text contradicts the trace, as listed above.", "That is a bug.");
     }
   }
 }

@@ -24,7 +24,7 @@ const completion = z.object({
 export async function chat(model: Model, messages: Message[]): Promise<string> {
   const url = `${model.endpoint.replace(/\/$/, "")}/chat/completions`;
   const refuse = (cause: string): Refusal =>
-    new Refusal(`${url} ${cause}. Answers so far are kept: mend that and run the same command.`);
+    new Refusal(`${url} ${cause}.`, "Answers so far are kept: mend that and run the same command.");
   const response = await fetch(url, {
     method: "POST",
     redirect: "error",

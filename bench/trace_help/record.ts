@@ -37,7 +37,7 @@ export async function record(subject: Subject, size: Size, cache: string): Promi
   if (!entryAt(trace)) {
     const missing = subject.needs.find((program) => !findProgram([program]));
     if (missing) {
-      throw new Refusal(`${subject.name} needs ${missing}. Install it, or choose with --only.`);
+      throw new Refusal(`${subject.name} needs ${missing}.`, "Install it, or choose with --only.");
     }
     console.error(`tracing ${subject.name}, ${size}`);
     const dir = join(cache, "projects", subject.name), raw = `${dir}.info`;
@@ -50,6 +50,7 @@ export async function record(subject: Subject, size: Size, cache: string): Promi
     if (!reply.ok || reply.returncode !== 0) {
       throw new Refusal(
         `${subject.name} failed: ${reply.ok ? reply.stdout + reply.stderr : reply.error}`,
+        "Mend that and try again.",
       );
     }
     Deno.writeTextFileSync(raw, steady(Deno.readTextFileSync(raw)));

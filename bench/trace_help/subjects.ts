@@ -73,7 +73,9 @@ function readFolder(folder: string, below = "", wanted = /./): Files {
 
 async function ask(program: string, ...args: string[]): Promise<string> {
   const { code, stdout, stderr } = await callProgram(program, args);
-  if (code !== 0) throw new Refusal(`${program} ${args.join(" ")} failed: ${stderr}`);
+  if (code !== 0) {
+    throw new Refusal(`${program} ${args.join(" ")} failed: ${stderr}`, "Mend that and try again.");
+  }
   return stdout.trim();
 }
 

@@ -35,7 +35,9 @@ export async function prepareTrial(recording: Recording, design: Design): Promis
   const { subject, size, trace } = recording;
   const truth = readTruth(Deno.readTextFileSync(trace));
   const items = drawQuestions(truth, design.questions, `${design.seed} ${subject.name} ${size}`);
-  if (items.length === 0) throw new Refusal(`${trace} has no call to ask about.`);
+  if (items.length === 0) {
+    throw new Refusal(`${trace} has no call to ask about.`, "Record it again.");
+  }
   const texts = await armTexts(trace, design.wholeLimit);
   return { ...recording, items, texts, calls: truth.calls.length };
 }

@@ -7,7 +7,7 @@ import {
   StreamMessageReader,
   StreamMessageWriter,
 } from "vscode-jsonrpc/node";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { writeAtomically } from "../system/files.ts";
 import { within } from "../system/time_limit.ts";
 import type { ClangProgram } from "./programs.ts";
@@ -120,9 +120,7 @@ export class Clangd {
     const answer = await within(ANSWER_SECONDS, this.#connection.sendRequest<T>(method, params));
     if (answer) return answer.value;
     await this.stop();
-    throw new Refusal(
-      `clangd gave no answer in ${ANSWER_SECONDS} s, and was stopped. Try a smaller root.`,
-    );
+    throw refusals.clangdSilent(ANSWER_SECONDS);
   }
 
   /** An idle clangd does not keep a program that uses the library from ending. */

@@ -1,7 +1,6 @@
 import { Buffer } from "node:buffer";
 import { basename, join, resolve } from "node:path";
-import { orRefusal } from "../workspace/wrap_sources.ts";
-import { Refusal } from "../refusal.ts";
+import { orRefusal, Refusal, refusals } from "../refusal.ts";
 import { callProgram } from "../system/programs.ts";
 import { unwrapSource } from "../workspace/in_place.ts";
 import { languageOfPath, readSourceFile } from "../workspace/source_files.ts";
@@ -67,7 +66,7 @@ function overlayFlag(folder: string, plain: Map<string, Uint8Array>): string {
  */
 export async function lintFile(named: string, checks: string, signal?: AbortSignal): Promise<Lint> {
   const target = findCTarget(named), { path } = target;
-  if (target.isFolder) throw new Refusal(`${path} is a folder. Name one C or C++ file.`);
+  if (target.isFolder) throw refusals.folderToLint(path);
   const tidy = requireVersion(
     await findClangProgram("clang-tidy"),
     "clang-tidy",
@@ -99,9 +98,7 @@ export async function lintFile(named: string, checks: string, signal?: AbortSign
       check,
     }));
     if (code === 0 || found.length) return found;
-    throw new Refusal(
-      `clang-tidy failed: ${(stderr || stdout).trim().split("\n")[0]} Check the list of checks.`,
-    );
+    throw refusals.clangTidyFailed((stderr || stdout).trim().split("\n")[0]);
   };
 
   const plain = await plainVersions(tree);

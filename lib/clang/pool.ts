@@ -1,7 +1,7 @@
 // Keeps one clangd warm for each root.
 import { join } from "node:path";
 import { shortHash } from "../instrument/text.ts";
-import { Refusal } from "../refusal.ts";
+import { Refusal, refusals } from "../refusal.ts";
 import { entryAt, stampOf } from "../system/files.ts";
 import { inTurn } from "../system/pacing.ts";
 import { cacheFolder } from "../system/user_folders.ts";
@@ -30,9 +30,7 @@ async function clangdFor(tree: Tree): Promise<Clangd> {
   }
   await known?.clangd.stop();
 
-  if (!tree.units.length) {
-    throw new Refusal(`${root} holds no C or C++ file. Name the project's folder.`);
-  }
+  if (!tree.units.length) throw refusals.noCFamilyFile(root);
   const program = requireVersion(
     await findClangProgram("clangd"),
     "clangd",
@@ -67,9 +65,7 @@ export function withClangd<T>(tree: Tree, use: (clangd: Clangd) => Promise<T>): 
       } catch (error) {
         if (error instanceof Refusal) throw error;
         await warm.get(tree.root)?.clangd.stop();
-        if (isRetry) {
-          throw new Refusal(`clangd failed twice: ${(error as Error).message} Try a newer clangd.`);
-        }
+        if (isRetry) throw refusals.clangdFailed((error as Error).message);
       }
     }
   });

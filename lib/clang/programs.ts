@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { callProgram, findProgram, searchFolders } from "../system/programs.ts";
 import { entriesOf } from "../system/surroundings.ts";
 
@@ -49,7 +49,5 @@ export function requireVersion(
 ): ClangProgram {
   if (program && program.version >= oldest) return program;
   const state = program ? `${program.path} is version ${program.version}` : "none was found";
-  throw new Refusal(
-    `${purpose} needs ${name} ${oldest} or later, and ${state}. ${installAdvice(name)}`,
-  );
+  throw refusals.programTooOld(purpose, `${name} ${oldest}`, state, installAdvice(name));
 }

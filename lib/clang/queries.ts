@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import type { Clangd } from "./clangd.ts";
 import { kindName, type Location, type Place, Places, type Position } from "./places.ts";
 import { withClangd } from "./pool.ts";
@@ -129,9 +129,7 @@ export function findCalls(
     const at = await pointAt(clangd, await resolveSymbol(clangd, places, file, symbol));
     const [start] =
       await clangd.ask<HierarchyItem[] | null>("textDocument/prepareCallHierarchy", at) ?? [];
-    if (!start) {
-      throw new Refusal(`"${symbol}" is not a function. Use references for other symbols.`);
-    }
+    if (!start) throw refusals.notAFunction(symbol);
 
     const nameOf = (item: HierarchyItem): string =>
       item.detail?.endsWith(item.name) ? item.detail : item.name;

@@ -1,7 +1,7 @@
 // Finds symbols by name, since callers never give a position.
 import { fileURLToPath } from "node:url";
 import { namesFunction, nearNames } from "../instrument/names.ts";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { isWithin } from "../system/files.ts";
 import type { Clangd } from "./clangd.ts";
 import { kindName, type Location, type Place, type Places, type Position } from "./places.ts";
@@ -163,10 +163,7 @@ export async function resolveSymbol(
   if (found.length === 1) return found[0];
   if (found.length) {
     const candidates = found.map((each) => `${spelled(each)} at ${each.file}:${each.line}`);
-    throw new Refusal(
-      `"${asked}" is ambiguous: ${candidates.join("; ")}. Give one of these names in full ` +
-        "(a global one as ::name), or its file as path.",
-    );
+    throw refusals.ambiguousSymbol(asked, candidates);
   }
   const mention = file && !parameters && await mentionedIn(clangd, file, bare);
   if (mention) return mention;
@@ -174,8 +171,5 @@ export async function resolveSymbol(
     bare,
     [...local, ...global].map(spelled).map((each) => each.replace(/\(.*/, "")),
   );
-  const hint = near.length ? `Did you mean ${near.join(", ")}?` : "Look for it with symbol_search.";
-  throw new Refusal(
-    `No symbol "${asked}" was found in ${file ?? clangd.tree.root} or its project. ${hint}`,
-  );
+  throw refusals.noSuchSymbol(asked, file ?? clangd.tree.root, near);
 }

@@ -1,6 +1,6 @@
 // Works out which files belong together, and how each is compiled.
 import { dirname, extname, join, resolve } from "node:path";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import {
   type CompileCommand,
   findCompileCommands,
@@ -39,15 +39,13 @@ export function isCFamily(path: string): boolean {
 export function findCTarget(named: string): Target {
   const target = findTarget(named);
   if (target.isFolder || isCFamily(target.path)) return target;
-  throw new Refusal(`${target.path} is not C or C++, which is all that this tool reads.`);
+  throw refusals.notCFamily(target.path);
 }
 
 function givenDatabase(folder: string): string {
   const path = resolve(folder.endsWith(".json") ? folder : join(folder, "compile_commands.json"));
   if (entryAt(path)) return path;
-  throw new Refusal(
-    `${path} does not exist. Make it with cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or bear.`,
-  );
+  throw refusals.noCompileCommands(path);
 }
 
 /** A project outside git: the folder that holds its database, else the parent of a `src` or `include`. */
@@ -77,9 +75,7 @@ export function treeOf(
   const listed = database ? readCompileCommands(database).filter(({ file }) => entryAt(file)) : [];
   const serves = databaseFolder ||
     listed.some(({ file }) => isWithin(file, repository ?? rootOf(folder)));
-  if (databaseFolder && !listed.length) {
-    throw new Refusal(`${database} lists no file that exists. Generate it again.`);
-  }
+  if (databaseFolder && !listed.length) throw refusals.staleCompileCommands(database!);
   const commands: CompileCommand[] = serves ? listed : [];
   const root = isFolder ? path : repository ?? rootOf(folder, serves ? database : undefined);
   const files = [...new Set([...sourcesBelow(root), path, ...commands.map(({ file }) => file)])]

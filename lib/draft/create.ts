@@ -2,7 +2,7 @@ import { dirname, join, resolve } from "node:path";
 import { CALLS, lastingPlan } from "../instrument/capture.ts";
 import { TRACE_NAME } from "../format/limits.ts";
 import { gathered, LANGUAGES } from "../languages/list.ts";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { entryAt, ifPresent, isWithin, slashedRelative, writeAtomically } from "../system/files.ts";
 import { walk } from "../system/walk.ts";
 import { ignoreRules } from "../workspace/ignore_rules.ts";
@@ -34,7 +34,7 @@ async function initDraft(project: Project): Promise<void> {
     // A draft of the Python tool's has its history inside; it moves out of a command's reach.
     if (entryAt(ownHistory)?.isDirectory) Deno.renameSync(ownHistory, project.history);
     else if (entryAt(ownHistory)) {
-      throw new Refusal(`${project.draft} belongs to another git repository. Choose another base.`);
+      throw refusals.draftOfAnotherRepository(project.draft);
     } else initHistory(project);
   }
   linkHistory(project);
@@ -73,9 +73,7 @@ async function importFolder(
 ): Promise<WrapTally> {
   const { draft } = project, first = await firstFiles(project);
   if (draftContents(draft).some(({ relative, isFile }) => !isFile || !first.has(relative))) {
-    throw new Refusal(
-      `The draft at ${draft} already has files. Start from a folder in a new base.`,
-    );
+    throw refusals.draftHasFiles(draft);
   }
   copyInto(project, folder);
   const target = { path: draft, isFolder: true, root: draft, sources: sourcesBelow(draft) };
@@ -87,11 +85,9 @@ async function importFolder(
 
 function existingFolder(named: string, base: string): string {
   const folder = ifPresent(() => Deno.realPathSync(named));
-  if (!folder || !Deno.statSync(folder).isDirectory) {
-    throw new Refusal(`${resolve(named)} is not a folder. Give the project's folder in "from".`);
-  }
+  if (!folder || !Deno.statSync(folder).isDirectory) throw refusals.fromIsNoFolder(resolve(named));
   if (isWithin(folder, ifPresent(() => Deno.realPathSync(base)) ?? resolve(base))) {
-    throw new Refusal(`${folder} is the base or lies inside it. Choose a base elsewhere.`);
+    throw refusals.fromInsideBase(folder);
   }
   return folder;
 }
@@ -104,13 +100,11 @@ export async function createProject(
 ): Promise<{ project: Project; imported?: WrapTally }> {
   const folder = from === undefined ? undefined : existingFolder(from, base);
   if (ifPresent(() => Deno.statSync(base))?.isDirectory === false) {
-    throw new Refusal(`${resolve(base)} is a file. Give a folder, new or existing, as the base.`);
+    throw refusals.baseIsFile(resolve(base));
   }
   Deno.mkdirSync(base, { recursive: true });
   const project = projectAt(base);
-  if (entryAt(project.draft)?.isDirectory === false) {
-    throw new Refusal(`${project.draft} is a file or a link. Move it, or choose another base.`);
-  }
+  if (entryAt(project.draft)?.isDirectory === false) throw refusals.draftIsFile(project.draft);
   Deno.mkdirSync(project.state, { recursive: true });
   return await exclusively(project, async () => {
     await initDraft(project);

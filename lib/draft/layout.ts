@@ -1,5 +1,5 @@
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import { Refusal } from "../refusal.ts";
+import { Refusal, refusals } from "../refusal.ts";
 import { ancestry, entryAt, ifPresent, isWithin, removeTree } from "../system/files.ts";
 
 /** The folders of a project. A command may change `draft` and `cache`, and nothing else. */
@@ -46,7 +46,7 @@ export function linkHistory({ draft, history, state }: Project): void {
 export function openProject(base: string): Project {
   const project = ifPresent(() => projectAt(base));
   if (project && entryAt(project.history)) return project;
-  throw new Refusal(`There is no project at ${resolve(base)}. Make one with create_project first.`);
+  throw refusals.noProject(resolve(base));
 }
 
 function namesGit(path: string): boolean {
@@ -56,8 +56,7 @@ function namesGit(path: string): boolean {
 
 /** The real path of `named` in the draft. Refuses one that leaves it or enters .git, by any way. */
 export function resolveInDraft({ draft }: Project, named: string): string {
-  const refusal = (why: string): Refusal =>
-    new Refusal(`${JSON.stringify(named)} ${why}. Give the relative path of a file in the draft.`);
+  const refusal = (why: string): Refusal => refusals.badDraftPath(named, why);
   if (named.includes("\0") || isAbsolute(named)) throw refusal("is not a relative path");
   const path = resolve(draft, named);
   if (!isWithin(path, draft)) throw refusal("leaves the draft");

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import {
   ancestry,
   entryAt,
@@ -127,9 +127,7 @@ export async function publish(
   items: Map<string, Item>,
 ): Promise<{ synced: string[]; removed: string[]; skipped: LeftOut[] }> {
   const clean = ifPresent(() => Deno.realPathSync(project.clean)) ?? project.clean;
-  if (entryAt(clean)?.isDirectory === false) {
-    throw new Refusal(`${clean} is not a folder. Move it away.`);
-  }
+  if (entryAt(clean)?.isDirectory === false) throw refusals.cleanIsNoFolder(clean);
   recover(clean);
   const ledger = join(project.state, "published.json");
   const save = (published: Published): void =>

@@ -1,6 +1,5 @@
 import { Buffer } from "node:buffer";
-import { orRefusal } from "../workspace/wrap_sources.ts";
-import { Refusal } from "../refusal.ts";
+import { orRefusal, Refusal, refusals } from "../refusal.ts";
 import { entryAt } from "../system/files.ts";
 import { unwrapSource } from "../workspace/in_place.ts";
 import { languageOfPath, readSourceFile } from "../workspace/source_files.ts";
@@ -13,7 +12,7 @@ export async function readDraftFile(
   unwrapped: boolean,
 ): Promise<{ content: string; encoding?: "latin1" }> {
   const path = resolveInDraft(project, named);
-  if (!entryAt(path)) throw new Refusal(`${named} is not in the draft. list_files shows what is.`);
+  if (!entryAt(path)) throw refusals.notInDraft(named);
   const read = await orRefusal(async () => {
     const source = readSourceFile(path, project.draft);
     const { bytes } = unwrapped && languageOfPath(path) ? await unwrapSource(source) : source;
@@ -23,6 +22,6 @@ export async function readDraftFile(
       ...(encoding === "latin1" && { encoding }),
     };
   });
-  if (read instanceof Refusal) throw new Refusal(`${named}: ${read.message}`);
+  if (read instanceof Refusal) throw refusals.inFile(named, read);
   return read;
 }

@@ -1,15 +1,13 @@
 // Decides what `finish` takes from the draft.
 import { dirname, isAbsolute, resolve } from "node:path";
-import { orRefusal } from "../workspace/wrap_sources.ts";
 import { mayBeWrapped } from "../instrument/source_bytes.ts";
 import { startOf } from "../system/compiled.ts";
-import { Refusal } from "../refusal.ts";
+import { orRefusal, Refusal, refusals } from "../refusal.ts";
 import { ifPresent, isWithin } from "../system/files.ts";
 import type { Found } from "../system/walk.ts";
 import { isOurHelper } from "../workspace/helpers.ts";
 import { unwrapSource } from "../workspace/in_place.ts";
 import { languageOfPath, readSourceFile } from "../workspace/source_files.ts";
-import { refusalOf } from "../workspace/wrap_files.ts";
 import { draftContents, looksBuilt } from "./contents.ts";
 
 /** A file or link on its way to `clean`. `bytes` stand in for the draft's own. */
@@ -43,7 +41,7 @@ async function unwrappedBytes(
   // An earlier release may have wrapped what is now too large to read.
   if (source instanceof Refusal && !mayBeWrapped(startOf(path, 1 << 16))) return undefined;
   const plain = source instanceof Refusal ? source : await orRefusal(() => unwrapSource(source));
-  if (plain instanceof Refusal) throw refusalOf(relative, plain);
+  if (plain instanceof Refusal) throw refusals.nothingWritten(relative, plain);
   return plain.bytes;
 }
 

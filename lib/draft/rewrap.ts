@@ -1,8 +1,7 @@
 import { basename, extname } from "node:path";
 import { AS_IT_IS } from "../instrument/capture.ts";
 import { LANGUAGES } from "../languages/list.ts";
-import { orRefusal } from "../workspace/wrap_sources.ts";
-import { Refusal } from "../refusal.ts";
+import { orRefusal, Refusal } from "../refusal.ts";
 import { slashedRelative } from "../system/files.ts";
 import { helpersBelow, needsWriting, removeUnusedHelpers } from "../workspace/helpers.ts";
 import { languageOfPath, readSourceFile, sourcesBelow } from "../workspace/source_files.ts";

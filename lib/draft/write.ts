@@ -2,12 +2,11 @@ import { Buffer } from "node:buffer";
 import { relative } from "node:path";
 import { CALLS, lastingPlan } from "../instrument/capture.ts";
 import { checkSourceSize } from "../instrument/source_bytes.ts";
-import { orRefusal } from "../workspace/wrap_sources.ts";
-import { Refusal } from "../refusal.ts";
+import { orRefusal, Refusal, refusals } from "../refusal.ts";
 import { entryAt, slashedRelative } from "../system/files.ts";
 import { needsWriting } from "../workspace/helpers.ts";
 import { languageOfPath, sourceFile } from "../workspace/source_files.ts";
-import { refusalOf, wrapOne } from "../workspace/wrap_files.ts";
+import { wrapOne } from "../workspace/wrap_files.ts";
 import { type WrapSummary, WrapTally } from "../workspace/wrap_tally.ts";
 import { commitFiles, exclusively } from "./history.ts";
 import { type Project, resolveInDraft } from "./layout.ts";
@@ -58,7 +57,7 @@ export function writeDraftFile(
     const path = resolveInDraft(project, named);
     const rel_path = slashedRelative(project.draft, path);
     const prepared = await orRefusal(() => prepare(project, path, Buffer.from(content)));
-    if (prepared instanceof Refusal) throw refusalOf(rel_path, prepared);
+    if (prepared instanceof Refusal) throw refusals.nothingWritten(rel_path, prepared);
     const [saves, summary] = prepared;
 
     if (entryAt(path)) await commitFiles(project, [rel_path], `keep ${rel_path} as it was found`);

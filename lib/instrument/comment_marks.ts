@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { Refusal, refusals } from "../refusal.ts";
 import { CALLS, type Capture, MINIMAL } from "./capture.ts";
 import type { Edit, Mark, Marks } from "./language.ts";
 import { lineAt, shortHash } from "./text.ts";
@@ -25,10 +25,7 @@ function unescapeToken(escaped: string): string {
 }
 
 function unpaired(text: string, offset: number): Refusal {
-  return new Refusal(
-    `line ${lineAt(text, offset)}: an Ouroboros marker comment has lost its partner. ` +
-      "Undo that edit, or delete the rest of the marked text by hand.",
-  );
+  return refusals.markUnpaired(lineAt(text, offset));
 }
 
 function enclose(edit: Edit, plain: string): string {

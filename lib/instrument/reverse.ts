@@ -1,6 +1,6 @@
 import type { Node, Parser, Tree } from "web-tree-sitter";
 import { parserFor } from "../../grammars/load.ts";
-import { Refusal } from "../refusal.ts";
+import { Refusal, refusals } from "../refusal.ts";
 import { AS_IT_IS } from "./capture.ts";
 import type { Language, Mark, Source, SourceText } from "./language.ts";
 import { applyEdits, type Entry, type PlainSource, planEdits } from "./plan.ts";
@@ -93,10 +93,7 @@ export async function reverse(language: Language, source: Source): Promise<Plain
   const plain = { ...source, text, entries };
   const touched = marks.find((mark) => !mark.intact);
   if (touched && !(await rewrapsAlike(language, source, plain, offsets))) {
-    throw new Refusal(
-      `line ${lineAt(source.text, touched.start)}: text that Ouroboros put in was edited or ` +
-        "reformatted, and taking it out could change the program. Undo that change and try again.",
-    );
+    throw refusals.markNotProved(lineAt(source.text, touched.start));
   }
   return plain;
 }

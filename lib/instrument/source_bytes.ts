@@ -1,5 +1,5 @@
 import { Buffer, isUtf8 } from "node:buffer";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import type { Source } from "./language.ts";
 
 /** Parsing a dense file takes over a hundred times its size in memory. */
@@ -17,11 +17,7 @@ export interface DecodedSource extends Pick<Source, "text" | "encoding"> {
 
 /** Refuses a source that is past the size limit. */
 export function checkSourceSize(size: number, most: number = MAX_SOURCE_BYTES): void {
-  if (size > most) {
-    throw new Refusal(
-      `it has ${size} bytes, over the limit of 10 MiB (32 once wrapped). Split it.`,
-    );
-  }
+  if (size > most) throw refusals.sourceTooLarge(size);
 }
 
 /** Whether a text could hold our edits. Every kind of mark spells this. */
@@ -34,13 +30,11 @@ export function decodeSource(bytes: Uint8Array): DecodedSource {
   checkSourceSize(bytes.length, MAX_WRAPPED_BYTES);
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const head = buffer.toString("latin1", 0, 8192);
-  if (/^(\xff\xfe|\xfe\xff|\0\0\xfe\xff)/.test(head)) {
-    throw new Refusal("it is UTF-16 or UTF-32 text. Save it as UTF-8.");
-  }
+  if (/^(\xff\xfe|\xfe\xff|\0\0\xfe\xff)/.test(head)) throw refusals.wideSource();
   // A valid source may hold a NUL in a string; a binary has control characters all over.
   const controls = head.replace(/[^\0-\b\cN-\cZ]/g, "").length;
   if (head.includes("\0") && controls > Math.max(1, head.length / 200)) {
-    throw new Refusal("it is a binary file, or UTF-16 text that should be saved as UTF-8.");
+    throw refusals.binarySource();
   }
   const bom = UTF8_BOM.equals(buffer.subarray(0, 3));
   const encoding = isUtf8(buffer) ? "utf8" : "latin1";

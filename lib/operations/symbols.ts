@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as z from "zod";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { defineOperation, type Operation } from "./operation.ts";
 
 const DEFAULT_CHECKS = "bugprone-*,clang-analyzer-*,performance-*,clang-diagnostic-*";
@@ -106,7 +106,7 @@ const documentSymbols = defineOperation({
     const { functionsOf } = await import("../workspace/survey.ts");
     const { isCFamily } = await import("../clang/tree.ts");
     const { path, isFolder } = findTarget(input.path);
-    if (isFolder) throw new Refusal(`${path} is a folder. Name one source file.`);
+    if (isFolder) throw refusals.folderForFile(path);
     const found = isCFamily(path)
       ? await (await queries()).symbolsOfFile(path)
       : await functionsOf(readSourceFile(path));

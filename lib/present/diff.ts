@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { plural } from "../system/phrases.ts";
 import { printable } from "../system/printable.ts";
 import type { Call } from "../trace/index/call.ts";
@@ -128,10 +128,7 @@ function chooseRuns(one: Trace, other: Trace, options: DiffOptions): Pair<Side> 
   }
   const earlier = one.index.runs.findLast((run) => run.end <= later.span.start);
   if (earlier !== undefined) return [{ trace: one, span: earlier }, later];
-  throw new Refusal(
-    `${one.path} holds ${plural(one.index.runs.length, "run")} and no earlier one to compare ` +
-      "with. Name a second trace as other, or run the program again with execute or run.",
-  );
+  throw refusals.noEarlierRun(one.path, one.index.runs.length);
 }
 
 interface Example {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { entryAt, isWithin } from "../system/files.ts";
 import { callProgram, findProgram } from "../system/programs.ts";
 import type { Bounds, Mechanism, Mount } from "./mechanism.ts";
@@ -76,9 +76,7 @@ async function spawnInside(program: string, launch: Launch, bounds: Bounds): Pro
     const args = [...await argumentsFor(bounds), "--chdir", launch.cwd, "--", ...announced];
     const started = await onceStarted(spawn({ ...launch, command: [program, ...args] }));
     if (typeof started !== "string") return started;
-    if (attempt === MOST_ATTEMPTS) {
-      throw new Refusal(`The command could not be confined (${started}). See --landlock.`);
-    }
+    if (attempt === MOST_ATTEMPTS) throw refusals.bubblewrapFailed(started);
   }
 }
 

@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { findBubblewrap } from "./bubblewrap.ts";
 import { credentialStores, secretVariables } from "./credentials.ts";
 import { findLandlock } from "./landlock.ts";
@@ -42,11 +42,7 @@ export async function requireMechanism(policy: Policy): Promise<Mechanism | unde
   if (policy.unconfined) return undefined;
   const mechanism = await findMechanism(policy);
   if (mechanism) return mechanism;
-  throw new Refusal(
-    "Commands cannot be confined here: that takes bubblewrap, or Landlock (Linux 5.13, and Deno's " +
-      "--allow-ffi), or macOS's sandbox-exec. To run without, the user must pass --unconfined to " +
-      "the command or to `ouroboros mcp`.",
-  );
+  throw refusals.noConfinement();
 }
 
 /** What `mechanism` makes of `bounds`. */

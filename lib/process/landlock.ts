@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { isWithin } from "../system/files.ts";
 import { FIRST_OPEN_PORT, probeKernel, type Rules } from "./landlock_kernel.ts";
 import type { Questions, StreamName } from "./landlock_worker.ts";
@@ -43,18 +43,14 @@ function enforcementOf(abi: number, isolatesNetwork: boolean): Enforcement {
 async function spawnFromBoundThread(launch: Launch, rules: Rules): Promise<Spawned> {
   const worker = new Worker(new URL("./landlock_worker.ts", import.meta.url), { type: "module" });
   const waiting: { resolve(answer: never): void; reject(error: Error): void }[] = [];
-  const failure = (cause: string): Refusal =>
-    new Refusal(
-      `The command could not be confined: ${cause}. Install bubblewrap, or see --unconfined.`,
-    );
   worker.onmessage = ({ data: { id, answer, error } }) => {
-    if (error) waiting[id].reject(failure(error));
+    if (error) waiting[id].reject(refusals.landlockFailed(error));
     else waiting[id].resolve(answer as never);
     delete waiting[id];
   };
   worker.onerror = (event) => {
     event.preventDefault();
-    waiting.forEach(({ reject }) => reject(failure(event.message)));
+    waiting.forEach(({ reject }) => reject(refusals.landlockFailed(event.message)));
   };
   const put = <K extends keyof Questions>(kind: K, ask: Questions[K]["ask"]) =>
     new Promise<Questions[K]["answer"]>((resolve, reject) => {

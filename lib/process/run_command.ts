@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { gathered } from "../languages/list.ts";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { ifPresent, removeTree } from "../system/files.ts";
 import type { HeadAndTail } from "../system/head_and_tail.ts";
 import { findProgram, searchFolders } from "../system/programs.ts";
@@ -69,19 +69,12 @@ function locate({ command: [name], cwd, env, mount }: CommandRequest): string {
   const found = findProgram([isPath ? resolve(from, name) : name], folders) ??
     (isPath ? findProgram([resolve(cwd, name)], folders) : undefined);
   if (found) return found;
-  const remedy = /\s/.test(name)
-    ? 'Give the program and each argument as separate words, or use ["sh", "-c", "…"].'
-    : isPath
-    ? "Check the path, and that the file is executable."
-    : "Install it, or give its path.";
-  throw new Refusal(`The program "${name}" was not found${isPath ? "" : " on PATH"}. ${remedy}`);
+  throw refusals.noSuchProgram(name, isPath);
 }
 
 function allowedPath(path: string): string {
   const real = ifPresent(() => Deno.realPathSync(path));
-  if (!real) {
-    throw new Refusal(`--allow-write names ${path}, which does not exist. Create it first.`);
-  }
+  if (!real) throw refusals.noSuchWritable(path);
   return real;
 }
 

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { TRACE_NAME } from "../format/limits.ts";
 import type { DependencyFolder } from "../languages/about.ts";
 import type { Rename } from "../process/output.ts";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { entryAt, ifPresent, isWithin } from "../system/files.ts";
 import { type Found, walk } from "../system/walk.ts";
 import {
@@ -138,10 +138,7 @@ export function listProject(
     listing.set(found.relative, wanted);
     if (wanted.kind === "file") bytes += wanted.info.size;
     if (listing.size > MOST_FILES || bytes > MOST_BYTES) {
-      throw new Refusal(
-        `${view.project} is too large to copy: over ${MOST_FILES} files or 4 GiB, reached at ` +
-          `${found.relative}. Name its data and build folders in link, or give a smaller dir.`,
-      );
+      throw refusals.projectTooLarge(view.project, MOST_FILES, found.relative);
     }
   }
   return { listing, oddFolders };

@@ -1,7 +1,7 @@
 // Installed dependencies that are recorded too, from a copy.
 import { dirname, join, relative } from "node:path";
 import type { Package, PlannedRun } from "../instrument/language.ts";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { entryAt, ifPresent, isWithin } from "../system/files.ts";
 import { entriesOf } from "../system/surroundings.ts";
 import { walk } from "../system/walk.ts";
@@ -26,10 +26,7 @@ export async function findPackages(
       if (found) packages.set(found, entry.name);
     }
     if (packages.size > before) continue;
-    throw new Refusal(
-      `No package ${name} is installed as source for ${run.project}. Give the name that the ` +
-        "code imports it by, and install it first.",
-    );
+    throw refusals.noSuchPackage(name, run.project);
   }
   return packages;
 }
@@ -56,7 +53,7 @@ function openFolder(listing: Listing, folder: string, view: View): void {
 export function listPackage(listing: Listing, { installedAt, label }: Package, view: View): void {
   const top = ifPresent(() => Deno.realPathSync(installedAt));
   if (!top || !isWithin(join(view.project, label), view.project)) {
-    throw new Refusal(`The package at ${installedAt} cannot be copied to ${label}.`);
+    throw refusals.packageNotCopied(installedAt, label);
   }
   const add = (path: string, from: string): void => {
     const info = entryAt(from);

@@ -3,12 +3,11 @@ import { basename, dirname, join } from "node:path";
 import type { CapturePlan } from "../instrument/capture.ts";
 import { shortHash } from "../instrument/text.ts";
 import { LANGUAGES } from "../languages/list.ts";
-import { Refusal } from "../refusal.ts";
+import { orRefusal, Refusal } from "../refusal.ts";
 import { entryAt, removeTree, slashedRelative, stampOf, writeAtomically } from "../system/files.ts";
 import { installHelpers } from "../workspace/helpers.ts";
 import { languageOfPath, readSourceFile, type SourceFile } from "../workspace/source_files.ts";
 import { wrapFiles, type WrapJob, type WrappedFile } from "../workspace/wrap_files.ts";
-import { orRefusal, WatchRefusal } from "../workspace/wrap_sources.ts";
 import { copyFiles } from "./copy_files.ts";
 import { type Ledger, type Prepared, saveLedger, takeLedger } from "./ledger.ts";
 import type { Listing, WantedFile, WantedFolder } from "./listing.ts";
@@ -88,7 +87,8 @@ async function wrapWaiting(
   const read = (path: string): SourceFile => readSourceFile(path, copy);
   const paths = waiting.map((relative) => join(copy, relative));
   for await (const [path, file] of wrapFiles({ ...job, paths, read })) {
-    if (file instanceof WatchRefusal) throw file;
+    // Unlike other refusals of a file, this one ends the run.
+    if (file instanceof Refusal && file.kind === "watchDoesNotBuild") throw file;
     const relative = slashedRelative(copy, path);
     const saved = file instanceof Refusal
       ? file

@@ -1,6 +1,6 @@
 // What the copy holds when an earlier revision is traced.
 import { dirname, join } from "node:path";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { entryAt } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { ignoreRules } from "../workspace/ignore_rules.ts";
@@ -14,9 +14,7 @@ async function checkOut({ project, top }: Scratch, revision: string): Promise<st
   const resolve = (name: string): Promise<string> =>
     git(["rev-parse", "--verify", "--end-of-options", name], { cwd });
   const tree = await resolve(`${revision}^{commit}`).then((id) => resolve(`${id}:./`)).catch(() => {
-    throw new Refusal(
-      `${revision} is no git revision of ${project}. Name a commit, branch or tag.`,
-    );
+    throw refusals.noSuchRevision(revision, project);
   });
   Deno.mkdirSync(folder, { recursive: true });
   const settings = ["core.splitIndex", "core.sparseCheckout", "submodule.recurse"]

@@ -1,7 +1,7 @@
 // What `run` records of each function, from what was asked.
 import { CALLS, type Capture, type CapturePlan, MINIMAL } from "../instrument/capture.ts";
 import { namesFunction } from "../instrument/names.ts";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 
 /** Which functions to record, and how closely. */
 export interface Recording {
@@ -20,9 +20,7 @@ export interface Recording {
 /** The two halves of a `--watch`. A name may hold `::`, so the colon that parts them stands alone. */
 export function splitWatch(watch: string): { name: string; expression: string } {
   const [, name, expression] = /^((?:[^:]|::)+):(.*\S.*)$/.exec(watch) ?? [];
-  if (!name) {
-    throw new Refusal(`${watch} is no watch. Write NAME:EXPRESSION on one line, as in total:n*2.`);
-  }
+  if (!name) throw refusals.malformedWatch(watch);
   return { name: name.trim(), expression: expression.trim() };
 }
 

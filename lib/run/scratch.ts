@@ -1,6 +1,6 @@
 import { basename, join, resolve } from "node:path";
 import { shortHash } from "../instrument/text.ts";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import {
   ancestry,
   entryAt,
@@ -35,17 +35,10 @@ function topOf(project: string): string {
 /** The scratch folders of the project in `dir`, made if need be. Its revisions have their own. */
 export function scratchFor(dir: string, isForRevision: boolean = false): Scratch {
   const project = ifPresent(() => Deno.realPathSync(dir));
-  if (!project || !Deno.statSync(project).isDirectory) {
-    throw new Refusal(`${resolve(dir)} is not a folder. Give the project's folder as dir.`);
-  }
+  if (!project || !Deno.statSync(project).isDirectory) throw refusals.dirIsNoFolder(resolve(dir));
   const name = basename(project) || "root";
   const named = join(topOf(project), isForRevision ? "revision" : "");
-  if (isWithin(named, project)) {
-    throw new Refusal(
-      `${project} holds the cache folder that its copy would go in. Give the project's own ` +
-        "folder as dir, or set XDG_CACHE_HOME to a folder outside it.",
-    );
-  }
+  if (isWithin(named, project)) throw refusals.projectHoldsCache(project);
   // The copy may hold secrets that the project's own folder keeps private.
   Deno.mkdirSync(named, { recursive: true, mode: 0o700 });
   const top = Deno.realPathSync(named);

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { TRACE_NAME } from "../format/limits.ts";
 import { appendRecords } from "../process/trace_log.ts";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { startOf } from "../system/compiled.ts";
 import { entryAt, ifPresent, isOutOfRoom, isWithin, removeTree } from "../system/files.ts";
 import { newTraceFolder, noteLatestTrace, type Scratch } from "./scratch.ts";
@@ -24,10 +24,10 @@ export function chosenTrace(named: string, isConfined: boolean): string {
   const path = ifPresent(() => Deno.realPathSync(named)) ?? resolve(named);
   const isTraceName = /\.(info|jsonl)$/.test(path) && !entryAt(path)?.isSymlink;
   if (entryAt(path)?.isDirectory || (isConfined && !isTraceName)) {
-    throw new Refusal(`${path} cannot be the trace. Name a file that ends in .info or .jsonl.`);
+    throw refusals.badTraceName(path);
   }
   if (entryAt(path)?.size && !/^\s*\{\s*"p"\s*:/.test(startOf(path, 64))) {
-    throw new Refusal(`${path} holds something other than a trace. Name another file.`);
+    throw refusals.tracePlaceTaken(path);
   }
   Deno.mkdirSync(dirname(path), { recursive: true });
   appendRecords(path, []);

@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { callProgram, findProgram, type ProgramOptions } from "./programs.ts";
 
 /** A repository's settings may name programs, and ours are no occasion to run them. */
@@ -17,12 +17,12 @@ function environment(
 /** What the user's git prints. It refuses with git's own words. */
 export async function git(args: string[], options: ProgramOptions): Promise<string> {
   const program = findProgram(["git"]);
-  if (!program) throw new Refusal("This takes git, which is not on PATH. Install it.");
+  if (!program) throw refusals.noGit();
   const { code, stdout, stderr } = await callProgram(program, [...NO_HOOKS, ...args], {
     ...options,
     ...environment(options.env),
   });
-  if (code !== 0) throw new Refusal(`git failed in ${options.cwd}: ${stderr.trim()}`);
+  if (code !== 0) throw refusals.gitFailed(options.cwd, stderr.trim());
   return stdout.replace(/\n$/, "");
 }
 

@@ -2,8 +2,8 @@ import { dirname, join } from "node:path";
 import type { Helper } from "../instrument/language.ts";
 import { isWrapped } from "../instrument/reverse.ts";
 import { mayBeWrapped } from "../instrument/source_bytes.ts";
-import { orRefusal, sourceOf } from "./wrap_sources.ts";
-import { Refusal } from "../refusal.ts";
+import { sourceOf } from "./wrap_sources.ts";
+import { orRefusal, Refusal, refusals } from "../refusal.ts";
 import { entryAt, removeEmptyFolders, writeAtomically } from "../system/files.ts";
 import { walk } from "../system/walk.ts";
 import { entriesOf } from "../system/surroundings.ts";
@@ -20,9 +20,7 @@ export function isOurHelper(path: string): boolean {
 /** Whether a helper has to be written. Refuses if a file of the user's stands in its place. */
 export function needsWriting({ path, text }: Helper): boolean {
   if (!entryAt(path)) return true;
-  if (!isOurHelper(path)) {
-    throw new Refusal(`its helper belongs at ${path}, where another file is. Move that file.`);
-  }
+  if (!isOurHelper(path)) throw refusals.helperPlaceTaken(path);
   return Deno.readTextFileSync(path) !== text;
 }
 

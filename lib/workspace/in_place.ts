@@ -3,14 +3,14 @@ import type { Helper } from "../instrument/language.ts";
 import type { CapturePlan } from "../instrument/capture.ts";
 import { reverse } from "../instrument/reverse.ts";
 import { encodeSource } from "../instrument/source_bytes.ts";
-import { orRefusal, sourceOf } from "./wrap_sources.ts";
-import { Refusal } from "../refusal.ts";
+import { sourceOf } from "./wrap_sources.ts";
+import { orRefusal, Refusal, refusals } from "../refusal.ts";
 import { writeAtomically } from "../system/files.ts";
 import { Searches } from "../system/searches.ts";
 import { inTurn } from "../system/pacing.ts";
 import { helpersBelow, installHelpers, type KeptHelper, removeUnusedHelpers } from "./helpers.ts";
 import { languageOfPath, readSourceFile, type SourceFile, type Target } from "./source_files.ts";
-import { refusalOf, wrapFiles, type WrapJob } from "./wrap_files.ts";
+import { wrapFiles, type WrapJob } from "./wrap_files.ts";
 import { type RefusedFile, WrapTally } from "./wrap_tally.ts";
 
 /** What `unwrapInPlace` did. */
@@ -25,14 +25,14 @@ export interface Unwrapped {
 function replaceSource(source: SourceFile, bytes: Uint8Array): void {
   if (Buffer.compare(bytes, source.bytes) === 0) return;
   if (Buffer.compare(Deno.readFileSync(source.path), source.bytes) !== 0) {
-    throw new Refusal("it changed while Ouroboros was working on it. Try again.");
+    throw refusals.sourceChanged();
   }
   writeAtomically(source.path, bytes, { keepsAttributes: true });
 }
 
 /** One bad file fails a request for that file, but only gets listed in a request for a folder. */
 function noteRefusal(target: Target, path: string, refusal: Refusal, list: RefusedFile[]): void {
-  if (!target.isFolder) throw refusalOf(path, refusal);
+  if (!target.isFolder) throw refusals.nothingWritten(path, refusal);
   list.push({ path, error: refusal.message });
 }
 

@@ -7,7 +7,7 @@ import {
   decodeSource,
   MAX_WRAPPED_BYTES,
 } from "../instrument/source_bytes.ts";
-import { Refusal } from "../refusal.ts";
+import { refusals } from "../refusal.ts";
 import { ifPresent, slashedRelative } from "../system/files.ts";
 import { walk } from "../system/walk.ts";
 import { holdsDependencies, holdsGeneratedCode } from "./folder_kinds.ts";
@@ -51,17 +51,14 @@ export function sourcesBelow(folder: string): string[] {
 /** Resolves what the user named, or says why it is no source. */
 export function findTarget(named: string): Target {
   const path = ifPresent(() => Deno.realPathSync(named));
-  if (!path) throw new Refusal(`${resolve(named)} does not exist. Give a source file or a folder.`);
+  if (!path) throw refusals.noSuchPath(resolve(named));
   const { isDirectory, isFile } = Deno.statSync(path);
   if (isDirectory) {
     return { path, isFolder: true, root: repositoryRoot(path), sources: sourcesBelow(path) };
   }
-  if (isHelperPath(path)) {
-    throw new Refusal(`${path} is a helper of Ouroboros. Name your own code.`);
-  }
+  if (isHelperPath(path)) throw refusals.helperNamed(path);
   if (!isFile || !languageOfPath(path)) {
-    const known = LANGUAGES.flatMap(({ extensions }) => extensions).join(" ");
-    throw new Refusal(`${path} is not a source file of a supported language (${known}).`);
+    throw refusals.unsupportedFile(path, LANGUAGES.flatMap(({ extensions }) => extensions));
   }
   return { path, isFolder: false, root: repositoryRoot(dirname(path)), sources: [path] };
 }
@@ -79,7 +76,7 @@ export function readSourceFile(path: string, root?: string): SourceFile {
     checkSourceSize(Deno.statSync(path).size, MAX_WRAPPED_BYTES);
     return sourceFile(Deno.readFileSync(path), path, root);
   } catch (error) {
-    if (error instanceof Deno.errors.PermissionDenied) throw new Refusal("it is not readable.");
+    if (error instanceof Deno.errors.PermissionDenied) throw refusals.unreadableSource();
     throw error;
   }
 }

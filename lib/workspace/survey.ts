@@ -1,7 +1,7 @@
 import { type FunctionState, planEdits } from "../instrument/plan.ts";
 import { reverse } from "../instrument/reverse.ts";
-import { orRefusal, sourceOf } from "./wrap_sources.ts";
-import { Refusal } from "../refusal.ts";
+import { sourceOf } from "./wrap_sources.ts";
+import { orRefusal, Refusal } from "../refusal.ts";
 import { Searches } from "../system/searches.ts";
 import { pacer } from "../system/pacing.ts";
 import { findTarget, languageOfPath, readSourceFile, type SourceFile } from "./source_files.ts";

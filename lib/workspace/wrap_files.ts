@@ -2,8 +2,8 @@ import type { Helper } from "../instrument/language.ts";
 import type { LanguageEntry } from "../languages/list.ts";
 import type { CapturePlan } from "../instrument/capture.ts";
 import { encodeSource, MAX_WRAPPED_BYTES } from "../instrument/source_bytes.ts";
-import { orRefusal, type Wrapped, wrapSources } from "./wrap_sources.ts";
-import { Refusal } from "../refusal.ts";
+import { type Wrapped, wrapSources } from "./wrap_sources.ts";
+import { orRefusal, Refusal, refusals } from "../refusal.ts";
 import { languageOfPath, type SourceFile } from "./source_files.ts";
 
 /** A file after wrapping, not yet saved. */
@@ -42,15 +42,10 @@ async function wrapBatch(
     const helpers = records && source.path ? language.helpers(wrapped.plain) : [];
     const bytes = encodeSource(wrapped.text, source);
     if (!plan.disposable && bytes.length > MAX_WRAPPED_BYTES) {
-      return new Refusal("it would pass 32 MiB when wrapped. Split it, or name some functions.");
+      return refusals.wrappedTooLarge();
     }
     return { ...wrapped, source, language: entry.name, bytes, helpers };
   });
-}
-
-/** A refusal of one file, with the file named. */
-export function refusalOf(name: string, refusal: Refusal): Refusal {
-  return new Refusal(`${name}: ${refusal.message} Nothing was written.`);
 }
 
 /** Wraps one source, or refuses it. */

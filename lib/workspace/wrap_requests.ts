@@ -2,11 +2,10 @@ import { type Capture, lastingPlan } from "../instrument/capture.ts";
 import { LANGUAGE_NAMES, LANGUAGES } from "../languages/list.ts";
 import { namesFunction, nearNames } from "../instrument/names.ts";
 import { decodeSource } from "../instrument/source_bytes.ts";
-import { orRefusal } from "./wrap_sources.ts";
-import { Refusal } from "../refusal.ts";
+import { orRefusal, Refusal, refusals } from "../refusal.ts";
 import { wrapInPlace } from "./in_place.ts";
 import { findTarget, languageOfPath, readSourceFile, type SourceFile } from "./source_files.ts";
-import { refusalOf, type WrapJob, wrapOne } from "./wrap_files.ts";
+import { type WrapJob, wrapOne } from "./wrap_files.ts";
 import { type RefusedFile, type WrapSummary, WrapTally } from "./wrap_tally.ts";
 
 type Watch = Pick<WrapJob, "signal" | "progress">;
@@ -31,7 +30,7 @@ async function wrapToText(
   wrap: () => ReturnType<typeof wrapOne>,
 ): Promise<WrapSummary & WrappedCode> {
   const file = await orRefusal(wrap);
-  if (file instanceof Refusal) throw refusalOf(name, file);
+  if (file instanceof Refusal) throw refusals.nothingWritten(name, file);
   const { encoding, bom } = file.source;
   const mark = encoding === "utf8" ? "\ufeff" : "\xef\xbb\xbf";
   return {
@@ -51,9 +50,7 @@ export function wrapSnippet(
   const entry = LANGUAGES.find(({ name, aliases }) =>
     name === asked || Object.hasOwn(aliases ?? {}, asked)
   );
-  if (!entry) {
-    throw new Refusal(`"${languageName}" is not a supported language. Use ${LANGUAGE_NAMES}.`);
-  }
+  if (!entry) throw refusals.unsupportedLanguage(languageName, LANGUAGE_NAMES);
   const bytes = typeof code === "string" ? new TextEncoder().encode(code) : code;
   const wrapAs = (extension: string): ReturnType<typeof wrapOne> => {
     const source = { ...decodeSource(bytes), bytes, extension, label: "" };
@@ -68,7 +65,7 @@ export async function previewFile(
   capture: Capture,
 ): Promise<PathSummary & WrappedCode> {
   const { path, root, isFolder } = findTarget(named);
-  if (isFolder) throw new Refusal(`${path} is a folder, and stdout shows one file. Name a file.`);
+  if (isFolder) throw refusals.folderToPrint(path);
   const wrap = (): ReturnType<typeof wrapOne> =>
     wrapOne(languageOfPath(path)!, readSourceFile(path, root), lastingPlan(capture));
   return { path, runtime_header: null, ...await wrapToText(path, wrap) };

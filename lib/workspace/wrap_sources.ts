@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { orRefusal, Refusal, refusals } from "../refusal.ts";
 import { mapConcurrently, pacer } from "../system/pacing.ts";
 import { AS_IT_IS, type CapturePlan, hasProbes } from "../instrument/capture.ts";
 import { Searches } from "../system/searches.ts";
@@ -26,14 +26,6 @@ export interface Wrapped {
 /** Each round of `verify` is a compile; after this many, the whole file is left plain. */
 const MAX_VERIFY_ROUNDS = 8;
 
-/** A watched expression does not build. Unlike other refusals of a file, it ends the run. */
-export class WatchRefusal extends Refusal {
-  constructor(name: string, expressions: string[], why: string) {
-    const watches = expressions.map((expression) => `'${name}:${expression}'`).join(" or ");
-    super(`The watch ${watches} ${why.replace("when wrapped", "there")}. Correct the expression.`);
-  }
-}
-
 /** A text with what its language needs to know of the project. */
 export function sourceOf(
   language: Language,
@@ -44,25 +36,12 @@ export function sourceOf(
   return { ...text, plan, facts: language.gatherFacts?.(text, searches) };
 }
 
-/** Runs `work`, giving a refusal as a value so that the other files go on. */
-export async function orRefusal<T>(work: () => T | Promise<T>): Promise<T | Refusal> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
-}
-
 function refuseIfBroken(language: Language, verdict: Verdict, { errorLine }: Plan): void {
   if (verdict.kind === "broken") {
-    const cause = verdict.cause.replace(/\.$/, "");
-    throw new Refusal(`line ${verdict.line}: ${cause}. Fix the syntax error and try again.`);
+    throw refusals.syntaxError(verdict.line, verdict.cause);
   }
   if (verdict.kind === "unjudged" && errorLine && language.grammarIsReliable) {
-    throw new Refusal(
-      `line ${errorLine}: syntax error, going by the grammar alone (${verdict.why}).`,
-    );
+    throw refusals.grammarError(errorLine, verdict.why);
   }
 }
 
@@ -79,7 +58,9 @@ async function settle(
 ): Promise<Wrapped> {
   const setbacks: Setbacks = { unprobed: new Map(), leftOut: new Map() };
   const setBack = ({ ref, name, capture }: FunctionState, why: string): void => {
-    if (capture!.watch.length) throw new WatchRefusal(name, capture!.watch, why);
+    if (capture!.watch.length) {
+      throw refusals.watchDoesNotBuild(name, capture!.watch, why.replace("when wrapped", "there"));
+    }
     const reasons = hasProbes(capture!) ? setbacks.unprobed : setbacks.leftOut;
     if (!reasons.has(ref)) reasons.set(ref, why);
   };

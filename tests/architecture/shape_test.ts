@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { dirname, join, relative } from "node:path";
 import { parse } from "@babel/parser";
 import { LANGUAGES } from "../../lib/languages/list.ts";
+import { refusals } from "../../lib/refusal.ts";
 import { walk } from "../../lib/system/walk.ts";
 
 const ROOT = join(import.meta.dirname!, "../..");
@@ -112,4 +113,11 @@ Deno.test("no file written by hand is much over 400 lines", () => {
     .filter((file) => file !== "lib/adapters/library.ts" && !/(^|\/)(\.|__pycache__)/.test(file))
     .filter((file) => Deno.readTextFileSync(join(ROOT, file)).split("\n").length > 460);
   assert.deepEqual(long, []);
+});
+
+Deno.test("every refusal comes from the catalogue, and every entry of it is used", () => {
+  const files = [...MODULES.keys(), ...filesIn("grammars")].filter((f) => f !== "lib/refusal.ts");
+  const texts = files.map((file) => Deno.readTextFileSync(join(ROOT, file))), all = texts.join();
+  assert.deepEqual(files.filter((_, at) => /\b(new|extends) Refusal\b/.test(texts[at])), []);
+  assert.deepEqual(Object.keys(refusals).filter((kind) => !all.includes(`refusals.${kind}(`)), []);
 });

@@ -90,7 +90,7 @@ Deno.test("elixir: unwrapping takes out marks and nothing like them", async () =
   assert.equal((await reverse(language, source(text))).text, plain);
   await assert.rejects(
     reverse(language, source(text.replace("clause: 4;", "clause: 4, mine: 1;"))),
-    /line 5: .*was changed/,
+    /line 5: .*was edited/,
   );
 });
 

@@ -1,4 +1,4 @@
-import { Refusal } from "../../refusal.ts";
+import { refusals } from "../../refusal.ts";
 import { CALLS, type Capture, MINIMAL } from "../../instrument/capture.ts";
 import type { Mark, Marks } from "../../instrument/language.ts";
 import { lineAt } from "../../instrument/text.ts";
@@ -69,10 +69,7 @@ function find(text: string, quoted: (offset: number) => boolean): Mark[] {
   return [...text.matchAll(MARK)].filter(isOurs).map((found) => {
     const [whole, word, damaged] = found;
     if (damaged) {
-      throw new Refusal(
-        `line ${lineAt(text, found.index)}: a \`use OuroborosRuntime\` statement was changed. ` +
-          "Undo that edit, or delete the statement by hand.",
-      );
+      throw refusals.markEdited(lineAt(text, found.index), "a `use OuroborosRuntime` statement");
     }
     // The pattern leaves no room for text of the user's, so whatever matches it is intact.
     const end = found.index + whole.length;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
-import { Refusal } from "../../refusal.ts";
+import { refusals } from "../../refusal.ts";
 import { printable } from "../../system/printable.ts";
-import { clip, plural } from "../../system/phrases.ts";
+import { clip } from "../../system/phrases.ts";
 import { VERSION } from "../../version.ts";
 import { exporterSetting, hasTracesEndpoint, pairsOf } from "./otel_variables.ts";
 import type { Batch } from "./otlp.ts";
@@ -21,21 +21,13 @@ interface Failure {
 
 function checkedUrl(endpoint: string): URL {
   if (/^https?:\/\//i.test(endpoint) && URL.canParse(endpoint)) return new URL(endpoint);
-  throw new Refusal(
-    "endpoint is not an http or https URL. Give the collector's OTLP/HTTP address, " +
-      "whose port is usually 4318.",
-  );
+  throw refusals.endpointIsNoUrl();
 }
 
 function endpointOfEnvironment(): string {
   const endpoint = exporterSetting("ENDPOINT");
   if (endpoint && exporterSetting("PROTOCOL")?.toLowerCase() !== "grpc") return endpoint;
-  throw new Refusal(
-    endpoint
-      ? "OTEL_EXPORTER_OTLP_PROTOCOL is grpc, which is not spoken. Give an OTLP/HTTP endpoint."
-      : "There is nowhere to export to. Give an output file or an OTLP endpoint, " +
-        "or set OTEL_EXPORTER_OTLP_ENDPOINT.",
-  );
+  throw endpoint ? refusals.grpcEndpoint() : refusals.noEndpoint();
 }
 
 /** In milliseconds. The specification lets 0 mean no limit, and has a bad value ignored. */
@@ -86,7 +78,7 @@ export class Collector {
         this.#headers.set(name.trim(), value);
       } catch {
         // The header is not repeated, as it is likely a secret.
-        throw new Refusal("A header is not valid. Give each as name=value, in ASCII.");
+        throw refusals.invalidHeader();
       }
     }
   }
@@ -104,13 +96,7 @@ export class Collector {
       const backoff = Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** (tries - 1));
       const wait = failure.waitMs || backoff * (0.5 + Math.random() / 2);
       if (!failure.mayRetry || Date.now() + wait > deadline) {
-        throw new Refusal(
-          `${this.address} ${failure.cause} (${plural(tries, "attempt")}; ` +
-            `${plural(this.sent - this.rejected, "span")} accepted before). ` +
-            (failure.mayRetry
-              ? "Check that it serves OTLP over HTTP, not gRPC, or raise retry_for."
-              : "Check the endpoint, its headers and batch_size."),
-        );
+        throw refusals.collectorFailed(this.address, failure, tries, this.sent - this.rejected);
       }
       this.retries++;
       await sleep(wait, undefined, { signal });

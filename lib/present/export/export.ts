@@ -1,4 +1,4 @@
-import { Refusal } from "../../refusal.ts";
+import { refusals } from "../../refusal.ts";
 import { Windows } from "../../trace/index/windows.ts";
 import { describeGaps } from "../../trace/query/gaps.ts";
 import { withTrace } from "../../trace/index/open.ts";
@@ -47,12 +47,8 @@ export function exportTrace(
   { signal, progress }: { signal?: AbortSignal; progress?(message: string): void },
 ): Promise<Exported> {
   const { format, endpoint, minimal = false } = request;
-  if (endpoint !== undefined && format !== "otlp") {
-    throw new Refusal("Only otlp can be sent to an endpoint. Give that format, or an output file.");
-  }
-  if (format !== "otlp" && request.output === undefined) {
-    throw new Refusal("There is nowhere to export to. Give an output file.");
-  }
+  if (endpoint !== undefined && format !== "otlp") throw refusals.formatNotSent();
+  if (format !== "otlp" && request.output === undefined) throw refusals.noOutput();
   const collector = endpoint === undefined && request.output !== undefined
     ? undefined
     : new Collector(endpoint, request.header ?? [], request.retry_for);

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { Refusal } from "../../refusal.ts";
+import { refusals } from "../../refusal.ts";
 import { ifPresent } from "../../system/files.ts";
 import { writeAll } from "../../system/streams.ts";
 import { readAt } from "../../trace/scan/file.ts";
@@ -22,18 +22,13 @@ export function checkOutput(
   const path = ifPresent(() => Deno.realPathSync(given)) ?? resolve(given);
   const old = ifPresent(() => Deno.statSync(path));
   if (old === undefined) return path;
-  if (!old.isFile) throw new Refusal(`${given} is not a regular file. Name a file as output.`);
+  if (!old.isFile) throw refusals.outputIsNoFile(given);
   const head = headOf(path);
   if (path === Deno.realPathSync(tracePath) || /^\s*\{\s*"p"\s*:/.test(head)) {
-    throw new Refusal(`${given} is a trace, and would be lost. Name another file as output.`);
+    throw refusals.outputIsTrace(given);
   }
   if (old.size === 0 || BEGINNINGS[kind].test(head)) return path;
-  throw new Refusal(
-    `${given} is not an earlier ${
-      kind === "report" ? kind : `${kind} export`
-    }, and would be lost. ` +
-      "Name another file as output, or remove this one first.",
-  );
+  throw refusals.outputWouldBeLost(given, kind === "report" ? kind : `${kind} export`);
 }
 
 function headOf(path: string): string {
@@ -75,7 +70,7 @@ export async function writeOutput(
     ifPresent(() => Deno.removeSync(temporary));
     if (typeof (error as { code?: unknown }).code !== "string") throw error;
     const cause = (error as Error).message.split(": ")[0];
-    throw new Refusal(`Cannot write ${path}: ${cause}. Name another place as output.`);
+    throw refusals.unwritableOutput(path, cause);
   } finally {
     for (const name of INTERRUPTS) Deno.removeSignalListener(name, interrupt);
   }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Refusal } from "../../refusal.ts";
+import { refusals } from "../../refusal.ts";
 import { ifPresent, stampOf } from "../../system/files.ts";
 import type { Call } from "../../trace/index/call.ts";
 import { type Filters, select } from "../../trace/query/filter.ts";
@@ -35,7 +35,7 @@ export async function* followTrace(
   signal?: AbortSignal,
 ): AsyncGenerator<News> {
   if (query.nth !== undefined || query.cursor !== undefined) {
-    throw new Refusal("nth and cursor do not apply to a growing trace. Use tail, or a filter.");
+    throw refusals.pagingWhileFollowing();
   }
   const follower = new Follower(query, query.tail);
   let seen: string | undefined;

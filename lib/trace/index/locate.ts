@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { TRACE_NAME, VARIABLES } from "../../format/limits.ts";
-import { Refusal } from "../../refusal.ts";
+import { refusals } from "../../refusal.ts";
 import { latestTraceOf } from "../../run/scratch.ts";
 import { ifPresent } from "../../system/files.ts";
 
@@ -23,7 +23,7 @@ export function traceMeantBy(given: string): string {
 export function locateTrace(given: string): string {
   const path = traceMeantBy(given);
   if (explaining(path, () => Deno.statSync(path)).isFile) return path;
-  throw new Refusal(`${path} is not a regular file. Save the trace to a file and name that.`);
+  throw refusals.traceIsNoFile(path);
 }
 
 /** Turns a failure to reach a trace into a refusal. */
@@ -31,12 +31,8 @@ export function explaining<T>(path: string, access: () => T): T {
   try {
     return access();
   } catch (error) {
-    throw new Refusal(
-      error instanceof Deno.errors.NotFound
-        ? `Trace not found: ${path}. Record one with run, or run the wrapped program: it writes ` +
-          `${TRACE_NAME} where it starts, or at ${VARIABLES.trace}.`
-        : `Cannot read the trace ${path}: ${(error as Error).message}. ` +
-          "Check the path and its permissions.",
-    );
+    throw error instanceof Deno.errors.NotFound
+      ? refusals.noTrace(path, TRACE_NAME, VARIABLES.trace)
+      : refusals.unreadableTrace(path, (error as Error).message);
   }
 }

@@ -1,4 +1,4 @@
-import { Refusal } from "../../refusal.ts";
+import { refusals } from "../../refusal.ts";
 import { readAt } from "../scan/file.ts";
 import { hashBytes } from "../scan/hash.ts";
 import { NEWLINE } from "../scan/line.ts";
@@ -138,8 +138,6 @@ function refuseOtherFormats(file: Deno.FsFile, path: string): void {
   const head = new Uint8Array(2);
   readAt(file, head, 0);
   const mark = head[0] << 8 | head[1];
-  if ([0xfffe, 0xfeff, 0x7b00, 0x007b].includes(mark)) {
-    throw new Refusal(`${path} is UTF-16, and a trace is UTF-8. Save it again as UTF-8.`);
-  }
-  if (mark === 0x1f8b) throw new Refusal(`${path} is compressed with gzip. Decompress it first.`);
+  if ([0xfffe, 0xfeff, 0x7b00, 0x007b].includes(mark)) throw refusals.wideTrace(path);
+  if (mark === 0x1f8b) throw refusals.compressedTrace(path);
 }

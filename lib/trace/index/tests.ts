@@ -1,4 +1,3 @@
-import { offerNames } from "./names.ts";
 import { asList, asString, asWhole } from "../scan/coerce.ts";
 import { hashText } from "../scan/hash.ts";
 import { asText, type Parsed } from "../scan/line.ts";
@@ -131,11 +130,4 @@ export function testsNamed(tests: TracedTest[], asked: string): TracedTest[] {
   const matches = ({ name }: TracedTest): boolean =>
     isExact ? name === asked : name.toLowerCase().includes(asked.toLowerCase());
   return tests.filter((test) => withParents(test).some(matches));
-}
-
-/** Says that no test has this name, and which come nearest. */
-export function noSuchTest(tests: TracedTest[], asked: string): string {
-  return tests.length === 0
-    ? "No test is recorded here. Tests are recorded by run and why; leave test out."
-    : offerNames("test", asked, tests.map(({ name }) => name));
 }

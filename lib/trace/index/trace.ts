@@ -1,13 +1,14 @@
 import { LIMITS } from "../../format/limits.ts";
-import { Refusal } from "../../refusal.ts";
+import { refusals } from "../../refusal.ts";
 import type { Call, Visitor } from "./call.ts";
 import type { Definition, TracedFunction } from "./definitions.ts";
 import { Lines } from "../scan/file.ts";
 import { Field } from "../scan/line.ts";
-import { clip, plural } from "../../system/phrases.ts";
+import { clip } from "../../system/phrases.ts";
 import { asWholes } from "../scan/coerce.ts";
-import { noSuchTest, testsNamed, type TracedTest } from "./tests.ts";
+import { testsNamed, type TracedTest } from "./tests.ts";
 import type { Run, TraceIndex } from "./trace_index.ts";
+import { offerNames } from "./names.ts";
 
 /** No value of a conforming record is longer; one from another writer is cut here. */
 const LONGEST_VALUE = LIMITS.recordBytes;
@@ -63,10 +64,7 @@ export class Trace {
     if (choice === undefined || choice === "all") return whole;
     if (choice === "last") return runs.at(-1) ?? whole;
     if (choice >= 1 && choice <= runs.length) return runs[choice - 1];
-    throw new Refusal(
-      `There is no run ${choice}: the trace holds ${plural(runs.length, "run")}. ` +
-        'Give a number from 1, or "last".',
-    );
+    throw refusals.noSuchRun(choice, runs.length);
   }
 
   /** The part of a span that is in the tests that `test` names. It refuses a name that none has. */
@@ -74,7 +72,8 @@ export class Trace {
     if (!test) return span;
     const tests = this.testsIn(span), named = testsNamed(tests, test);
     if (named.length > 0) return withinTests(span, named);
-    throw new Refusal(noSuchTest(tests, test));
+    if (!tests.length) throw refusals.noTests();
+    throw refusals.noSuchName(offerNames("test", test, tests.map(({ name }) => name)));
   }
 
   /** Names a span for a heading, as `run 2 of 3`; empty if the trace has no other run. */

@@ -1,5 +1,5 @@
 import { MARKERS } from "../../format/limits.ts";
-import { Refusal } from "../../refusal.ts";
+import { refusals } from "../../refusal.ts";
 import { namedArguments, plainArguments } from "../index/arguments.ts";
 import type { Call } from "../index/call.ts";
 import type { Definition } from "../index/definitions.ts";
@@ -128,21 +128,14 @@ async function textTest(
     const needle = pattern.toLowerCase();
     return (text) => text.toLowerCase().includes(needle);
   }
-  if (pattern.length > LONGEST_PATTERN) {
-    throw new Refusal(
-      `The regular expression in ${argument} is over ${LONGEST_PATTERN} characters. Shorten it.`,
-    );
-  }
+  if (pattern.length > LONGEST_PATTERN) throw refusals.patternTooLong(argument, LONGEST_PATTERN);
   // RE2 takes linear time on any pattern, where the built-in engine can take for ever.
   const { RE2JS } = await import("re2js");
   try {
     const compiled = RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE);
     return (text) => compiled.test(text);
   } catch (error) {
-    throw new Refusal(
-      `Invalid regular expression in ${argument}: ${(error as Error).message}. ` +
-        "Use RE2 syntax, which has no backreferences or lookaround, or leave regex off.",
-    );
+    throw refusals.invalidPattern(argument, (error as Error).message);
   }
 }
 

@@ -1,6 +1,6 @@
 import { namesFunction } from "../../instrument/names.ts";
-import { Refusal } from "../../refusal.ts";
-import { clip, plural } from "../../system/phrases.ts";
+import { refusals } from "../../refusal.ts";
+import { clip } from "../../system/phrases.ts";
 import { printable } from "../../system/printable.ts";
 import type { Call } from "../index/call.ts";
 import { offerNames } from "../index/names.ts";
@@ -64,12 +64,9 @@ export async function findCall(trace: Trace, choice: CallChoice): Promise<FoundC
   if (id) {
     const call = await callWithId(trace, id);
     if (call) return { call, nth: 1, count: 1 };
-    throw new Refusal(
-      `No call has the id ${JSON.stringify(clip(id, 100))} in this trace. ` +
-        "Take a call_id from read_trace or trace_digest, or give a function as name.",
-    );
+    throw refusals.noSuchCallId(id);
   }
-  if (!name && !test) throw new Refusal("Say which call: give call_id, name or test.");
+  if (!name && !test) throw refusals.noCallChosen();
   const named = name ? definitionsNamed(trace, name) : undefined;
   const matches = (call: Call): boolean => named?.[call.definition] ?? true;
   let span = trace.span(run, test);
@@ -85,11 +82,7 @@ export async function findCall(trace: Trace, choice: CallChoice): Promise<FoundC
   const { call, count } = await nthCall(trace, span, matches, rank);
   if (call) return { call, nth: rank > 0 ? rank : count + rank + 1, count };
   const what = printable([name && `of ${name}`, test && `in ${test}`].filter(Boolean).join(" "));
-  throw new Refusal(
-    count === 0
-      ? `No call ${what} is recorded. trace_stats tells whether any was only counted.`
-      : `There is no call ${nth}: the trace records ${plural(count, "call")} ${what}.`,
-  );
+  throw count === 0 ? refusals.noSuchCall(what) : refusals.nthTooLarge(rank, count, what);
 }
 
 /** Which definitions have this name or, if none has, end in it. It refuses an unknown name. */
@@ -98,7 +91,7 @@ export function definitionsNamed(trace: Trace, asked: string): boolean[] {
   const isExact = names.includes(asked);
   const named = names.map((name) => isExact ? name === asked : namesFunction(asked, name));
   if (named.includes(true)) return named;
-  throw new Refusal(offerNames("function", asked, names));
+  throw refusals.noSuchName(offerNames("function", asked, names));
 }
 
 async function mostTelling(
@@ -130,7 +123,7 @@ export async function nthCall(
   matches: (call: Call) => boolean,
   nth: number,
 ): Promise<{ call?: Call; count: number }> {
-  if (nth === 0) throw new Refusal("nth cannot be 0. Give 1 for the first call, -1 for the last.");
+  if (nth === 0) throw refusals.nthIsZero();
   const stretchOf = (call: Call): number => Math.floor(call.entry / STRETCH_BYTES);
   const counts = new Uint32Array(Math.floor(trace.index.consumed / STRETCH_BYTES) + 1);
   await trace.eachCall(span, (call) => void (matches(call) && counts[stretchOf(call)]++));

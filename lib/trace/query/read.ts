@@ -1,4 +1,4 @@
-import { Refusal } from "../../refusal.ts";
+import { refusals } from "../../refusal.ts";
 import type { Call } from "../index/call.ts";
 import { explainNoMatch, type Filters, select, type Selection } from "./filter.ts";
 import { nthCall } from "./find_call.ts";
@@ -145,10 +145,7 @@ async function positionOf(trace: Trace, cursor: string): Promise<number> {
     }, index);
   }
   if (fits) return index + 1;
-  throw new Refusal(
-    "Invalid cursor: it is not from this trace, or the trace has been replaced. " +
-      "Pass next_cursor unchanged, or start again without one.",
-  );
+  throw refusals.invalidCursor();
 }
 
 function shortened(record: CallRecord): CallRecord {

@@ -1,4 +1,4 @@
-import { Refusal } from "../../refusal.ts";
+import { refusals } from "../../refusal.ts";
 import { Line, NEWLINE, type Parsed, parseRecord } from "./line.ts";
 
 /** A longer line is counted as malformed without being held in memory. */
@@ -45,7 +45,7 @@ export class Lines {
     if (offset - window.start < window.whole) this.#line.read(window.bytes, offset - window.start);
     else this.#line.read(this.#longLine(offset), 0);
     if (this.#line.kind === "malformed" || this.#line.kind === "blank") {
-      throw new Refusal("The trace was rewritten while it was being read. Ask again.");
+      throw refusals.traceRewritten();
     }
     return this.#line;
   }

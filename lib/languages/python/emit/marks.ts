@@ -1,5 +1,5 @@
 import { CALLS, MINIMAL } from "../../../instrument/capture.ts";
-import { Refusal } from "../../../refusal.ts";
+import { refusals } from "../../../refusal.ts";
 import type { Chosen, Mark, Marks } from "../../../instrument/language.ts";
 import { asciiLiteral, lineAt, matchAt } from "../../../instrument/text.ts";
 import { hasFalseBackslashes, withLegacyTextMasked } from "../syntax/declared_encoding.ts";
@@ -86,9 +86,9 @@ function markAt(text: string, start: number): Mark {
   const end = start + (found?.[0].length ?? 0);
   const after = found && matchAt(isMarker ? AFTER_MARKER : AFTER_HEADER, text, end);
   if (!after) {
-    throw new Refusal(
-      `line ${lineAt(text, start)}: the Ouroboros ${isMarker ? "marker" : "header"} there was ` +
-        "edited. Undo that edit, or delete it by hand.",
+    throw refusals.markEdited(
+      lineAt(text, start),
+      `the Ouroboros ${isMarker ? "marker" : "header"} there`,
     );
   }
   const entry = isMarker ? (found[1] ? MINIMAL : CALLS) : undefined;

@@ -2,7 +2,7 @@ import { delimiter, join, resolve } from "node:path";
 import { entryAt, isWithin, writeAtomically, writeChanged } from "../../../system/files.ts";
 import type { PlannedFunction, PlannedRun } from "../../../instrument/language.ts";
 import { shortHash } from "../../../instrument/text.ts";
-import { Refusal } from "../../../refusal.ts";
+import { refusals } from "../../../refusal.ts";
 import { HELPER_NAME, RUN_RUNTIME, SITE_HOOK } from "../emit/runtime.ts";
 import { faultsOf } from "./judge.ts";
 
@@ -47,9 +47,7 @@ async function refuseBrokenWatches({ files }: PlannedRun): Promise<void> {
   const at = faults.findIndex(Boolean);
   if (at < 0) return;
   const [watch, name] = watches[at];
-  throw new Refusal(
-    `The watch '${name}:${watch}' does not compile: ${faults[at]}. Correct the expression.`,
-  );
+  throw refusals.watchDoesNotBuild(name, [watch], `does not compile: ${faults[at]}`);
 }
 
 /** The real path in the copy that a word of the command names, if it does not lead out. */

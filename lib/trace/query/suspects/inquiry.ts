@@ -1,5 +1,5 @@
 // Which tests of a trace failed, and in which runs the evidence on them lies.
-import { Refusal } from "../../../refusal.ts";
+import { refusals } from "../../../refusal.ts";
 import { clip } from "../../../system/phrases.ts";
 import { isAtFault, testsNamed, type TracedTest } from "../../index/tests.ts";
 import { isIn, type Span, type Trace } from "../../index/trace.ts";
@@ -33,10 +33,7 @@ function chosenTests(tests: TracedTest[], asked: string | undefined): TracedTest
   const named = testsNamed(tests, asked);
   if (named.length) return named;
   const failed = tests.filter(isAtFault).slice(0, 5).map(({ name }) => clip(name, 200));
-  throw new Refusal(
-    `No test's name has ${clip(asked, 200)} in it. ` +
-      (failed.length ? `Name one that failed: ${failed.join(", ")}.` : "Leave test out."),
-  );
+  throw refusals.noSuchTestToExplain(asked, failed);
 }
 
 /** Finds the failures, of the tests that `asked` names if it is given. */
