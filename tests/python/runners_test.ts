@@ -92,7 +92,9 @@ testWith(
   () =>
     withRun(PYTEST_PROJECT, async (run, folder) => {
       for (const options of ["", "-p xdist -n 2"]) {
-        const tests = testsOf(await run(`${PYTEST} ${options}`, NO_PLUGINS));
+        const all = await run(`${PYTEST} ${options}`, NO_PLUGINS), tests = testsOf(all);
+        const { lv } = all.calls.find(({ fn, x }) => fn === "test_double" && x);
+        assert.deepEqual(lv, { shared: "None", n: "3" });
         assert.deepEqual(outcomesOf(tests), PYTEST_OUTCOMES);
         const failure = (name: string) => tests[name].fails[0];
         const { fails: [{ message, file, line }], ran } = tests["test_shop.py::test_double[3]"];

@@ -3,6 +3,7 @@
 _DROPPED_FIRST = ("", "lv", "ch", "y", "cf", "s", "w", "o")
 _SKIPS = {"builtins.Skipped", "_pytest.outcomes.Skipped", "unittest.case.SkipTest"}
 _SKIPS |= {"_pytest.outcomes.XFailed"}
+_LIFETIME_NAMES = {"weakref", "gc", "getrefcount"}
 # What the keys that are never dropped take at most: `te`, `cl` and `cs`, or `xl`, `skip` and `ro`.
 _SMALL_KEYS = 80
 
@@ -34,8 +35,11 @@ class _RunProbe(_Probe):
         self.read = (*receiver, *positional, *keywords)
         self.has_state, self.has_steps = "s" in row.detail, "l" in row.detail
         self.is_constructor = bool(receiver) and original.co_name == "__init__"
-        self.variables = original.co_varnames + original.co_cellvars + original.co_freevars
+        self.all_variables = original.co_varnames + original.co_cellvars + original.co_freevars
+        # pytest adds some of its own, such as `@py_assert0`.
+        self.variables = [name for name in self.all_variables if name.isidentifier()]
         self.uses_locals = not {"locals", "vars", "exec", "eval"}.isdisjoint(original.co_names)
+        self.minds_lifetimes = not _LIFETIME_NAMES.isdisjoint(original.co_names)
         self.statement_at: dict[int | None, int] = {}
         # How many of its calls are noting what they yield.
         self.generators = 0

@@ -134,6 +134,8 @@ def _consider(token: "list[Any]", number: int) -> None:
             call.steps = _Steps(call, probe, frame)
         if probe.has_state and probe.can_suspend and not probe.is_coroutine:
             call.yields, probe.generators = (0, []), probe.generators + 1
+        if probe.minds_lifetimes:
+            _let_arguments_go(token, call, bool(probe.receiver))
         call.started = _clock()
     except BaseException as error:
         if issubclass(type(error), Exception) and _is_own(error):
@@ -144,6 +146,17 @@ def _consider(token: "list[Any]", number: int) -> None:
         if token[_CALL]:
             _finish(token[_CALL], frame, error, True)
         raise
+
+
+def _let_arguments_go(token: "list[Any]", call: _RunCall, kept: int) -> None:
+    """The function could tell that they are held. Changes in them then go unrecorded."""
+    token[_VALUES] = token[_VALUES][:kept]
+    call.values, call.before = (
+        call.values[:kept],
+        {0: call.before[0]} if kept and 0 in call.before else {},
+    )
+    while call.borrowed:
+        _watch(call.borrowed.pop())
 
 
 def _finish(call: _RunCall, frame: "FrameType", outcome: "Any", has_raised: bool) -> None:

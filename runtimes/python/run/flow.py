@@ -84,7 +84,9 @@ class _Flow:
             if one.target not in self.sources or one.op == _OP["END_ASYNC_FOR"]:
                 continue
             if one.op in _OPEN_BLOCKS:
-                self.closed.add(one.target)
+                # An error in awaiting `__aexit__` is worded by the instruction before.
+                size = 1 + (one.op == _OP["SETUP_ASYNC_WITH"])
+                self.closed.update(body[self.index[one.target] :][:size])
                 continue
             self.sources[one.target].append((one, True))
             if one.op == _OP["FOR_ITER"] and _VERSION >= (3, 12):

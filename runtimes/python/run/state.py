@@ -194,16 +194,14 @@ def _yields(number: int, texts: "list[str]") -> str:
 
 def _locals_of(frame: "FrameType", probe: "_RunProbe") -> "dict[str, Any]":
     """A frame's variables. Before 3.13 they come in the very dict that `locals()` gives out."""
-    if _VERSION >= (3, 13):
-        return dict(frame.f_locals)
-    if probe.uses_locals:
+    if probe.uses_locals and _VERSION < (3, 13):
         return {}
     shared = frame.f_locals
     found = {name: shared[name] for name in probe.variables if name in shared}
     # Left there, they would outlive the variables. But a debugger or a callee may have the dict.
-    if frame.f_trace is None and sys.getrefcount(shared) <= 3:
-        for name in found:
-            del shared[name]
+    if _VERSION < (3, 13) and frame.f_trace is None and sys.getrefcount(shared) <= 3:
+        for name in probe.all_variables:
+            shared.pop(name, None)
     return found
 
 

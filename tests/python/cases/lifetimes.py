@@ -19,6 +19,10 @@ class Looped:
 def keep(value):
     return value
 
+def let_go(value):
+    value = weakref.ref(value)
+    yield value()
+
 def local_class():
     class Local:
         __slots__ = ("field",)
@@ -27,6 +31,7 @@ def local_class():
 
 keep(Thing())
 print("after thing")
+print(next(let_go(Thing())))
 Looped()
 watched = []
 local_class()
@@ -35,4 +40,4 @@ print("collected", watched[0]())
 at_shutdown = Thing()
 # expect {"fn": "run", "result": "None", "parent": "__init__"}
 # expect {"fn": "keep", "args": "Local()"}
-# expect {"fn": "__del__", "count": 2}
+# expect {"fn": "__del__", "count": 3}
