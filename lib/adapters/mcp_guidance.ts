@@ -4,12 +4,13 @@ import {
   ProtocolError,
   ProtocolErrorCode,
 } from "@modelcontextprotocol/server";
+import { LANGUAGE_NAMES } from "../languages/list.ts";
 
 /** Clients cut this at 2,000 characters. */
-export const INSTRUCTIONS = `The loop is instrument -> run -> observe
+export const INSTRUCTIONS: string = `The loop is instrument -> run -> observe
 A test fails? Call explain_failure(dir, command) first: it runs the tests and shows the likely faulty lines with their values. Follow up on its trace with trace_failures, show_call (one call, line by line) and value_origin (where a value came from).
 
-For any other command, trace_run(dir, command) returns a digest of its calls. Both do all three steps in a scratch copy and change no file of the project. Python, JS/TS, C, C++, Go, Java, C#, Elixir. Give absolute paths.
+For any other command, trace_run(dir, command) returns a digest of its calls. Both do all three steps in a scratch copy and change no file of the project. Languages: ${LANGUAGE_NAMES}. Give absolute paths.
 
 For a run that may pass 60 s, give wait: you get a handle for wait_run and stop_run.
 

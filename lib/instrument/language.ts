@@ -82,14 +82,14 @@ export interface Mark {
 }
 
 /** How a language's edits are told from the user's own text. This is a stored format. */
-export interface Marks {
+export interface Marks<M extends Mark = Mark> {
   /** The text that stands for `edit` in `plain`. */
   enclose(edit: Edit, plain: string): string;
   /**
    * The marks of `text` in order, leaving out any that start where `quoted` holds. It is called on
    * every file, so it is quick when there are none. Throws a `Refusal` if they cannot be paired.
    */
-  find(text: string, quoted: (offset: number) => boolean): Mark[];
+  find(text: string, quoted: (offset: number) => boolean): M[];
 }
 
 /** What the language's own parser says of a source. */

@@ -140,7 +140,7 @@ export function runRequestOf(
 const traceRun = defineOperation({
   name: "trace_run",
   title: "Trace a command in a project",
-  description: "Start here. Instruments a scratch copy of the project, runs the command in it " +
+  description: "Instruments a scratch copy of the project, runs the command in it " +
     "(confined as execute is, over MCP) and returns a digest of the calls. No file of the project changes.",
   effect: "runs",
   input: runInput,

@@ -130,7 +130,7 @@ const references = defineOperation({
     ...counted,
     references: z.array(z.object({ ...place, container: z.string(), text: z.string() })),
   }),
-  cli: { command: "refs", positionals: ["path", "symbol"], example: "src/cart.cpp Cart::total" },
+  cli: { command: "refs", positionals: ["path", "symbol"], example: "src/cart.cc Cart::total" },
   whenCut: "The command line's refs prints them all.",
   async run({ symbol, limit, ...scope }) {
     const { all, ...state } = await (await queries()).findReferences(scope, symbol);

@@ -75,7 +75,7 @@ Deno.test("the instrumenter does no I/O, by itself or through an import", () => 
   for (const [file, way] of ways) {
     const { code, imports } = MODULES.get(file)!;
     // Text that is emitted may speak of the platform; calling it is another thing.
-    if (/\bDeno\.\w+(\.\w+)?\(/.test(code)) faults.push(way);
+    if (/(?<![\w.])Deno\.\w+(\.\w+)?\(/.test(code)) faults.push(way);
     for (const { target } of imports.filter(({ isType }) => !isType)) {
       if (/^node:(fs|child_process|os|process)/.test(target)) faults.push(`${way} > ${target}`);
       if (MODULES.has(target) && !ways.has(target)) ways.set(target, `${way} > ${target}`);

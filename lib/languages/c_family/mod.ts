@@ -6,7 +6,8 @@ import { edits } from "./emit/edits.ts";
 import { type HelperName, helperTexts } from "./emit/runtime.ts";
 import { judge } from "./toolchain/judge.ts";
 import { type FunctionSite, locate } from "./syntax/locate.ts";
-import { marks } from "./emit/marks.ts";
+import { quotedIn } from "./syntax/tokens.ts";
+import { tolerantMarks } from "../../instrument/comment_marks.ts";
 import { verify } from "./toolchain/verify.ts";
 
 /** C or C++. They differ only in the helper that a wrapped file includes. */
@@ -18,7 +19,8 @@ export function cFamily(helper: HelperName): Language<FunctionSite> {
     grammarIsReliable: false,
     locate,
     edits: (source, chosen) => edits(source, chosen, helper),
-    marks,
+    // A formatter may split a string, and comparing trees says little about unpreprocessed C.
+    marks: tolerantMarks({ layout: /[\s"]/g, quotedIn }),
     judge,
     verify,
     prepareRun,

@@ -1,6 +1,6 @@
 import type { Language } from "../../instrument/language.ts";
 import { edits } from "./emit/edits.ts";
-import { marks } from "./marks.ts";
+import { marks } from "./emit/marks.ts";
 import { gatherFacts, type GoFacts } from "./project/facts.ts";
 import { helpers } from "./project/helper.ts";
 import { type GoSite, locate } from "./syntax/locate.ts";

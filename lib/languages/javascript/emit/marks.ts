@@ -1,4 +1,4 @@
-import { commentMarks } from "../../../instrument/comment_marks.ts";
+import { type CommentMark, tolerantMarks } from "../../../instrument/comment_marks.ts";
 import type { Mark, Marks } from "../../../instrument/language.ts";
 import { matchAt } from "../../../instrument/text.ts";
 
@@ -12,10 +12,6 @@ import { matchAt } from "../../../instrument/text.ts";
 const MARKS_AND_SPACE = /(?:\s|\/\*<o\*\/[^/]*\/\*\w{3}>\*\/)*/y;
 const POSTFIX = /\s*(\?\.|\.)|[ !]*[[(.]/y;
 
-function codeOf(text: string, mark: Mark): string {
-  return text.slice(text.indexOf("*/", mark.start) + 2, mark.end - "/*000>*/".length).trim();
-}
-
 /** Takes in `punctuation` if it is the last thing before the mark. */
 function reclaim(text: string, mark: Mark, punctuation: string, previous: Mark): void {
   const between = text.slice(previous.end, mark.start).trimEnd();
@@ -28,15 +24,14 @@ function objectFollows(text: string, mark: Mark): boolean {
   return text[mark.end + matchAt(MARKS_AND_SPACE, text, mark.end)![0].length] === "{";
 }
 
-function find(text: string, quoted: (offset: number) => boolean): Mark[] {
-  const marks = commentMarks.find(text, quoted);
-  if (marks.every((mark) => mark.intact)) return marks;
+function mend(marks: CommentMark[], text: string): void {
+  if (marks.every((mark) => mark.intact)) return;
   /** The entries that are open: whether each gave braces to an arrow, and needs parentheses back. */
   const bodies: { concise: boolean; object: boolean }[] = [];
   /** The calls of ours that are open. */
-  const calls: Mark[] = [];
+  const calls: CommentMark[] = [];
   marks.forEach((mark, index) => {
-    const code = codeOf(text, mark);
+    const code = mark.inserted.trim();
     if (mark.entry) {
       const concise = code.endsWith("return");
       const object = concise && !mark.intact && objectFollows(text, mark);
@@ -48,9 +43,7 @@ function find(text: string, quoted: (offset: number) => boolean): Mark[] {
     if (/\.\w+\((\s*void 0)?$/.test(code)) calls.push(mark);
     const opening = /^[,\s]*\)/.test(code) ? calls.pop() : undefined;
     // `(await x).y` needs no parentheses of its own while it is inside ours, so it loses them.
-    if (
-      opening && codeOf(text, opening).includes(".resume(") && matchAt(POSTFIX, text, mark.end)?.[0]
-    ) {
+    if (opening?.inserted.includes(".resume(") && matchAt(POSTFIX, text, mark.end)?.[0]) {
       opening.original += "(";
       mark.original = ")";
       opening.intact = false;
@@ -63,8 +56,7 @@ function find(text: string, quoted: (offset: number) => boolean): Mark[] {
     const trailing = body?.concise ? /([,;])$/ : /^[,\s]*\)([\s),;]*)$/;
     mark.original += trailing.exec(code)?.[1] ?? "";
   });
-  return marks;
 }
 
 /** Comment marks that allow for what Prettier and `deno fmt` do to them. */
-export const marks: Marks = { enclose: commentMarks.enclose, find };
+export const marks: Marks = tolerantMarks({ mend });

@@ -1,17 +1,15 @@
-import { CALLS, MINIMAL } from "../../../instrument/capture.ts";
-import { refusals } from "../../../refusal.ts";
-import type { Chosen, Mark, Marks } from "../../../instrument/language.ts";
-import { asciiLiteral, lineAt, matchAt } from "../../../instrument/text.ts";
+import type { Chosen, Marks } from "../../../instrument/language.ts";
+import { asciiLiteral, matchAt } from "../../../instrument/text.ts";
 import { hasFalseBackslashes, withLegacyTextMasked } from "../syntax/declared_encoding.ts";
 import { stringTest } from "../syntax/strings.ts";
+import { statementMarks } from "../../../instrument/statement_marks.ts";
 
 // Python has no block comments, so our edits are known by their own text: a header once a file,
 //
 //   global __ouro__  # ...
 //   try: ...
 //
-// and a marker above each function. Both are matched token by token, in any layout and quoting, so
-// a formatter does them no harm, and whatever matches holds nothing of the user's.
+// and a marker above each function. Both are matched token by token, in any layout and quoting.
 //
 //   def add(a, b):   becomes   @__ouro__("add", 1, "0b7hh2zc")
 //                              def add(a, b):
@@ -70,30 +68,12 @@ function tokenPattern(token: string): string {
 
 const HEADER_TOKENS = headerLines("LEVELS", "LABEL").join("\n").match(/#.*|"[^"]*"|\w+|[^\s(),]/g)!;
 const HEADER = new RegExp(HEADER_TOKENS.map(tokenPattern).join("") + String.raw`\(\)`, "y");
-const MARKER = new RegExp(
-  String.raw`@__ouro__\(\s*${STRING},\s*\d+,\s*${STRING}` +
-    String.raw`(?:,\s*static=True)?(,\s*minimal=True)?,?\s*\)`,
-  "y",
-);
+const MARKER = String.raw`(?<entry>@__ouro__)\(\s*${STRING},\s*\d+,\s*${STRING}` +
+  String.raw`(?:,\s*static=True)?(?<minimal>,\s*minimal=True)?,?\s*\)`;
+const OPENING = String.raw`(?:global __ouro__|@__ouro__)\b`;
 // After a header its line goes; after a marker, also the indent that it shares with the `def`.
-const AFTER_HEADER = new RegExp(String.raw`[ \t]*(?:${NEWLINE}|$|(?=#))`, "y");
-const AFTER_MARKER = new RegExp(String.raw`[ \t]*(?:${NEWLINE}+[ \t\f]*|(?=#))`, "y");
-const OPENING = /^([ \t\f]*)(?:global __ouro__|@__ouro__)\b/gm;
-
-function markAt(text: string, start: number): Mark {
-  const isMarker = text[start] === "@";
-  const found = matchAt(isMarker ? MARKER : HEADER, text, start);
-  const end = start + (found?.[0].length ?? 0);
-  const after = found && matchAt(isMarker ? AFTER_MARKER : AFTER_HEADER, text, end);
-  if (!after) {
-    throw refusals.markEdited(
-      lineAt(text, start),
-      `the Ouroboros ${isMarker ? "marker" : "header"} there`,
-    );
-  }
-  const entry = isMarker ? (found[1] ? MINIMAL : CALLS) : undefined;
-  return { start, end: end + after[0].length, original: "", entry, intact: true };
-}
+const WHOLE = String.raw`${HEADER.source}[ \t]*(?:${NEWLINE}|$|(?=#))|` +
+  String.raw`${MARKER}[ \t]*(?:${NEWLINE}+[ \t\f]*|(?=#))`;
 
 /** How many folders above a wrapped text its header looks for the helper. */
 export function helperLevels(text: string): number | undefined {
@@ -103,16 +83,15 @@ export function helperLevels(text: string): number | undefined {
 }
 
 /** Python's marks. */
-export const marks: Marks = {
-  enclose: (edit) => edit.text,
-  find(text, quoted) {
-    if (!text.includes("__ouro__")) return [];
-    if (hasFalseBackslashes(text)) {
-      quoted = stringTest(withLegacyTextMasked({ text, encoding: "latin1" }));
-    }
-    return [...text.matchAll(OPENING)]
-      .map((opening) => opening.index + opening[1].length)
-      .filter((start) => !quoted(start))
-      .map((start) => markAt(text, start));
-  },
-};
+export const marks: Marks = statementMarks({
+  sign: /__ouro__/,
+  pattern: new RegExp(
+    String.raw`(?=${OPENING})(?<=^[ \t\f]*)(?:${WHOLE}|(?<damaged>${OPENING}))`,
+    "gm",
+  ),
+  nameOf: (damaged) => `the Ouroboros ${damaged[0] === "@" ? "marker" : "header"} there`,
+  quotedIn: (text) =>
+    hasFalseBackslashes(text)
+      ? stringTest(withLegacyTextMasked({ text, encoding: "latin1" }))
+      : undefined,
+});

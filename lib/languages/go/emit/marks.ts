@@ -1,45 +1,26 @@
-import { commentMarks } from "../../instrument/comment_marks.ts";
-import type { Edit, Mark, Marks } from "../../instrument/language.ts";
+import { type CommentMark, tolerantMarks } from "../../../instrument/comment_marks.ts";
+import type { Mark, Marks } from "../../../instrument/language.ts";
 
 // Editors run gofmt on every save. It changes only the spacing and semicolons of our edits, so the
 // checksum leaves those out, and a formatted mark is still known to be ours. They run goimports
 // too, which moves imports and leaves comments behind, so ours have none and are known by their names.
 
-const CLOSING_LENGTH = "/*xyz>*/".length;
-
-function squeezed(text: string): string {
-  return text.replace(/[\s;]/g, "");
-}
-
-function enclose(edit: Edit, plain: string): string {
-  if (edit.text.startsWith("; import ")) return edit.text;
-  const short = squeezed(edit.text);
-  const marked = commentMarks.enclose({ ...edit, text: short }, plain);
-  return marked.slice(0, -short.length - CLOSING_LENGTH) + edit.text +
-    marked.slice(-CLOSING_LENGTH);
-}
-
-function insertedText({ start, end }: Mark, text: string): string {
-  return text.slice(text.indexOf("*/", start) + 2, end - CLOSING_LENGTH);
-}
-
 /** gofmt may move a comma of the user's across either comment. No edit starts or ends with one. */
-function checked(mark: Mark, text: string): Mark {
-  const [, before, ours, after] = /^(,?)([^]*?)(,?)\s*$/.exec(insertedText(mark, text))!;
-  const again = enclose({ at: 0, remove: mark.original.length, text: ours }, mark.original);
-  return {
-    ...mark,
-    original: (before && mark.original ? ", " : before) + mark.original + after,
-    intact: text.endsWith(again.slice(-CLOSING_LENGTH), mark.end),
-  };
+function returnCommas(marks: CommentMark[]): void {
+  for (const mark of marks) {
+    const before = !mark.inserted.startsWith(",") ? "" : mark.original ? ", " : ",";
+    mark.original = before + mark.original + (/[^],\s*$/.test(mark.inserted) ? "," : "");
+  }
 }
+
+const comments = tolerantMarks({ layout: /^,|,\s*$|[\s;]/g, mend: returnCommas });
 
 /** Widens a mark over the spacing that gofmt put round it, and a semicolon that it moved out. */
-function withPadding(mark: Mark, text: string, floor: number): Mark {
+function withPadding(mark: CommentMark, text: string, floor: number): Mark {
   let { start, end } = mark;
   if (start > floor && text[start - 1] === " ") start--;
   const before = text[start - 1], after = text.slice(end, end + 2);
-  if (after[0] === ";" && /^\s*(defer|__\w+\.?Test\()/.test(insertedText(mark, text))) end++;
+  if (after[0] === ";" && /^\s*(defer|__\w+\.?Test\()/.test(mark.inserted)) end++;
   else if (after[0] === " " && !mark.original && /[(\t]/.test(before)) end++;
   else if (after === "\n" && text.endsWith("\n\n", start)) [start, end] = [start - 1, end + 1];
   return { ...mark, start, end };
@@ -57,11 +38,11 @@ function rejoin(entry: Mark, closing: Mark, text: string): void {
 }
 
 /** The marks, widened so that stripping them also undoes what gofmt did because of them. */
-function unformatted(found: Mark[], text: string): Mark[] {
+function unformatted(found: CommentMark[], text: string): Mark[] {
   const padded: Mark[] = [];
   for (const mark of found) {
     const last = padded.at(-1), wider = withPadding(mark, text, last?.end ?? 0);
-    if (last?.entry && !insertedText(mark, text).trim()) rejoin(last, wider, text);
+    if (last?.entry && !mark.inserted.trim()) rejoin(last, wider, text);
     padded.push(wider);
   }
   return padded;
@@ -83,11 +64,15 @@ function findImports(text: string, quoted: (offset: number) => boolean): Mark[] 
 function find(text: string, quoted: (offset: number) => boolean): Mark[] {
   if (!text.includes("/*<o") && !text.includes("/_ouroboros_runtime")) return [];
   const imports = findImports(text, quoted);
-  const found = commentMarks.find(text, quoted).map((mark) => checked(mark, text));
+  const found = comments.find(text, quoted);
   const isFormatted = imports.some(({ start }) => text[start] !== ";");
   return [...imports, ...isFormatted ? unformatted(found, text) : found]
     .sort((a, b) => a.start - b.start);
 }
 
 /** Comment marks that stay intact under gofmt. */
-export const marks: Marks = { enclose, find };
+export const marks: Marks = {
+  enclose: (edit, plain) =>
+    edit.text.startsWith("; import ") ? edit.text : comments.enclose(edit, plain),
+  find,
+};
