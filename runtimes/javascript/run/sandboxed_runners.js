@@ -31,7 +31,8 @@ const runEndings = () => quietly(() => endings.splice(0).forEach((ending) => end
 
 function closeJestFile() {
   runEndings();
-  if (loading) failApart(loading, loading, "The test file did not load, or has no test.");
+  const message = "The test file did not load, or has no test. Jest's output says why.";
+  if (loading) failApart(loading, loading, message);
   loading = undefined;
 }
 

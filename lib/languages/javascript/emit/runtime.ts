@@ -60,10 +60,8 @@ export function runtimeForRun(environment: Record<string, string>, roots: string
   return `// Ouroboros runtime helper, for one run.
 delete require.cache[__filename];
 if (!globalThis.__ouroboros_run) {
-  const start = require("node:vm").runInNewContext(${
-    JSON.stringify(code)
-  }, {}, "ouroboros_runtime");
-  const builtin = (name) => require("node:" + name);
+  const builtin = process.getBuiltinModule || require;
+  const start = builtin("vm").runInNewContext(${JSON.stringify(code)}, {}, "ouroboros_runtime");
   start(globalThis, builtin, ${JSON.stringify({ environment, roots })});
 }
 module.exports = globalThis.__ouroboros_run;

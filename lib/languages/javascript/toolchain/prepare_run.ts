@@ -23,8 +23,8 @@ export function findPackage(
     .map((folder) => ifPresent(() => Deno.realPathSync(join(folder, "node_modules", name))))
     .find(Boolean);
   if (!installedAt) return Promise.resolve(undefined);
-  // pnpm links to a folder of its store, where the package's own dependencies lie beside it.
-  const label = isWithin(installedAt, join(project, "node_modules"))
+  // pnpm and workspaces link to a folder elsewhere, from which its own imports are resolved.
+  const label = isWithin(installedAt, project)
     ? relative(project, installedAt).replaceAll("\\", "/")
     : `node_modules/${name}`;
   return Promise.resolve({ name, installedAt, label });
