@@ -1,7 +1,6 @@
 // What is printed beside one line of a call's source.
 import { printable } from "../../system/printable.ts";
 import type { Call } from "../../trace/index/call.ts";
-import { stateOf } from "../../trace/index/details.ts";
 import type { AnnotatedLine, AnnotatedSource } from "../../trace/query/annotated_source.ts";
 import { contrast, FULL_WIDTH, showValue } from "../call_phrases.ts";
 import type { CallPrinter } from "../call_text.ts";
@@ -72,19 +71,18 @@ function showCallees(
 }
 
 function showLeaving(
-  { call }: AnnotatedSource,
-  { text }: AnnotatedLine,
+  { call, hasSteps }: AnnotatedSource,
+  { visits }: AnnotatedLine,
   printer: CallPrinter,
   width: number,
 ): string[] {
   if (call.outcome === "in_flight") return ["last reached"];
-  const locals = stateOf(printer.trace, call).locals;
+  const isPassedOn = visits.at(-1)?.callees.at(-1)?.outcome === "raised";
+  const raised = call.outcome === "raised" && !isPassedOn ? ["raised here"] : [];
+  if (hasSteps) return raised;
   return [
-    ...(/\b(return|raise|throw)\b|^\W*$/.test(text)
-      ? []
-      : [call.outcome === "raised" ? "raised here" : "left here"]),
-    ...(printer.trace.index.steps.has(call.key) ? [] : locals)
-      .map(([name, value]) => `${printable(name)}=${showValue(value, width)}`),
+    ...(call.outcome === "raised" ? raised : ["returned here"]),
+    ...printer.state(call).locals.map(([name, value]) => `${printable(name)}=${showValue(value, width)}`),
   ];
 }
 

@@ -135,9 +135,10 @@ function statementsBefore(trace: Trace, { test, moments }: History): string[] {
 type Note = (call: Call, clue: keyof Clues, strength: number) => void;
 
 /** The clues against each of `definitions`. */
-export function cluesOf(trace: Trace, history: History, definitions: number[]): Map<number, Clues> {
+export function cluesOf(trace: Trace, history: History, definitions: number[], linesRun: (definition: number) => number[]): Map<number, Clues> {
   const { closest } = history.test, failure = closest.failures[0];
   const title = closest.number ? closest.name.replace(/^\S*\.\w+::/, "") : "";
+  const stack = failure?.stack ?? [];
   const words = new Set(wordsOf(title)), joined = [...words].join("");
   const topic = stemOf(failure?.file ?? closest.file ?? "");
   const statements = statementsBefore(trace, history).map((text) => new Set(text.split(/\W+/)));
@@ -145,9 +146,11 @@ export function cluesOf(trace: Trace, history: History, definitions: number[]): 
     const { name, file } = trace.definitionOf({ definition }), parts = partsOf(name);
     const [own, owner] = [parts.at(-1)!, parts.at(-2) ?? ""];
     const called = wordsOf(own).length ? own : owner, stem = stemOf(file ?? "");
+    const isOnStack = stack.some((frame) => frame.file === file && linesRun(definition).includes(frame.line));
     const distance = statements.findIndex((names) => names.has(called));
     return [definition, {
       ...NO_CLUES,
+      onStack: Number(isOnStack),
       named: 0.75 * shareOfWords(called, words, joined) * (called === own ? 1 : 0.6) +
         0.25 * shareOfWords(owner || own, words, joined),
       sameTopic: Number(!!stem && !!topic && (topic.includes(stem) || stem.includes(topic))),

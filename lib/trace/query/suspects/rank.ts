@@ -142,7 +142,8 @@ function weigh(
   isEdited?: IsEdited,
 ): Suspect[] {
   const definitions = [...functions.keys()], cases = countCases(histories);
-  const clues = histories.map((history) => cluesOf(trace, history, definitions));
+  const linesRun = (definition: number): number[] => [...new Set([...functions.get(definition)!.keys()].map(lineOfBlock))];
+  const clues = histories.map((history) => cluesOf(trace, history, definitions, linesRun));
   const withCalls = histories.filter(({ moments }) => moments.some(nearness)).length;
   const calls = Map.groupBy(
     histories.flatMap((history) => history.moments.map((moment) => ({ moment, history }))),
@@ -172,11 +173,11 @@ function weigh(
       size: Math.log(blocks.size),
       shared: Number(shared.has(definition)),
       edited: Number(
-        [...blocks.keys()].some((block) => isEdited?.(file ?? "", lineOfBlock(block))),
+        linesRun(definition).some((line) => isEdited?.(file ?? "", line)),
       ),
     };
     const example = exampleOf(calls.get(definition) ?? [], odd);
-    const { counts } = entry, lines = [...new Set([...blocks.keys()].map(lineOfBlock))];
+    const { counts } = entry, lines = linesRun(definition);
     return {
       definition,
       likelihood: 0,

@@ -68,13 +68,16 @@ export function spectrumOf(
     if (!blocks.has(block)) blocks.set(block, { failing: new Set(), passed: 0 });
     return blocks.get(block)!;
   };
+  const blocksRun = (test: TracedTest): [number, BlockId[]][] =>
+    ranBy(trace, test).map((each) => [each.definition, blocksOf(each)]);
+  const countsIn = (ran: [number, BlockId[]][]): BlockCounts[] =>
+    ran.flatMap(([definition, blocks]) => blocks.map((block) => countsOf(definition, block)));
+  const surelyOwn = new Set<BlockCounts>();
   for (const test of failing) {
-    // Run alone, a test also runs the code whose result an earlier test had cached.
-    const ran = [...new Set([test.first, test.closest])].flatMap((each) => ranBy(trace, each));
-    const own = ran.map((each): [number, BlockId[]] => [each.definition, blocksOf(each)]);
-    for (const [definition, blocks] of [...own, ...called(test)]) {
-      for (const block of blocks) countsOf(definition, block).failing.add(test);
-    }
+    const first = countsIn(blocksRun(test.first));
+    const later = countsIn([...blocksRun(test.closest), ...called(test)]);
+    for (const counts of [...first, ...later]) counts.failing.add(test);
+    for (const counts of first.length ? first : later) surelyOwn.add(counts);
   }
 
   const passing = tests.filter((test) =>
@@ -89,6 +92,11 @@ export function spectrumOf(
       }
     }
     for (const counts of seen) counts.passed++;
+  }
+
+  // Run alone, a test also runs code whose result an earlier one had cached for all the rest.
+  for (const counts of [...functions.values()].flatMap((blocks) => [...blocks.values()])) {
+    if (!surelyOwn.has(counts)) counts.passed = passing.length;
   }
 
   const outside = ranAt(trace, trace.index.tests.ranOutside.filter((at) => isIn(survey!, at)))
