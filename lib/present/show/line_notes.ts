@@ -82,7 +82,9 @@ function showLeaving(
   if (hasSteps) return raised;
   return [
     ...(call.outcome === "raised" ? raised : ["returned here"]),
-    ...printer.state(call).locals.map(([name, value]) => `${printable(name)}=${showValue(value, width)}`),
+    ...printer.state(call).locals.map(([name, value]) =>
+      `${printable(name)}=${showValue(value, width)}`
+    ),
   ];
 }
 

@@ -66,7 +66,8 @@ async function passingCall(trace: Trace, { example }: Suspect): Promise<Call | u
   return best;
 }
 
-async function partsOf(
+/** What is told of one cause. */
+export async function partsOf(
   printer: CallPrinter,
   cause: Cause,
 ): Promise<{ test: FailedTest; suspects: SuspectText[]; shown: SuspectText[]; cause: Cause }> {
@@ -85,7 +86,8 @@ async function partsOf(
   return { test: new FailedTest(printer, history, alike), suspects, shown, cause };
 }
 
-function suspectsHeading({ suspects, passed }: Cause): string {
+/** The line above a cause's suspects. */
+export function suspectsHeading({ suspects, passed }: Cause): string {
   if (!suspects.length) return "No suspect: it ran no recorded function outside the tests.";
   const why = passed ? "no function stands out" : "no passing test to compare with";
   const doubt = suspects[0].likelihood < WEAK ? ` The evidence is weak: ${why}.` : "";

@@ -49,14 +49,19 @@ export class SuspectText {
 
   /** Its line of the list. */
   heading(): string {
-    const { printer, suspect } = this, { counts, blockCounts, evidence } = suspect;
+    const { printer, suspect } = this;
+    return `${this.rank}. ${printer.name(suspect)} ${printer.place(suspect)}  ${this.grounds()}`;
+  }
+
+  /** What speaks against it. */
+  grounds(): string {
+    const { suspect } = this, { counts, blockCounts, evidence } = suspect;
     const rarer = suspect.blocks.length && blockCounts.passed < counts.passed
       ? ` (${blockCounts.passed} the same way at line ${lineOfBlock(suspect.blocks[0])})`
       : "";
     const reasons = REASONS.filter(([clue]) => evidence[clue] >= 0.5).map(([, reason]) => reason);
     const tests = `${counts.failing.size} failing, ${counts.passed} passing${rarer}`;
-    return `${this.rank}. ${printer.name(suspect)} ${printer.place(suspect)}  ` +
-      [tests, ...reasons.slice(0, 2)].join("; ");
+    return [tests, ...reasons.slice(0, 2)].join("; ");
   }
 
   /** Its call in a failing test, and `lines` lines of its source. */

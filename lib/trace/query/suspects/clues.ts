@@ -135,7 +135,12 @@ function statementsBefore(trace: Trace, { test, moments }: History): string[] {
 type Note = (call: Call, clue: keyof Clues, strength: number) => void;
 
 /** The clues against each of `definitions`. */
-export function cluesOf(trace: Trace, history: History, definitions: number[], linesRun: (definition: number) => number[]): Map<number, Clues> {
+export function cluesOf(
+  trace: Trace,
+  history: History,
+  definitions: number[],
+  linesRun: (definition: number) => number[],
+): Map<number, Clues> {
   const { closest } = history.test, failure = closest.failures[0];
   const title = closest.number ? closest.name.replace(/^\S*\.\w+::/, "") : "";
   const stack = failure?.stack ?? [];
@@ -146,7 +151,9 @@ export function cluesOf(trace: Trace, history: History, definitions: number[], l
     const { name, file } = trace.definitionOf({ definition }), parts = partsOf(name);
     const [own, owner] = [parts.at(-1)!, parts.at(-2) ?? ""];
     const called = wordsOf(own).length ? own : owner, stem = stemOf(file ?? "");
-    const isOnStack = stack.some((frame) => frame.file === file && linesRun(definition).includes(frame.line));
+    const isOnStack = stack.some((frame) =>
+      frame.file === file && linesRun(definition).includes(frame.line)
+    );
     const distance = statements.findIndex((names) => names.has(called));
     return [definition, {
       ...NO_CLUES,

@@ -128,7 +128,9 @@ export async function historiesOf(
   return Promise.all(failing.map(async (test, at) => {
     const moments = momentsOf(trace, calls[at], testCode), { failures } = test.closest;
     // A runner that reports an exception may first call the code, to print the values in it.
-    const root = moments.findLast(({ caller, isTestCode, call }) => !caller && isTestCode && call.hasFailed)?.call;
+    const root = moments.findLast(({ caller, isTestCode, call }) =>
+      !caller && isTestCode && call.hasFailed
+    )?.call;
     const end = root?.outcome === "raised" ? root.exit : Infinity;
     const points = failures.map(({ offset, line }) => ({ offset: Math.min(offset, end), line }));
     measure(episodesOf(trace, moments), points.length ? points : [{ offset: Infinity }]);

@@ -142,7 +142,9 @@ function weigh(
   isEdited?: IsEdited,
 ): Suspect[] {
   const definitions = [...functions.keys()], cases = countCases(histories);
-  const linesRun = (definition: number): number[] => [...new Set([...functions.get(definition)!.keys()].map(lineOfBlock))];
+  const linesRun = (
+    definition: number,
+  ): number[] => [...new Set([...functions.get(definition)!.keys()].map(lineOfBlock))];
   const clues = histories.map((history) => cluesOf(trace, history, definitions, linesRun));
   const withCalls = histories.filter(({ moments }) => moments.some(nearness)).length;
   const calls = Map.groupBy(
