@@ -51,7 +51,7 @@ testWith(
         encoding: "utf8" as const,
         extension: ".py",
         plan: lastingPlan(capture),
-        facts: undefined,
+        facts: { levelsToHelper: 0 },
       };
       const { edits } = await planEdits(language, { ...source, entries: [] });
       const wrapped = { ...source, text: applyEdits(text, edits, language.marks) };

@@ -114,3 +114,32 @@ testWith(
       assert.deepEqual(results(await run(["make"], "--minimal")), [""]);
     }),
 );
+
+testWith(
+  ["python3"],
+  "run: counted generators and tasks are written late, above a call that raises",
+  () =>
+    withRun({
+      "main.py": `import asyncio
+def check(n):
+    if n == 4: raise ValueError(n)
+def steps(n):
+    yield check(n)
+    yield 1 / (n - 5)
+async def job(n): return list(steps(n))
+async def batch(n): await asyncio.gather(job(n), return_exceptions=True)
+def run(n): asyncio.run(batch(n))
+for n in range(7): run(n)`,
+    }, async (run) => {
+      const { output, calls, records } = await run("python3 main.py", { OUROBOROS_MAX_CALLS: "1" });
+      const path = (
+        n: number,
+      ) => [`>run(${n})`, `run>batch(${n})`, `batch>job(${n})`, `job>steps(${n})`];
+      assert.deepEqual(
+        [output, ...calls.filter((call) => call.late).map((c) => `${c.parent}>${c.fn}(${c.a})`)],
+        ["", ...path(4), "steps>check(4)", ...path(5)],
+      );
+      assert.deepEqual(calls.filter((call) => call.inFlight), []);
+      assert.deepEqual(records.filter(({ end }) => end).map(({ n }) => n), [6, 6, 6, 6, 6]);
+    }),
+);

@@ -34,6 +34,7 @@ class _RunProbe(_Probe):
         # The names of the values that a call is given.
         self.read = (*receiver, *positional, *keywords)
         self.has_state, self.has_steps = "s" in row.detail, "l" in row.detail
+        self.is_generator = bool(original.co_flags & _GENERATOR)
         self.is_constructor = bool(receiver) and original.co_name == "__init__"
         self.all_variables = original.co_varnames + original.co_cellvars + original.co_freevars
         # pytest adds some of its own, such as `@py_assert0`.

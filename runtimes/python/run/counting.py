@@ -2,26 +2,36 @@
 # token in their thread's chain. A token gets a `_RunCall` once something has to be written.
 
 # A token is a list. Its call is None while there is none, and False if there will be none.
-_DEPTH, _OUTER, _FUNCTION, _VALUES, _STARTED, _CALL = range(6)
+_DEPTH, _OUTER, _FUNCTION, _VALUES, _STARTED, _CALL, _CHAIN = range(7)
 
 
-class _Chain(_local):
-    top: "list[Any]" = [0, None, None, (), 0, False]
+class _Chain:
+    __slots__ = ("top",)
+    top: "list[Any]"
+
+
+class _Threads(_local):
+    def __init__(self) -> None:
+        self.chain = _Chain()
+        self.chain.top = [0, None, None, (), 0, False]
 
 
 class _Token(list):  # type: ignore[type-arg]
     """Of a call that can suspend. It is in no chain, and can be referred to weakly."""
 
 
-_chain = _Chain()
+_threads = _Threads()
+# The tokens of generators that have no call yet, weakly, by the hash of their frame.
+_waiting: "dict[int, Callable[[], _Token | None]]" = {}
 
 
 def _begin(probe: _RunProbe, values: "tuple[Any, ...]") -> "list[Any] | None":
     """Runs before the body. Here and in `_end`, the places in a token are numbers, for speed."""
     if not _recording:
         return None
-    outer = _chain.top
-    _chain.top = token = [depth := outer[0] + 1, outer, probe, values, _clock(), None]
+    chain = _threads.chain
+    outer = chain.top
+    chain.top = token = [depth := outer[0] + 1, outer, probe, values, _clock(), None, chain]
     if depth < probe.quiet_from or _muted:
         _consider(token, 0)
     elif (number := next(probe.past_limit)) % COUNT_INTERVAL < 2:
@@ -32,7 +42,7 @@ def _begin(probe: _RunProbe, values: "tuple[Any, ...]") -> "list[Any] | None":
 def _end(token: "list[Any] | None", result: object) -> object:
     """Runs when the function returns, after its `finally` blocks."""
     if token is not None:
-        _chain.top = token[1]
+        token[6].top = token[1]
         if token[5]:
             _finish(token[5], _get_frame(1), result, False)
     return result
@@ -41,15 +51,26 @@ def _end(token: "list[Any] | None", result: object) -> object:
 def _begin_suspendable(probe: _RunProbe, values: "tuple[Any, ...]") -> "_Token | None":
     if not _recording:
         return None
-    token = _Token((0, _chain.top, probe, values, _clock(), None))
-    _consider(token, 0)
-    token[_OUTER] = None
+    outer, number = _threads.chain.top, 0
+    token = _Token((0, outer, probe, values, _clock(), None))
+    # A coroutine has to be known at once, since a task inherits its creator.
+    if outer[_DEPTH] + 1 >= probe.quiet_from and probe.is_generator and not _muted:
+        number = next(probe.past_limit)
+    if number % COUNT_INTERVAL < 2:
+        _consider(token, number)
+        token[_OUTER] = None
+    else:
+        token[_OUTER] = key = hash(_get_frame(1))
+        _waiting[key] = ref(token)
     return token
 
 
 def _end_suspendable(token: "_Token | None", result: object) -> object:
-    if token is not None and _recording is not None and token[_CALL]:
-        _finish(token[_CALL], _get_frame(1), result, False)
+    if token is not None and _recording is not None:
+        if token[_CALL]:
+            _finish(token[_CALL], _get_frame(1), result, False)
+        else:
+            _waiting.pop(token[_OUTER], None)
     return result
 
 
@@ -66,6 +87,7 @@ def _open_call(token: "list[Any]", frame: "FrameType") -> _RunCall:
     if probe.can_suspend:
         _begin_suspending(call, probe, frame)
         call.values, call.holder = (), ref(token)
+        call.started = token[_STARTED] if probe.is_generator else call.started
     else:
         call.key, call.values, call.started = frame, token[_VALUES], token[_STARTED]
         call.parent = _caller(frame, call.started)
@@ -85,11 +107,13 @@ def _open_call(token: "list[Any]", frame: "FrameType") -> _RunCall:
 
 def _adopt(token: "list[Any]", frame: "FrameType | None") -> None:
     """Opens the calls of a token and those outside it, whose frames are `frame` or above it."""
-    found = []
-    while token[_CALL] is None and frame is not None:
-        if _probe_of(frame.f_code) is token[_FUNCTION]:
+    found: list[tuple[list[Any], FrameType]] = []
+    while frame is not None and (token[_CALL] is None or (_waiting and frame not in _open)):
+        if token[_CALL] is None and _probe_of(frame.f_code) is token[_FUNCTION]:
             found.append((token, frame))
             token = token[_OUTER]
+        elif (weakly := _waiting.pop(hash(frame), None)) and (generator := weakly()):
+            found.append((generator, frame))
         frame = frame.f_back
     for token, frame in reversed(found):
         _open_call(token, frame)
@@ -142,7 +166,7 @@ def _consider(token: "list[Any]", number: int) -> None:
             return
         # A signal's exception is the function's own, and its handler is not in place yet.
         if not probe.can_suspend:
-            _chain.top = token[_OUTER]
+            _threads.chain.top = token[_OUTER]
         if token[_CALL]:
             _finish(token[_CALL], frame, error, True)
         raise
@@ -189,17 +213,21 @@ def _raised(error: BaseException) -> None:
     try:
         frame = _get_frame(1)
         call, probe = _call_in(frame), frame.f_code.co_consts[-1]
-        token = None if probe.can_suspend else _chain.top
+        is_closed = probe.can_suspend and type(error) is GeneratorExit
+        if hash(frame) in _waiting and not (is_closed or _test.is_aside):
+            _adopt(_threads.chain.top, frame)
+            call = _call_in(frame)
+        _waiting.pop(hash(frame), None)
+        token = None if probe.can_suspend else _threads.chain.top
         while token and (token[_CALL] is not call if call else token[_FUNCTION] is not probe):
             token = token[_OUTER]
         if token and (call or not token[_CALL]):
-            _chain.top = token[_OUTER]
+            _threads.chain.top = token[_OUTER]
             if token[_CALL] is None and not _test.is_aside:
                 _adopt(token, frame)
                 call = token[_CALL]
         if call:
             try:
-                is_closed = probe.can_suspend and type(error) is GeneratorExit
                 if not (call.ident or is_closed or call.test.is_aside):
                     _written_parent(call)
             finally:
@@ -212,7 +240,7 @@ def _write_stacks(_signal: int, frame: "FrameType | None") -> None:
     """A signal handler that tells where the program stands, before the tool kills it."""
     if frame is None or not _recording:
         return
-    _adopt(_chain.top, frame)
+    _adopt(_threads.chain.top, frame)
     _written_parent(_call_in(frame) or _caller(frame, _clock()))
     for top in {**sys._current_frames(), get_ident(): frame}.values():
         above: FrameType | None = top

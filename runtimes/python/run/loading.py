@@ -150,6 +150,10 @@ class _Module:
             return code
         fields, marks, parameters = self.known[key]
         probe = _RunProbe(row, parameters, original)
+        if probe.uses_locals:
+            # `vars(self)` does not count, nor the `locals()` in pytest's rewritten assertions.
+            text = b"".join(self.lines[row.line - 1 : row.last])
+            probe.uses_locals = any(use in text for use in (b"locals", b"vars()", b"exec", b"eval"))
         ends = (_begin_suspendable, _end_suspendable) if probe.can_suspend else (_begin, _end)
         added = (*ends, _raised, probe, probe.flags, _step, _yielded, *marks, probe)
         return code.replace(co_consts=code.co_consts + added, **fields)
@@ -189,7 +193,7 @@ def start(support: str, cache: str) -> None:
     sys.addaudithook(_on_event)
     atexit.register(_write_ran)
     if hasattr(os, "register_at_fork"):
-        os.register_at_fork(before=lambda: _adopt(_chain.top, _get_frame()))
+        os.register_at_fork(before=lambda: _adopt(_threads.chain.top, _get_frame()))
     # The tool sends this just before it kills a command, so that a hang past the call limit shows.
     if hasattr(_signal, "SIGURG") and _signal.getsignal(_signal.SIGURG) == _signal.SIG_DFL:
         _signal.signal(_signal.SIGURG, _write_stacks)

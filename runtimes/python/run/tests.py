@@ -90,7 +90,7 @@ def _write_ran() -> None:
 
 def _switch_to(test: _Test) -> None:
     global _test
-    _adopt(_chain.top, _get_frame())
+    _adopt(_threads.chain.top, _get_frame())
     _write_ran()
     _test = test
     # The program's own `os.environ` does not show this.
@@ -174,7 +174,7 @@ def _fail(test: _Test, error: "Any", message: str = "", line: "int | None" = Non
 
 
 def _fail_outside_tests(name: str, path: str, error: BaseException) -> None:
-    """A failure that belongs to no test is a test of its own. With doctests, a module loads twice."""
+    """Makes a test of a failure that belongs to none. With doctests, a module loads twice."""
     if name in _failed_outside:
         return
     _failed_outside.add(name)
