@@ -1,6 +1,6 @@
 // Runs the tool on the Deno that npm installed beside it. It needs no install script.
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
 import process from "node:process";
@@ -26,6 +26,18 @@ function findDeno() {
   }
 }
 
+/** Deno would abort before any code of ours could say why. */
+function checkAddressSpace() {
+  const limits = existsSync("/proc/self/limits") ? readFileSync("/proc/self/limits", "utf8") : "";
+  const limit = Number(/^Max address space +(\d+)/m.exec(limits)?.[1] ?? Infinity);
+  if (limit >= 33 * 2 ** 30) return;
+  console.error(
+    "error: Deno reserves 33 GiB of addresses (not memory). Raise ulimit -v, and limit the " +
+      "command instead: run -- sh -c 'ulimit -v N; CMD'",
+  );
+  process.exit(1);
+}
+
 /**
  * A release has the bundle. An install from git has the sources, whose locked packages Deno fetches.
  * @returns {string[]}
@@ -42,6 +54,7 @@ function entryPoint() {
  * @param {string[]} words
  */
 export function launch(words) {
+  checkAddressSpace();
   const deno = findDeno();
   const args = ["run", "--quiet", ...require("../permissions.json"), ...entryPoint(), ...words];
   const env = { ...process.env, DENO_NO_UPDATE_CHECK: "1" };

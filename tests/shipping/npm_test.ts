@@ -66,6 +66,8 @@ testWith(["npm", "node-22", "ps"], "the packed tarball installs and works", () =
     await checkViews(installed);
     await checkWhy(installed);
     await checkConfinement(installed, "landlock");
+    const limited = `ulimit -v 20000000; "${installed.cli[0]}" languages 2>&1 || true`;
+    assert.match(await succeed(limited, folder), /Raise ulimit -v/);
     // Node 22 can hand its process over to Deno; older ones stay, and relay.
     for (const node of ["node", "node-22"]) {
       assert.equal(await statusAfter(installed, node, "SIGTERM"), 130);
