@@ -115,6 +115,19 @@ export function findReferences(
   });
 }
 
+/** Where a symbol is defined, or failing that where it is declared. */
+async function definitionOf(
+  clangd: Clangd,
+  declared: Pick<Declared, "file" | "position">,
+): Promise<Location> {
+  const at = await pointAt(clangd, declared);
+  // From a definition, "go to definition" jumps to the prototype, so ask about this place first.
+  const [info] = await clangd.ask<{ definitionRange?: Location }[]>("textDocument/symbolInfo", at);
+  const own = { uri: pathToFileURL(declared.file).href, range: { start: declared.position } };
+  return info?.definitionRange ??
+    (await clangd.ask<Location[] | null>("textDocument/definition", at))?.[0] ?? own;
+}
+
 /** Who calls a function, or whom it calls, breadth first. Each function is followed once. */
 export function findCalls(
   scope: Scope,
@@ -126,10 +139,13 @@ export function findCalls(
     if (direction === "outgoing") {
       requireVersion(clangd.program, "clangd", OUTGOING_CALLS_SINCE, "Finding outgoing calls");
     }
-    const at = await pointAt(clangd, await resolveSymbol(clangd, places, file, symbol));
+    const declared = await resolveSymbol(clangd, places, file, symbol);
+    const at = await pointAt(clangd, declared);
     const [start] =
       await clangd.ask<HierarchyItem[] | null>("textDocument/prepareCallHierarchy", at) ?? [];
     if (!start) throw refusals.notAFunction(symbol);
+    // clangd gives the lines of calls only in the item's own file, which may be that of a prototype.
+    if (direction === "outgoing") start.uri = (await definitionOf(clangd, declared)).uri;
 
     const nameOf = (item: HierarchyItem): string =>
       item.detail?.endsWith(item.name) ? item.detail : item.name;
@@ -183,14 +199,7 @@ export function describeSymbol(
       "textDocument/hover",
       at,
     );
-    // From a definition, "go to definition" jumps to the prototype, so ask about this place first.
-    const [info] = await clangd.ask<{ definitionRange?: Location }[]>(
-      "textDocument/symbolInfo",
-      at,
-    );
-    const own = { uri: pathToFileURL(declared.file).href, range: { start: declared.position } };
-    const { uri, range } = info?.definitionRange ??
-      (await clangd.ask<Location[] | null>("textDocument/definition", at))?.[0] ?? own;
+    const { uri, range } = await definitionOf(clangd, declared);
     return { definition: places.of(uri, range.start) ?? null, hover: hover?.contents.value ?? "" };
   });
 }

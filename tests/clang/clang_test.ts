@@ -106,6 +106,7 @@ for (const isWrapped of [false, true]) {
         ]);
 
         for (const path of [tax, cart]) {
+          assert.deepEqual(await chain(path, "gross", "outgoing"), ["1 shop::rate 4"]);
           const { definition, hover } = await tool("describe_symbol", { path, symbol: "gross" });
           assert.equal(at(definition), "src/tax.cpp:4");
           assert.match(hover, /Adds the tax[^]*int gross\(int net\)/);
