@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import manifest from "../deno.json" with { type: "json" };
 import { refusals } from "../lib/refusal.ts";
-import { writeAtomically } from "../lib/system/files.ts";
+import { inTemporaryFolder, writeAtomically } from "../lib/system/files.ts";
 import { callProgram } from "../lib/system/programs.ts";
 import { cacheFolder } from "../lib/system/user_folders.ts";
 import type { GrammarName } from "./names.ts";
@@ -32,10 +32,9 @@ export function locateGrammar(grammar: GrammarName): string {
  * with the user's registry settings and our lock, into a folder that is then thrown away.
  */
 async function fetchWasm(npmPackage: string, file: string): Promise<Uint8Array> {
-  const folder = Deno.makeTempDirSync({ prefix: "ouroboros-grammar-" });
   const script = `import "${npmPackage}/package.json" with { type: "json" };
     console.log(import.meta.resolve("${specifierOf(npmPackage, file)}"));`;
-  try {
+  return await inTemporaryFolder(async (folder) => {
     const { code, stdout, stderr } = await callProgram(
       Deno.execPath(),
       ["run", "--quiet", "--frozen", "--config", CONFIGURATION, "-"],
@@ -43,9 +42,7 @@ async function fetchWasm(npmPackage: string, file: string): Promise<Uint8Array> 
     );
     if (code === 0) return await Deno.readFile(new URL(stdout.trim()));
     throw refusals.grammarNotFetched(npmPackage, stderr.split("\n")[0]);
-  } finally {
-    Deno.removeSync(folder, { recursive: true });
-  }
+  });
 }
 
 /** The WASM of one grammar. */

@@ -3,9 +3,9 @@ import { createHash } from "node:crypto";
 import { cpSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { removeTree } from "../lib/system/files.ts";
+import { inTemporaryFolder, removeTree } from "../lib/system/files.ts";
 import permissions from "../packaging/permissions.json" with { type: "json" };
-import { CHECKOUT, inTemporaryFolder, step } from "./build_steps.ts";
+import { CHECKOUT, step } from "./build_steps.ts";
 import { buildBundle, type Bundle } from "./bundle.ts";
 
 const TARGETS = [

@@ -4,8 +4,9 @@ import { cpSync, existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import checkoutPackage from "../package.json" with { type: "json" };
-import { CHECKOUT, inTemporaryFolder, step } from "./build_steps.ts";
+import { CHECKOUT, step } from "./build_steps.ts";
 import { buildBundle } from "./bundle.ts";
+import { inTemporaryFolder } from "../lib/system/files.ts";
 
 const COPIED = ["LICENSE", "README.md", "packaging/npm", "packaging/permissions.json", "skills"];
 

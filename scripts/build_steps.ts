@@ -10,13 +10,3 @@ export async function step(program: string, args: string[], cwd: string): Promis
   if (code !== 0) throw new Error(`${program} ${args.join(" ")}\n${stdout}${stderr}`);
   return stdout;
 }
-
-/** Runs `work` on a new temporary folder, and removes the folder afterwards. */
-export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "ouroboros-build-" }));
-  try {
-    return await work(folder);
-  } finally {
-    Deno.removeSync(folder, { recursive: true });
-  }
-}

@@ -6,9 +6,10 @@ import { pathToFileURL } from "node:url";
 import manifest from "../deno.json" with { type: "json" };
 import { GRAMMAR_NAMES } from "../grammars/names.ts";
 import { locateGrammar } from "../grammars/wasm.ts";
-import { CHECKOUT, inTemporaryFolder, step } from "./build_steps.ts";
+import { CHECKOUT, step } from "./build_steps.ts";
 import { embedWasm } from "./embedded_wasm.ts";
 import { thirdPartyLicences } from "./licences.ts";
+import { inTemporaryFolder } from "../lib/system/files.ts";
 
 /** A folder of JavaScript that needs no npm package. */
 export interface Bundle {

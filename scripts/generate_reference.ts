@@ -8,7 +8,7 @@ import type { CallToolResult, Prompt, Tool } from "@modelcontextprotocol/sdk/typ
 import { join } from "node:path";
 import { OPERATIONS } from "../lib/operations/table.ts";
 import { cacheFolder } from "../lib/system/user_folders.ts";
-import { CHECKOUT, inTemporaryFolder } from "./build_steps.ts";
+import { CHECKOUT } from "./build_steps.ts";
 import { writeGenerated } from "./generated_file.ts";
 import {
   PLACEHOLDERS,
@@ -18,6 +18,7 @@ import {
   steadyTrace,
 } from "./steady_values.ts";
 import { prepareTour, type ToolCall } from "./tour.ts";
+import { inTemporaryFolder } from "../lib/system/files.ts";
 
 function block(language: string, text: string): string {
   return `\`\`\`${language}\n${text.trimEnd()}\n\`\`\``;

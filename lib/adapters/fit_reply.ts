@@ -1,7 +1,7 @@
 import { headAndTail } from "../system/head_and_tail.ts";
 
 /** The most characters that an MCP reply may take. */
-export const REPLY_LIMIT = 40_000;
+const REPLY_LIMIT = 40_000;
 
 /** What operations aim for, leaving room for the envelope and a note on what was cut. */
 export const REPLY_BUDGET = REPLY_LIMIT - 2_000;

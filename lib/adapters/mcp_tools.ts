@@ -1,6 +1,5 @@
 import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotocol/server";
 import { isDeepStrictEqual } from "node:util";
-import * as z from "zod";
 import { type JsonSchema, jsonSchemaOf, portableSchemaOf } from "../operations/json_schema.ts";
 import type { Effect, Operation } from "../operations/operation.ts";
 import { repliesInText, type Reply } from "../operations/perform.ts";

@@ -6,6 +6,7 @@ import { unwrapSource } from "../workspace/in_place.ts";
 import { languageOfPath, readSourceFile } from "../workspace/source_files.ts";
 import { findClangProgram, requireVersion } from "./programs.ts";
 import { findCTarget, type Tree, treeOf } from "./tree.ts";
+import { inTemporaryFolder } from "../system/files.ts";
 
 /** One finding of clang-tidy. */
 export interface Diagnostic {
@@ -102,12 +103,9 @@ export async function lintFile(named: string, checks: string, signal?: AbortSign
   };
 
   const plain = await plainVersions(tree);
-  const folder = Deno.makeTempDirSync({ prefix: "ouroboros-lint-" });
-  const [onDisk, asWritten = onDisk] = await Promise.all([
-    run(),
-    plain.size ? run(overlayFlag(folder, plain)) : undefined,
-  ])
-    .finally(() => Deno.removeSync(folder, { recursive: true }));
+  const [onDisk, asWritten = onDisk] = await inTemporaryFolder((folder) =>
+    Promise.all([run(), plain.size ? run(overlayFlag(folder, plain)) : undefined])
+  );
 
   const identity = ({ file, check, message }: Diagnostic): string => `${file} ${check} ${message}`;
   const own = new Set(asWritten.map(identity));

@@ -1,5 +1,5 @@
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import { Refusal, refusals } from "../refusal.ts";
+import { type Refusal, refusals } from "../refusal.ts";
 import { ancestry, entryAt, ifPresent, isWithin, removeTree } from "../system/files.ts";
 
 /** The folders of a project. A command may change `draft` and `cache`, and nothing else. */

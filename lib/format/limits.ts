@@ -61,6 +61,9 @@ export const VARIABLES = {
 /** The trace's name where no variable gives its path. */
 export const TRACE_NAME = "debug.info";
 
+/** How a trace begins, which tells one from any other file. */
+export const TRACE_START: RegExp = /^\s*\{\s*"p"\s*:/;
+
 /** A constant of a runtime: its name in `UPPER_SNAKE_CASE`, and its value. */
 export type RuntimeConstant = [name: string, value: number | string | readonly string[]];
 

@@ -4,10 +4,10 @@ import type { CommandOutcome, CommandRequest } from "../process/run_command.ts";
 import type { CommandReply } from "../process/traced_command.ts";
 import type { RunRequest } from "../run/trace_run.ts";
 import { printable } from "../system/printable.ts";
-import type { InFlight } from "../trace/query/in_flight.ts";
 import { type Context, defineOperation, type Operation } from "./operation.ts";
 import { base, confinement } from "./shared_fields.ts";
-import { inFlightFields, textBudget } from "./trace_schemas.ts";
+import { textBudget } from "./trace_schemas.ts";
+import { type InFlight, inFlightFields } from "../trace/query/replies.ts";
 
 const MOST_FILES_NAMED = 20;
 

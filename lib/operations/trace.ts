@@ -4,18 +4,16 @@ import {
   allowance,
   callChoice,
   chosenRun,
-  coverage,
   filters,
   lastRunChoice,
   latestRun,
-  page,
   paging,
   runChoice,
-  stats,
   textBudget,
   tracePath,
 } from "./trace_schemas.ts";
 import { renderCoverage, renderPage, renderStats } from "./trace_tables.ts";
+import { coverage, page, stats } from "../trace/query/replies.ts";
 
 const readTrace = defineOperation({
   name: "read_trace",

@@ -1,9 +1,7 @@
 import { printable } from "../system/printable.ts";
 import { showPlace, showRecord } from "../present/call_phrases.ts";
-import type { InFlight } from "../trace/query/in_flight.ts";
-import type { Page } from "../trace/query/read.ts";
-import type { Stats } from "../trace/query/stats.ts";
 import { plural, showDuration } from "../system/phrases.ts";
+import type { Coverage, InFlight, Page, Stats } from "../trace/query/replies.ts";
 
 /** A page of calls, for a person at a terminal. */
 export function renderPage(page: Page): string {
@@ -49,12 +47,7 @@ export function renderStats(stats: Stats): string {
 }
 
 /** What `trace_coverage` found, for a person at a terminal. */
-export function renderCoverage(coverage: {
-  called: (Place & { count: number })[];
-  never_called: Place[];
-  not_wrapped: (Place & { reason: string })[];
-  note: string;
-}): string {
+export function renderCoverage(coverage: Coverage): string {
   const { called, never_called: never, not_wrapped: unwrapped, note } = coverage;
   return paragraphs([
     table(["CALLS", "CALLED", "FILE"], 1, called.map((f) => [`${f.count}`, f.name, showPlace(f)])),
@@ -66,12 +59,6 @@ export function renderCoverage(coverage: {
     ),
     [note],
   ]);
-}
-
-interface Place {
-  name: string;
-  file: string | null;
-  line: number | null;
 }
 
 function inFlightTable({ in_flight: items }: InFlight): string[] {

@@ -5,7 +5,7 @@ import { type Argument, byParameter } from "../trace/index/arguments.ts";
 import type { Outcome } from "../trace/index/call.ts";
 import type { CallState, NamedValues } from "../trace/index/details.ts";
 import { shortened } from "./value_text.ts";
-import type { CallRecord, InFlightItem } from "../trace/query/records.ts";
+import type { CallRecord, InFlightItem } from "../trace/query/replies.ts";
 
 /** From this width on no recorded value is cut again. */
 export const FULL_WIDTH: number = LIMITS.valueCharacters + 60;

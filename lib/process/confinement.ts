@@ -29,7 +29,7 @@ export const UNCONFINED: Confinement = {
 let bubblewrap: Promise<Mechanism | undefined> | undefined;
 
 /** The strongest mechanism that works here, or the one that the user asks for. */
-export async function findMechanism({ mechanism }: Policy): Promise<Mechanism | undefined> {
+async function findMechanism({ mechanism }: Policy): Promise<Mechanism | undefined> {
   if (Deno.build.os === "darwin") return findSandboxExec();
   if (Deno.build.os !== "linux") return undefined;
   // Landlock forbids mounting, so the two cannot be stacked; namespaces enforce more.

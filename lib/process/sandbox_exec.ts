@@ -3,7 +3,7 @@ import type { Bounds, Mechanism } from "./mechanism.ts";
 import { spawn } from "./spawn.ts";
 
 /** The arguments of macOS's `sandbox-exec`. Paths go in as parameters, so they stay text. */
-export function sandboxArguments({ writable, unreadable, network }: Bounds): string[] {
+function sandboxArguments({ writable, unreadable, network }: Bounds): string[] {
   const paths = [...writable, ...unreadable];
   const below = (some: string[]): string =>
     some.map((path) => `(subpath (param "P${paths.indexOf(path)}"))`).join(" ");

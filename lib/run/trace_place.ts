@@ -2,7 +2,7 @@
 import { createReadStream, createWriteStream } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { TRACE_NAME } from "../format/limits.ts";
+import { TRACE_NAME, TRACE_START } from "../format/limits.ts";
 import { appendRecords } from "../process/trace_log.ts";
 import { refusals } from "../refusal.ts";
 import { startOf } from "../system/compiled.ts";
@@ -26,7 +26,7 @@ export function chosenTrace(named: string, isConfined: boolean): string {
   if (entryAt(path)?.isDirectory || (isConfined && !isTraceName)) {
     throw refusals.badTraceName(path);
   }
-  if (entryAt(path)?.size && !/^\s*\{\s*"p"\s*:/.test(startOf(path, 64))) {
+  if (entryAt(path)?.size && !TRACE_START.test(startOf(path, 64))) {
     throw refusals.tracePlaceTaken(path);
   }
   Deno.mkdirSync(dirname(path), { recursive: true });

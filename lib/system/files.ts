@@ -102,6 +102,16 @@ export function removeTree(path: string): void {
   ifPresent(() => Deno.removeSync(path, { recursive: true }));
 }
 
+/** Runs `work` on a new temporary folder, and removes the folder afterwards. */
+export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "ouroboros-" }));
+  try {
+    return await work(folder);
+  } finally {
+    removeTree(folder);
+  }
+}
+
 /** Removes `folder`, and those above it short of `top`, for as long as they are empty. */
 export function removeEmptyFolders(folder: string, top: string): void {
   for (const each of ancestry(folder)) {

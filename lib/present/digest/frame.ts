@@ -1,5 +1,4 @@
 import { printable } from "../../system/printable.ts";
-import type { Coverage, SourceFunction } from "../../trace/query/coverage.ts";
 import { type RunEnding, showName } from "../call_text.ts";
 import { isIncomplete } from "../../trace/query/gaps.ts";
 import type { Tally } from "../../trace/query/tally.ts";
@@ -7,6 +6,7 @@ import { clip, plural } from "../../system/phrases.ts";
 import type { Span, Trace } from "../../trace/index/trace.ts";
 import { showTestCounts } from "./tests.ts";
 import type { Section } from "./section.ts";
+import type { Coverage, SourceFunction } from "../../trace/query/replies.ts";
 
 // deno-lint-ignore no-control-regex
 const COLOUR_CODES = /\x1b\[[\d;]*m/g;

@@ -2,7 +2,8 @@ import { dirname, join, resolve } from "node:path";
 import { refusals } from "../../refusal.ts";
 import { ifPresent } from "../../system/files.ts";
 import { writeAll } from "../../system/streams.ts";
-import { readAt } from "../../trace/scan/file.ts";
+import { TRACE_START } from "../../format/limits.ts";
+import { startOf } from "../../system/compiled.ts";
 
 const INTERRUPTS: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM"];
 
@@ -23,22 +24,12 @@ export function checkOutput(
   const old = ifPresent(() => Deno.statSync(path));
   if (old === undefined) return path;
   if (!old.isFile) throw refusals.outputIsNoFile(given);
-  const head = headOf(path);
-  if (path === Deno.realPathSync(tracePath) || /^\s*\{\s*"p"\s*:/.test(head)) {
+  const head = startOf(path, 2048);
+  if (path === Deno.realPathSync(tracePath) || TRACE_START.test(head)) {
     throw refusals.outputIsTrace(given);
   }
   if (old.size === 0 || BEGINNINGS[kind].test(head)) return path;
   throw refusals.outputWouldBeLost(given, kind === "report" ? kind : `${kind} export`);
-}
-
-function headOf(path: string): string {
-  const file = Deno.openSync(path);
-  const head = new Uint8Array(2048);
-  try {
-    return new TextDecoder().decode(head.subarray(0, readAt(file, head, 0)));
-  } finally {
-    file.close();
-  }
 }
 
 /** Writes the parts to a file, all of them or, on an error or Ctrl-C, none. Gives its size. */

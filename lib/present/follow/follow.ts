@@ -8,9 +8,10 @@ import { traceMeantBy } from "../../trace/index/locate.ts";
 import { testsNamed } from "../../trace/index/tests.ts";
 import { withTrace } from "../../trace/index/open.ts";
 import type { Query } from "../../trace/query/read.ts";
-import { type CallRecord, callRecords } from "../../trace/query/records.ts";
+import { callRecords } from "../../trace/query/records.ts";
 import { endingOf } from "../call_text.ts";
 import type { Trace } from "../../trace/index/trace.ts";
+import type { CallRecord } from "../../trace/query/replies.ts";
 
 const POLL_MS = 100;
 /** A call that stays open this long is told as in flight, and again when it ends. */

@@ -1,8 +1,8 @@
 import { printable } from "../../system/printable.ts";
-import type { CallRecord } from "../../trace/query/records.ts";
 import { showRecord } from "../call_phrases.ts";
 import { showDuration } from "../../system/phrases.ts";
 import { type FollowedCall, followTrace } from "./follow.ts";
+import type { CallRecord } from "../../trace/query/replies.ts";
 
 /** What `trace --follow` prints, a few lines at a time. Remarks go to standard error. */
 export async function* followedLines(

@@ -4,13 +4,13 @@ import {
   listedSources,
   neverCalled,
   notWrapped,
-  type SourceFunction,
 } from "../../trace/query/coverage.ts";
 import { isIncomplete } from "../../trace/query/gaps.ts";
 import { tallyCalls } from "../../trace/query/tally.ts";
 import type { Span, Trace } from "../../trace/index/trace.ts";
 import { showPlace } from "../call_phrases.ts";
 import type { FunctionRow, Place } from "./data.ts";
+import type { SourceFunction } from "../../trace/query/replies.ts";
 
 /** A function's name and place, as the page shows them. */
 export function placeOf({ name, file, line }: SourceFunction): Place {

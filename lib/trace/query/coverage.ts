@@ -12,6 +12,7 @@ import type { Allowance } from "./read.ts";
 import { byText, tallyCalls } from "./tally.ts";
 import { countFitting } from "../../system/phrases.ts";
 import type { RunChoice, Span, Trace } from "../index/trace.ts";
+import type { Coverage, SourceFunction } from "./replies.ts";
 
 /** Kept free in a reply for the note about cut lists. */
 const RESERVE = 200;
@@ -21,25 +22,6 @@ export interface SourceFile {
   file: string;
   wrapped: [name: string, line: number][];
   unwrapped: [name: string, line: number, reason: string][];
-}
-
-/** A function of the source. */
-export interface SourceFunction {
-  name: string;
-  file: string | null;
-  line: number | null;
-}
-
-/** Which functions ran. */
-export interface Coverage {
-  path: string;
-  called_count: number;
-  never_called_count: number;
-  not_wrapped_count: number;
-  called: (SourceFunction & { count: number; count_is_lower_bound?: true })[];
-  never_called: SourceFunction[];
-  not_wrapped: (SourceFunction & { reason: string })[];
-  note: string;
 }
 
 /** What to cover. */

@@ -51,7 +51,7 @@ export async function callWithId(trace: Trace, printed: string): Promise<Call | 
 }
 
 /** An id without the words that stand round it in a reply. */
-export function bareId(printed: string): string {
+function bareId(printed: string): string {
   return printed.trim().replace(/^\[?(call_)?id=(.*?)\]?$/, "$2");
 }
 
@@ -86,7 +86,7 @@ export async function findCall(trace: Trace, choice: CallChoice): Promise<FoundC
 }
 
 /** Which definitions have this name or, if none has, end in it. It refuses an unknown name. */
-export function definitionsNamed(trace: Trace, asked: string): boolean[] {
+function definitionsNamed(trace: Trace, asked: string): boolean[] {
   const names = trace.index.definitions.all.map(({ name }) => name);
   const isExact = names.includes(asked);
   const named = names.map((name) => isExact ? name === asked : namesFunction(asked, name));

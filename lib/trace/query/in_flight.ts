@@ -2,19 +2,12 @@ import { BestCalls } from "./best.ts";
 import type { Call } from "../index/call.ts";
 import { select, type Selection } from "./filter.ts";
 import { withTrace } from "../index/open.ts";
-import { type InFlightItem, inFlightItems } from "./records.ts";
+import { inFlightItems } from "./records.ts";
 import { countFitting } from "../../system/phrases.ts";
 import { holds, type RunChoice, type Trace } from "../index/trace.ts";
+import type { InFlight } from "./replies.ts";
 
 const MOST_LISTED = 200;
-
-/** The calls in flight, as the fields of a reply. */
-export interface InFlight {
-  /** In order of entry, so that each thread's stack reads from the outermost call. */
-  in_flight: InFlightItem[];
-  in_flight_count: number;
-  in_flight_truncated: boolean;
-}
 
 /** The calls of a trace, or of one run, that began and never ended. At most 200 are listed. */
 export function callsInFlight(

@@ -3,11 +3,12 @@ import type { Call } from "../index/call.ts";
 import { explainNoMatch, type Filters, select, type Selection } from "./filter.ts";
 import { nthCall } from "./find_call.ts";
 import { describeGaps, sumUnrecorded, unrecordedCalls } from "./gaps.ts";
-import { describeCut, type InFlight, listInFlight } from "./in_flight.ts";
+import { describeCut, listInFlight } from "./in_flight.ts";
 import { withTrace } from "../index/open.ts";
-import { type CallRecord, callRecords } from "./records.ts";
+import { callRecords } from "./records.ts";
 import { clip, countFitting } from "../../system/phrases.ts";
 import type { Trace } from "../index/trace.ts";
+import type { CallRecord, Page } from "./replies.ts";
 
 const LONGEST_PAGE = 1000;
 /** Kept free in a reply for its cursor, its counts and a word about an early end. */
@@ -29,21 +30,6 @@ export interface Allowance {
   signal?: AbortSignal;
   /** The most characters that the reply may take as JSON. */
   replyBudget?: number;
-}
-
-/** One page of matching calls. */
-export interface Page extends InFlight {
-  path: string;
-  calls_parsed: number;
-  malformed: number;
-  matched: number;
-  /** Calls of the matching functions that were past the limit and have no record. */
-  unrecorded: number;
-  returned: number;
-  next_cursor: string | null;
-  records: CallRecord[];
-  lines?: string[];
-  note: string;
 }
 
 /** Reads one page of the completed calls that match, in order of completion. */

@@ -1,55 +1,9 @@
-import { type Argument, argumentsOf } from "../index/arguments.ts";
+import { argumentsOf } from "../index/arguments.ts";
 import type { Call } from "../index/call.ts";
-import { type CallState, lineReached, stateOf } from "../index/details.ts";
+import { lineReached, stateOf } from "../index/details.ts";
 import { findCalls } from "../index/lineage.ts";
 import type { Trace } from "../index/trace.ts";
-
-/** A call that has begun, as replies show it. */
-export interface InFlightItem {
-  name: string;
-  call_id: string;
-  started: string;
-  cpu: number | null;
-  thread: string;
-  args: string;
-  kwargs: string;
-  parent_id: string | null;
-  file: string | null;
-  line: number | null;
-  values: Argument[];
-  /** At entry. */
-  receiver: string | null;
-  test: string | null;
-  /** The line of its caller that made it. */
-  call_line: number | null;
-  /** The last line that a call in flight is known to have reached. */
-  line_reached?: number;
-  /** Equal numbers are one object, within a process. */
-  identities?: Record<string, number>;
-  watched_at_entry?: Record<string, string>;
-  /** Set if its arguments were read after it began. */
-  late?: true;
-}
-
-/** A completed call, as replies show it. */
-export interface CallRecord extends InFlightItem {
-  index: number;
-  outcome_kind: "result" | "raised" | "unknown";
-  outcome: string;
-  duration: number | null;
-  params: string[] | null;
-  /** The receiver and arguments that differ at exit, as they are then. */
-  changed: Record<string, string>;
-  changed_fields?: Record<string, string[]>;
-  yielded: NonNullable<CallState["yielded"]> | null;
-  exit_line: number | null;
-  /** The failure that it returned. */
-  failure?: string;
-  skip?: true;
-  result_identity?: number;
-  locals?: Record<string, string>;
-  watched_at_exit?: Record<string, string>;
-}
+import type { CallRecord, InFlightItem } from "./replies.ts";
 
 /** Reads what replies show of calls' entries. */
 export async function inFlightItems(trace: Trace, calls: Call[]): Promise<InFlightItem[]> {

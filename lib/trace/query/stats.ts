@@ -2,66 +2,17 @@ import type { Call } from "../index/call.ts";
 import { LONGEST_UPTIME } from "../scan/clock.ts";
 import { explainNoMatch, type Filters, select } from "./filter.ts";
 import { describeGaps, isIncomplete } from "./gaps.ts";
-import { describeCut, type InFlight, listInFlight } from "./in_flight.ts";
+import { describeCut, listInFlight } from "./in_flight.ts";
 import { withTrace } from "../index/open.ts";
 import type { Allowance } from "./read.ts";
 import { byText, startTallies, type Tally } from "./tally.ts";
 import { countFitting } from "../../system/phrases.ts";
-import { type ThreadStats, ThreadTally } from "./threads.ts";
+import { ThreadTally } from "./threads.ts";
 import type { Trace } from "../index/trace.ts";
+import type { Durations, FunctionStats, Stats, Timespan } from "./replies.ts";
 
 /** Kept free in a reply for the notes about cut lists. */
 const RESERVE = 300;
-
-/** The durations of some calls, in seconds. */
-export interface Durations {
-  min: number;
-  max: number;
-  mean: number;
-  total: number;
-  count: number;
-}
-
-/** The calls of one function. `count` is the sum of the four numbers after it. */
-export interface FunctionStats {
-  name: string;
-  file: string | null;
-  line: number | null;
-  count: number;
-  result: number;
-  raised: number;
-  unknown: number;
-  unrecorded?: number;
-  count_is_lower_bound?: true;
-  duration_seconds: Durations | null;
-}
-
-/** From the first entry to the last. */
-export interface Timespan {
-  first: string;
-  last: string;
-  seconds: number;
-  timestamps_parsed: number;
-  timestamps_unparsed: number;
-}
-
-/** The matching calls of a trace, summed up. */
-export interface Stats extends InFlight {
-  path: string;
-  calls_parsed: number;
-  malformed: number;
-  total_calls: number;
-  unrecorded: number;
-  count_is_lower_bound: boolean;
-  runs: number;
-  function_count: number;
-  by_function: FunctionStats[];
-  thread_count: number;
-  by_thread: ThreadStats[];
-  duration_seconds: Durations | null;
-  timespan: Timespan | null;
-  note: string;
-}
 
 /** Counts and times the completed calls that match, by function and by thread. */
 export function traceStats(

@@ -1,20 +1,12 @@
 import type { Call } from "../index/call.ts";
 import type { Selection } from "./filter.ts";
 import type { Trace } from "../index/trace.ts";
+import type { ThreadStats } from "./replies.ts";
 
 /** How many threads are tallied at once, and so the most that a reply lists. */
 const MOST_THREADS = 1000;
 /** How many calls' threads are sorted at once when there are more threads than that. */
 const BATCH = 1 << 21;
-
-/** The calls of one thread. */
-export interface ThreadStats {
-  thread: string;
-  count: number;
-  /** How many different functions it ran. */
-  functions: number;
-  cpus: number[];
-}
 
 interface Tally {
   thread: number;

@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { callProgram, findProgram } from "../../../system/programs.ts";
 import type { Source, Verdict } from "../../../instrument/language.ts";
+import { inTemporaryFolder } from "../../../system/files.ts";
 
 /** gofmt takes declarations with no package clause from its input alone. */
 async function complaintsOf(gofmt: string, sources: Source[]): Promise<string> {
@@ -10,13 +11,10 @@ async function complaintsOf(gofmt: string, sources: Source[]): Promise<string> {
     const { stderr } = await callProgram(gofmt, ["-l"], { input: bytes[0] });
     return stderr.replaceAll("<standard input>", "0.go");
   }
-  const cwd = Deno.makeTempDirSync({ prefix: "ouroboros-gofmt-" });
-  try {
+  return await inTemporaryFolder(async (cwd) => {
     bytes.forEach((content, at) => Deno.writeFileSync(join(cwd, `${at}.go`), content));
     return (await callProgram(gofmt, ["-l", "."], { cwd })).stderr;
-  } finally {
-    Deno.removeSync(cwd, { recursive: true });
-  }
+  });
 }
 
 /** Asks gofmt, which parses and runs nothing else. */

@@ -4,11 +4,11 @@ import { WATCH_OPENING } from "../emit/probes.ts";
 import type { GoFacts } from "../project/facts.ts";
 import { helpers } from "../project/helper.ts";
 import { askGo } from "./go_command.ts";
+import { inTemporaryFolder } from "../../../system/files.ts";
 
 /** What the compiler says of a package in which one file, and its helper, stand as wrapped. */
 async function complaintsOf(plain: Source<GoFacts>, path: string, text: string): Promise<string> {
-  const folder = Deno.makeTempDirSync({ prefix: "ouroboros-go-" });
-  try {
+  return await inTemporaryFolder(async (folder) => {
     const files = [{ path, text }, ...helpers(plain)], overlay = join(folder, "overlay.json");
     files.forEach(({ text }, at) => Deno.writeTextFileSync(join(folder, `${at}.go`), text));
     const places = files.map(({ path }, at) => [path, join(folder, `${at}.go`)]);
@@ -18,9 +18,7 @@ async function complaintsOf(plain: Source<GoFacts>, path: string, text: string):
     const target = plain.facts.module ? "." : basename(path);
     const { stderr } = await askGo([...verb, ...flags, target], dirname(path), Deno.env.toObject());
     return stderr.replace(/^.*\b0\.go:/gm, `${basename(path)}:`);
-  } finally {
-    Deno.removeSync(folder, { recursive: true });
-  }
+  });
 }
 
 /** Our own probes always build, so the compiler is asked only about what the user wants watched. */
