@@ -5,19 +5,65 @@ import type { Operation } from "../lib/operations/operation.ts";
 import { repliesInText } from "../lib/operations/perform.ts";
 import { OPERATIONS } from "../lib/operations/table.ts";
 import { docComment, writeGenerated } from "./generated_file.ts";
+import { libraryTour } from "./tour.ts";
 
-function objectType({ properties = {}, required = [], additionalProperties }: JsonSchema): string {
-  if (typeof additionalProperties === "object" && !Object.keys(properties).length) {
-    return `Record<string, ${typeOf(additionalProperties)}>`;
+interface Field {
+  name: string;
+  schema: JsonSchema;
+  isRequired: boolean;
+}
+
+/** Types that are spelled once, each being what these objects have in common. */
+const SHARED: Record<string, string[]> = {
+  StartedCall: ["execute.output.in_flight"],
+  Confinement: ["execute.output.confinement"],
+  CommandOutcome: ["execute.output"],
+  RunRequest: ["trace_run.input", "explain_failure.input"],
+  CallFilters: ["trace_stats.input", "read_trace.input"],
+  TraceSelection: ["trace_stats.input", "trace_digest.input", "trace_coverage.input"],
+  TraceSummary: ["trace_stats.output", "read_trace.output"],
+  WrapTally: ["wrap_file.output", "write_file.output"],
+  SymbolQuery: ["references.input", "describe_symbol.input"],
+};
+
+function fieldsOf({ properties = {}, required = [] }: JsonSchema): Field[] {
+  return Object.entries(properties)
+    .map(([name, schema]) => ({ name, schema, isRequired: required.includes(name) }));
+}
+
+function fieldsAt(path: string): Field[] {
+  const [name, side, field] = path.split(".") as [string, "input" | "output", string?];
+  const whole = jsonSchemaOf(OPERATIONS.find((each) => each.name === name)![side]);
+  const schema = field ? whole.properties![field] : whole;
+  return fieldsOf(schema.items ?? schema);
+}
+
+function has(fields: Field[], field: Field): boolean {
+  return fields.some((each) => JSON.stringify(each) === JSON.stringify(field));
+}
+
+const SHARED_TYPES = Object.entries(SHARED).map(([name, paths]) => ({
+  name,
+  fields: paths.map(fieldsAt).reduce((all, more) => all.filter((field) => has(more, field))),
+})).sort((one, other) => other.fields.length - one.fields.length);
+
+function objectType(fields: Field[], ownName?: string): string {
+  const shared = SHARED_TYPES.find((type) =>
+    type.name !== ownName && type.fields.every((field) => has(fields, field))
+  );
+  if (shared) {
+    const rest = fields.filter((field) => !has(shared.fields, field));
+    return rest.length ? `${shared.name} & ${objectType(rest)}` : shared.name;
   }
-  const fields = Object.entries(properties).map(([name, field]) => {
-    const about = [field.description, field.default && `Default: ${field.default}.`].filter(
-      Boolean,
-    );
-    const optional = required.includes(name) ? "" : "?";
-    return `${docComment(about.join(" "))}${name}${optional}: ${typeOf(field)};\n`;
+  const members = fields.map(({ name, schema, isRequired }) => {
+    const about = [
+      schema.description?.replace(/(?<=\w)$/, "."),
+      schema.default && `Default: ${schema.default}.`,
+    ];
+    const comment = docComment(about.filter(Boolean).join(" "));
+    return `${comment && `\n${comment}`}${name}${isRequired ? "" : "?"}: ${typeOf(schema)};`;
   });
-  return fields.length ? `{\n${fields.join("")}}` : "Record<string, never>";
+  return fields.length ? `{ ${members.join(" ")} }` : "Record<string, never>";
 }
 
 function typeOf(schema: JsonSchema): string {
@@ -29,9 +75,25 @@ function typeOf(schema: JsonSchema): string {
     return schema.type.map((type) => typeOf({ ...schema, type })).join(" | ");
   }
   if (schema.prefixItems) return `[${schema.prefixItems.map(typeOf).join(", ")}]`;
-  if (schema.type === "array") return `Array<${typeOf(schema.items ?? {})}>`;
-  if (schema.type === "object") return objectType(schema);
-  return schema.type === "integer" ? "number" : schema.type ?? "unknown";
+  if (schema.type === "array") {
+    const item = typeOf(schema.items ?? {});
+    return /^\w+$/.test(item) ? `${item}[]` : `Array<${item}>`;
+  }
+  if (schema.type !== "object") {
+    return schema.type === "integer" ? "number" : schema.type ?? "unknown";
+  }
+  return typeof schema.additionalProperties === "object" && !fieldsOf(schema).length
+    ? `Record<string, ${typeOf(schema.additionalProperties)}>`
+    : objectType(fieldsOf(schema));
+}
+
+/** The operation's call in the tour, as a program would write it. */
+function exampleOf(operation: Operation, functionName: string): string {
+  const call = libraryTour().find(({ name }) => name === operation.name);
+  if (!call) throw new Error(`scripts/tour.ts has no call of ${operation.name}. Add one.`);
+  const fields = Object.entries(call.arguments)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value).replaceAll('","', '", "')}`);
+  return `@example \`await ${functionName}(${fields.length ? `{ ${fields.join(", ")} }` : ""})\``;
 }
 
 function declarations(operation: Operation): string {
@@ -41,14 +103,16 @@ function declarations(operation: Operation): string {
   const reply = repliesInText(operation)
     ? "{ text: string }"
     : typeOf(jsonSchemaOf(operation.output));
+  const about = docComment(
+    `${operation.title}. ${operation.description}`,
+    exampleOf(operation, name),
+  );
   return `
 /** The arguments of {@link ${name}}. */
 export type ${type}Input = ${typeOf(input)};
-
 /** What {@link ${name}} gives when it succeeds. */
 export type ${type}Reply = ${reply};
-
-${docComment(`${operation.title}. ${operation.description}`)}export function ${name}(
+${about}export function ${name}(
   input: ${type}Input${input.required?.length ? "" : " = {}"},
   options?: Options,
 ): Promise<Result<${type}Reply>> {
@@ -61,5 +125,7 @@ await writeGenerated(
   new URL("../lib/adapters/library.ts", import.meta.url),
   `// Generated from the operation table by \`deno task generate\`.
 import { callOperation, type Options, type Result } from "./library_call.ts";
+
+${SHARED_TYPES.map(({ name, fields }) => `type ${name} = ${objectType(fields, name)};\n`).join("")}
 ${OPERATIONS.map(declarations).join("")}`,
 );

@@ -2,9 +2,9 @@ import { extname } from "node:path";
 import { ifPresent } from "../lib/system/files.ts";
 import { callProgram } from "../lib/system/programs.ts";
 
-/** A JSDoc comment with its line break, or nothing for no text. */
-export function docComment(text: string): string {
-  const lines = text.match(/\S.{0,86}(?=\s|$)/g) ?? [];
+/** A JSDoc comment with its line break, or nothing for no text. Each tag keeps one line. */
+export function docComment(text: string, ...tags: string[]): string {
+  const lines = [...text.match(/\S.{0,92}(?=\s|$)/g) ?? [], ...tags];
   if (lines.length < 2) return lines.length ? `/** ${lines[0]} */\n` : "";
   return `/**\n${lines.map((line) => ` * ${line}\n`).join("")} */\n`;
 }

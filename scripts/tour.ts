@@ -1,4 +1,4 @@
-// One real call of every MCP tool, for the reference and for the checks with other MCP clients.
+// One real call of every MCP tool, for the reference, the library's examples and other MCP clients.
 import { dirname, join } from "node:path";
 import checkout from "../examples/discount/checkout.js" with { type: "text" };
 
@@ -38,29 +38,44 @@ class Shipping(unittest.TestCase):
 
 /** Writes the tour's files into `root`. Gives the calls in groups, each to be made in order. */
 export function prepareTour(root: string): ToolCall[][] {
+  const cart = join(root, "cart");
+  const files = {
+    "shop/checkout.js": checkout,
+    // Without one, the helper would go beside any package.json above the temporary folder.
+    "shop/package.json": "{}\n",
+    "post/prices.py": PRICES,
+    "post/test_prices.py": PRICES_TEST,
+    "cart/cart.c": CART,
+    "cart/compile_commands.json": JSON.stringify([
+      { directory: cart, file: join(cart, "cart.c"), arguments: ["cc", "-c", "cart.c"] },
+    ]),
+  };
+  for (const [path, text] of Object.entries(files)) {
+    Deno.mkdirSync(dirname(join(root, path)), { recursive: true });
+    Deno.writeTextFileSync(join(root, path), text);
+  }
+  return tourOf(root, checkout.replace("COUPONS[code]", "COUPONS[code.toUpperCase()]"));
+}
+
+/** The library's examples, in order: the tour from inside its folder, and what MCP does not offer. */
+export function libraryTour(): ToolCall[] {
+  const path = "failing.info";
+  return [
+    ...tourOf("", "console.log(6 * 7);").flat(),
+    { name: "trace_report", arguments: { path, output: "report.html" } },
+    { name: "trace_export", arguments: { path, format: "chrome", output: "trace.json" } },
+    { name: "languages", arguments: {} },
+    { name: "doctor", arguments: {} },
+  ];
+}
+
+function tourOf(root: string, fixed: string): ToolCall[][] {
   const [shop, base, cart, post] = ["shop", "project", "cart", "post"].map((name) =>
     join(root, name)
   );
   const [script, source] = [join(shop, "checkout.js"), join(cart, "cart.c")];
   const [trace, tests] = [join(root, "failing.info"), join(root, "tests.info")];
   const command = ["node", "checkout.js"];
-  const files = {
-    [script]: checkout,
-    // Without one, the helper would go beside any package.json above the temporary folder.
-    [join(shop, "package.json")]: "{}\n",
-    [join(post, "prices.py")]: PRICES,
-    [join(post, "test_prices.py")]: PRICES_TEST,
-    [source]: CART,
-    [join(cart, "compile_commands.json")]: JSON.stringify([
-      { directory: cart, file: source, arguments: ["cc", "-c", "cart.c"] },
-    ]),
-  };
-  for (const [path, text] of Object.entries(files)) {
-    Deno.mkdirSync(dirname(path), { recursive: true });
-    Deno.writeTextFileSync(path, text);
-  }
-
-  const fixed = checkout.replace("COUPONS[code]", "COUPONS[code.toUpperCase()]");
   const groups: Record<string, ToolCall["arguments"]>[] = [{
     trace_run: { dir: shop, command, trace },
     trace_digest: { path: trace },

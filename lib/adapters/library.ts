@@ -1,34 +1,57 @@
 // Generated from the operation table by `deno task generate`.
 import { callOperation, type Options, type Result } from "./library_call.ts";
 
-/** The arguments of {@link traceRun}. */
-export type TraceRunInput = {
+type StartedCall = {
+  name: string;
+  file: string | null;
+  line: number | null;
+  call_id: string;
+  started: string;
+  cpu: number | null;
+  thread: string;
+  args: string;
+  kwargs: string;
+  parent_id: string | null;
+  values: Array<{ name: string | null; value: string }>;
+  receiver: string | null;
+  test: string | null;
+  call_line: number | null;
+  line_reached?: number;
+  identities?: Record<string, number>;
+  watched_at_entry?: Record<string, string>;
+  late?: true;
+};
+type RunRequest = {
   /** The project's folder. */
   dir: string;
   /** The program and its arguments; no shell. */
-  command: Array<string>;
+  command: string[];
   /** Wrap only these paths (.gitignore patterns). */
-  include?: Array<string>;
+  include?: string[];
   /** Do not wrap these paths. */
-  exclude?: Array<string>;
+  exclude?: string[];
   /** Wrap only these functions. */
-  functions?: Array<string>;
-  /** Record no values. */
-  minimal?: boolean;
+  functions?: string[];
   /** Calls written per function, then only counted; 1000, or 0 for all. */
   max_calls?: number;
+  /** Record each step and local of these functions; * for all. */
+  lines?: string[];
+  /** NAME:EXPRESSION, recorded at that function's entry and exit. */
+  watch?: string[];
+  /** Also record these installed dependencies. */
+  packages?: string[];
+  /** Characters a value may take; 200. */
+  value_limit?: number;
+  /** Record no state, lines or lambdas. */
+  calls_only?: boolean;
   /** Large paths to link instead of copying. */
-  link?: Array<string>;
+  link?: string[];
   /** Append the trace to this .info file. */
   trace?: string;
-  /** The digest's most characters. Default: 8000. */
-  budget?: number;
   /** Seconds; 300 over MCP. */
   timeout?: number;
 };
-
-/** What {@link traceRun} gives when it succeeds. */
-export type TraceRunReply = {
+type CommandOutcome = {
   returncode: number;
   signal?: string;
   stdout: string;
@@ -37,40 +60,188 @@ export type TraceRunReply = {
   debug_info: string;
   timed_out: boolean;
   cancelled?: true;
-  confinement: {
-    mechanism: string;
-    writable: Array<string>;
-    unreadable: Array<string>;
-    network: string;
-    withheld_variables: Array<string>;
-    not_enforced: Array<string>;
-  };
-  in_flight?: Array<{
-    name: string;
-    file: string | null;
-    line: number | null;
-    call_id: string;
-    started: string;
-    cpu: number | null;
-    thread: string;
-    args: string;
-    kwargs: string;
-    parent_id: string | null;
-    late?: true;
-  }>;
+  confinement: Confinement;
+  note?: string;
+  in_flight?: StartedCall[];
   in_flight_count?: number;
   in_flight_truncated?: boolean;
+};
+type CallFilters = TraceSelection & {
+  /** Part of the name, any case. */
+  function?: string;
+  /** Exact name. */
+  name?: string;
+  /** Part of the source path. */
+  file?: string;
+  /** Text in any of its values, any case. */
+  contains?: string;
+  /** Exact arguments, as `2, 'a'` */
+  args?: string;
+  /** function, file and contains are RE2 patterns. */
+  regex?: boolean;
+  /** How the call ended. */
+  outcome?: "result" | "raised" | "unknown";
+  /** Seconds. */
+  min_duration?: number;
+  /** pid.thread. */
+  thread?: string;
+  /** From 1, or "last"; default all. */
+  run?: number | string;
+};
+type TraceSummary = {
+  path: string;
+  calls_parsed: number;
+  malformed: number;
+  unrecorded: number;
+  in_flight: StartedCall[];
+  in_flight_count: number;
+  in_flight_truncated: boolean;
+  note: string;
+};
+type Confinement = {
+  mechanism: string;
+  writable: string[];
+  unreadable: string[];
+  network: string;
+  withheld_variables: string[];
+  not_enforced: string[];
+};
+type WrapTally = {
+  language: string | null;
+  functions_wrapped: number;
+  already_wrapped: number;
+  skipped: Array<{ name: string; line: number; reason: string; path?: string }>;
+  note?: string;
+};
+type SymbolQuery = {
+  /** A file that declares or uses the symbol. */
+  path: string;
+  /** add, Cart::total, or add(int, int) */
+  symbol: string;
+  compile_commands_dir?: string;
+};
+type TraceSelection = {
+  /** debug.info, its folder, or a project's folder for its latest run. */
+  path: string;
+  /** A test's name, or part of it. */
+  test?: string;
+};
+
+/** The arguments of {@link explainFailure}. */
+export type ExplainFailureInput = RunRequest & {
+  /** A test's name, or part of it. */
+  test?: string;
+  /** A git revision at which the tests passed. */
+  against?: string;
+  /** For a flaky test: run up to this many times. */
+  repeat?: number;
+  /** Most characters. Default: 8000. */
+  budget?: number;
+};
+/** What {@link explainFailure} gives when it succeeds. */
+export type ExplainFailureReply = { text: string };
+/**
+ * Find why tests fail. Start here when a test or program fails. Runs the command at least
+ * twice, in a copy of the project, and shows the assertion, the likeliest faulty functions, and
+ * their source with values.
+ * @example `await explainFailure({ dir: "post", command: ["python3", "-m", "unittest"], trace: "tests.info" })`
+ */
+export function explainFailure(
+  input: ExplainFailureInput,
+  options?: Options,
+): Promise<Result<ExplainFailureReply>> {
+  return callOperation("explain_failure", input, options);
+}
+
+/** The arguments of {@link traceFailures}. */
+export type TraceFailuresInput = TraceSelection & {
+  /** Most suspects. Default: 10. */
+  limit?: number;
+};
+/** What {@link traceFailures} gives when it succeeds. */
+export type TraceFailuresReply = {
+  tests: { passed: number; failed: number; skipped: number; unfinished: number };
+  failed: Array<
+    {
+      name: string;
+      file: string | null;
+      line: number | null;
+      message: string;
+      call_id: string | null;
+    }
+  >;
+  suspects: Array<
+    {
+      name: string;
+      file: string | null;
+      line: number | null;
+      lines: number[];
+      failed: number;
+      passed: number;
+      call_id: string | null;
+      likelihood: number;
+    }
+  >;
+  note?: string;
+};
+/**
+ * List failed tests and suspects. A run's failed tests, and the functions likeliest to be at
+ * fault.
+ * @example `await traceFailures({ path: "tests.info" })`
+ */
+export function traceFailures(
+  input: TraceFailuresInput,
+  options?: Options,
+): Promise<Result<TraceFailuresReply>> {
+  return callOperation("trace_failures", input, options);
+}
+
+/** The arguments of {@link showCall}. */
+export type ShowCallInput = TraceSelection & {
+  /** Any id that a reply printed. */
+  call_id?: string;
+  /** A function, instead of call_id. */
+  name?: string;
+  /** Which of its calls, by start; -1 is the last. */
+  nth?: number;
+  /** Most characters. Default: 8000. */
+  budget?: number;
+};
+/** What {@link showCall} gives when it succeeds. */
+export type ShowCallReply = { text: string };
+/**
+ * Show a call as its source. One call's source, with branches, locals and callees beside the
+ * lines.
+ * @example `await showCall({ path: "tests.info", name: "shipping" })`
+ */
+export function showCall(
+  input: ShowCallInput,
+  options?: Options,
+): Promise<Result<ShowCallReply>> {
+  return callOperation("show_call", input, options);
+}
+
+/** The arguments of {@link traceRun}. */
+export type TraceRunInput = RunRequest & {
+  /** Record no values. */
+  minimal?: boolean;
+  /** The digest's most characters. Default: 8000. */
+  budget?: number;
+};
+/** What {@link traceRun} gives when it succeeds. */
+export type TraceRunReply = CommandOutcome & {
   digest: string;
   scratch: string;
   functions_wrapped: number;
   files_rewrapped: number;
-  note?: string;
+  files_written: string[];
+  files_written_count: number;
 };
-
 /**
- * Trace a command in a project. Start here. Instruments a scratch copy of the project,
- * runs the command in it (confined as execute is, over MCP) and returns a digest of the
- * calls. No file of the project changes.
+ * Trace a command in a project. Instruments a scratch copy of the project, runs the command in
+ * it (confined as execute is, over MCP) and returns a digest of the calls. No file of the
+ * project changes.
+ * @example `await traceRun({ dir: "shop", command: ["node", "checkout.js"], trace: "failing.info" })`
  */
 export function traceRun(
   input: TraceRunInput,
@@ -84,49 +255,16 @@ export type ExecuteInput = {
   /** The project's folder, which holds draft and clean. */
   base: string;
   /** The program and its arguments; no shell. */
-  command: Array<string>;
+  command: string[];
   /** Seconds; 300 over MCP. */
   timeout?: number;
 };
-
 /** What {@link execute} gives when it succeeds. */
-export type ExecuteReply = {
-  returncode: number;
-  signal?: string;
-  stdout: string;
-  stderr: string;
-  output_cut: boolean;
-  debug_info: string;
-  timed_out: boolean;
-  cancelled?: true;
-  confinement: {
-    mechanism: string;
-    writable: Array<string>;
-    unreadable: Array<string>;
-    network: string;
-    withheld_variables: Array<string>;
-    not_enforced: Array<string>;
-  };
-  in_flight?: Array<{
-    name: string;
-    file: string | null;
-    line: number | null;
-    call_id: string;
-    started: string;
-    cpu: number | null;
-    thread: string;
-    args: string;
-    kwargs: string;
-    parent_id: string | null;
-    late?: true;
-  }>;
-  in_flight_count?: number;
-  in_flight_truncated?: boolean;
-};
-
+export type ExecuteReply = CommandOutcome;
 /**
- * Run a command in the draft. Runs a command in the draft, recording calls to debug_info.
- * It can write only there and has no outside network. A timeout ends all its processes.
+ * Run a command in the draft. Runs a command in the draft, recording calls to debug_info. It
+ * can write only there and has no outside network. A timeout ends all its processes.
+ * @example `await execute({ base: "project", command: ["node", "checkout.js"] })`
  */
 export function execute(
   input: ExecuteInput,
@@ -138,31 +276,17 @@ export function execute(
 /** The arguments of {@link wrapCodeSnippet}. */
 export type WrapCodeSnippetInput = {
   code: string;
-  /** python, javascript, typescript, c, cpp, elixir, go, java, csharp */
+  /** python, javascript, typescript, c, cpp, elixir, go, java, csharp. */
   language: string;
   /** Record names, nesting and durations, no values. */
   minimal?: boolean;
 };
-
 /** What {@link wrapCodeSnippet} gives when it succeeds. */
-export type WrapCodeSnippetReply = {
-  language: string | null;
-  functions_wrapped: number;
-  already_wrapped: number;
-  skipped: Array<{
-    name: string;
-    line: number;
-    reason: string;
-    path?: string;
-  }>;
-  note?: string;
-  code: string;
-  encoding?: "latin1";
-};
-
+export type WrapCodeSnippetReply = WrapTally & { code: string; encoding?: "latin1" };
 /**
- * Instrument a snippet. Returns the code instrumented, writing nothing. To run, it needs
- * the helper file that wrap_file or write_file puts beside code.
+ * Instrument a snippet. Returns the code instrumented, writing nothing. To run, it needs the
+ * helper file that wrap_file or write_file puts beside code.
+ * @example `await wrapCodeSnippet({ code: "def twice(n):\n    return n * 2\n", language: "python" })`
  */
 export function wrapCodeSnippet(
   input: WrapCodeSnippetInput,
@@ -180,33 +304,19 @@ export type WrapFileInput = {
   /** Return the code and leave the file as it is. */
   stdout?: boolean;
 };
-
 /** What {@link wrapFile} gives when it succeeds. */
-export type WrapFileReply = {
+export type WrapFileReply = WrapTally & {
   path: string;
-  language: string | null;
-  functions_wrapped: number;
-  already_wrapped: number;
-  skipped: Array<{
-    name: string;
-    line: number;
-    reason: string;
-    path?: string;
-  }>;
-  note?: string;
   runtime_header: string | null;
   files_wrapped?: number;
-  refused?: Array<{
-    path: string;
-    error: string;
-  }>;
+  refused?: Array<{ path: string; error: string }>;
   code?: string;
   encoding?: "latin1";
 };
-
 /**
- * Instrument a file or folder. Instruments every function in place and adds a helper
- * file. Running the code then appends each call to debug.info. Undo with unwrap.
+ * Instrument a file or folder. Instruments every function in place and adds a helper file.
+ * Running the code then appends each call to debug.info. Undo with unwrap.
+ * @example `await wrapFile({ path: "shop/checkout.js" })`
  */
 export function wrapFile(
   input: WrapFileInput,
@@ -220,40 +330,23 @@ export type WrapFunctionsInput = {
   /** A source file, or a folder (under its .gitignore). */
   path: string;
   /** Plain or qualified: total, Cart.total. */
-  functions: Array<string>;
+  functions: string[];
   /** Record names, nesting and durations, no values. */
   minimal?: boolean;
 };
-
 /** What {@link wrapFunctions} gives when it succeeds. */
-export type WrapFunctionsReply = {
+export type WrapFunctionsReply = WrapTally & {
   path: string;
-  language: string | null;
-  functions_wrapped: number;
-  already_wrapped: number;
-  skipped: Array<{
-    name: string;
-    line: number;
-    reason: string;
-    path?: string;
-  }>;
-  note?: string;
   runtime_header: string | null;
   files_wrapped?: number;
-  refused?: Array<{
-    path: string;
-    error: string;
-  }>;
-  functions_requested: Array<string>;
-  not_found: Array<{
-    name: string;
-    near_matches: Array<string>;
-  }>;
+  refused?: Array<{ path: string; error: string }>;
+  functions_requested: string[];
+  not_found: Array<{ name: string; near_matches: string[] }>;
 };
-
 /**
- * Instrument named functions. Like wrap_file for the named functions only, adding to
- * those already wrapped. Best for hot code.
+ * Instrument named functions. Like wrap_file for the named functions only, adding to those
+ * already wrapped. Best for hot code.
+ * @example `await wrapFunctions({ path: "shop/checkout.js", functions: ["total"] })`
  */
 export function wrapFunctions(
   input: WrapFunctionsInput,
@@ -267,25 +360,18 @@ export type UnwrapInput = {
   /** A source file, or a folder (under its .gitignore). */
   path: string;
 };
-
 /** What {@link unwrap} gives when it succeeds. */
 export type UnwrapReply = {
   path: string;
-  restored: Array<string>;
-  helpers_removed: Array<string>;
-  helpers_kept: Array<{
-    path: string;
-    used_by: string;
-  }>;
-  refused: Array<{
-    path: string;
-    error: string;
-  }>;
+  restored: string[];
+  helpers_removed: string[];
+  helpers_kept: Array<{ path: string; used_by: string }>;
+  refused: Array<{ path: string; error: string }>;
 };
-
 /**
- * Remove instrumentation. Restores the original bytes, keeping edits made since, and
- * removes unused helpers.
+ * Remove instrumentation. Restores the original bytes, keeping edits made since, and removes
+ * unused helpers.
+ * @example `await unwrap({ path: "shop/checkout.js" })`
  */
 export function unwrap(
   input: UnwrapInput,
@@ -295,92 +381,51 @@ export function unwrap(
 }
 
 /** The arguments of {@link readTrace}. */
-export type ReadTraceInput = {
-  /** debug.info, or its folder */
-  path: string;
-  /** Part of the name, any case */
-  function?: string;
-  /** Exact name */
-  name?: string;
-  /** Part of the source path */
-  file?: string;
-  /** Text in arguments or outcome, any case */
-  contains?: string;
-  /** Exact arguments, as `2, 'a'` */
-  args?: string;
-  /** function, file and contains are RE2 patterns */
-  regex?: boolean;
-  /** How the call ended */
-  outcome?: "result" | "raised" | "unknown";
-  /** Seconds */
-  min_duration?: number;
-  /** pid.thread */
-  thread?: string;
-  /** From 1, or "last"; default all */
-  run?: number | string;
-  /** One call */
+export type ReadTraceInput = CallFilters & {
+  /** One call. */
   call_id?: string;
-  /** The calls it made */
+  /** The calls it made. */
   parent_id?: string;
-  /** Only the nth match by start; -1 is the last */
+  /** Only the nth match by start; -1 is the last. */
   nth?: number;
-  /** Keep the last N matches */
+  /** Keep the last N matches. */
   tail?: number;
-  /** next_cursor of the page before */
+  /** next_cursor of the page before. */
   cursor?: string;
-  /** Page size, at most 1000 Default: 200. */
+  /** Page size, at most 1000. Default: 200. */
   limit?: number;
+  /** One line a call, in place of its record. */
+  brief?: boolean;
 };
-
 /** What {@link readTrace} gives when it succeeds. */
-export type ReadTraceReply = {
-  path: string;
-  calls_parsed: number;
-  malformed: number;
-  unrecorded: number;
-  in_flight: Array<{
-    name: string;
-    file: string | null;
-    line: number | null;
-    call_id: string;
-    started: string;
-    cpu: number | null;
-    thread: string;
-    args: string;
-    kwargs: string;
-    parent_id: string | null;
-    late?: true;
-  }>;
-  in_flight_count: number;
-  in_flight_truncated: boolean;
-  note: string;
+export type ReadTraceReply = TraceSummary & {
   matched: number;
   returned: number;
   next_cursor: string | null;
-  records: Array<{
-    name: string;
-    file: string | null;
-    line: number | null;
-    call_id: string;
-    started: string;
-    cpu: number | null;
-    thread: string;
-    args: string;
-    kwargs: string;
-    parent_id: string | null;
-    late?: true;
-    index: number;
-    outcome_kind: "result" | "raised" | "unknown";
-    outcome: string;
-    duration: number | null;
-    params: Array<string> | null;
-  }>;
+  records: Array<
+    StartedCall & {
+      index: number;
+      outcome_kind: "result" | "raised" | "unknown";
+      outcome: string;
+      duration: number | null;
+      params: string[] | null;
+      changed: Record<string, string>;
+      changed_fields?: Record<string, string[]>;
+      yielded: { count: number; first: string[]; last?: string } | null;
+      exit_line: number | null;
+      failure?: string;
+      skip?: true;
+      result_identity?: number;
+      locals?: Record<string, string>;
+      watched_at_exit?: Record<string, string>;
+    }
+  >;
+  lines?: string[];
 };
-
 /**
- * Read calls from a trace. Completed calls that match, with arguments and outcome, in
- * order of completion, a page at a time; also the calls in flight (hung, crashed or
- * killed).
+ * Read calls from a trace. Completed calls that match, with arguments and outcome, in order of
+ * completion, a page at a time; also the calls in flight (hung, crashed or killed).
+ * @example `await readTrace({ path: "failing.info", outcome: "raised", limit: 1 })`
  */
 export function readTrace(
   input: ReadTraceInput,
@@ -390,89 +435,32 @@ export function readTrace(
 }
 
 /** The arguments of {@link traceStats}. */
-export type TraceStatsInput = {
-  /** debug.info, or its folder */
-  path: string;
-  /** Part of the name, any case */
-  function?: string;
-  /** Exact name */
-  name?: string;
-  /** Part of the source path */
-  file?: string;
-  /** Text in arguments or outcome, any case */
-  contains?: string;
-  /** Exact arguments, as `2, 'a'` */
-  args?: string;
-  /** function, file and contains are RE2 patterns */
-  regex?: boolean;
-  /** How the call ended */
-  outcome?: "result" | "raised" | "unknown";
-  /** Seconds */
-  min_duration?: number;
-  /** pid.thread */
-  thread?: string;
-  /** From 1, or "last"; default all */
-  run?: number | string;
-};
-
+export type TraceStatsInput = CallFilters;
 /** What {@link traceStats} gives when it succeeds. */
-export type TraceStatsReply = {
-  path: string;
-  calls_parsed: number;
-  malformed: number;
-  unrecorded: number;
-  in_flight: Array<{
-    name: string;
-    file: string | null;
-    line: number | null;
-    call_id: string;
-    started: string;
-    cpu: number | null;
-    thread: string;
-    args: string;
-    kwargs: string;
-    parent_id: string | null;
-    late?: true;
-  }>;
-  in_flight_count: number;
-  in_flight_truncated: boolean;
-  note: string;
+export type TraceStatsReply = TraceSummary & {
   total_calls: number;
   count_is_lower_bound: boolean;
   runs: number;
   function_count: number;
-  by_function: Array<{
-    name: string;
-    file: string | null;
-    line: number | null;
-    count: number;
-    result: number;
-    raised: number;
-    unknown: number;
-    unrecorded?: number;
-    count_is_lower_bound?: true;
-    duration_seconds: {
-      min: number;
-      max: number;
-      mean: number;
-      total: number;
+  by_function: Array<
+    {
+      name: string;
+      file: string | null;
+      line: number | null;
       count: number;
-    } | null;
-  }>;
+      result: number;
+      raised: number;
+      unknown: number;
+      unrecorded?: number;
+      count_is_lower_bound?: true;
+      duration_seconds:
+        | { min: number; max: number; mean: number; total: number; count: number }
+        | null;
+    }
+  >;
   thread_count: number;
-  by_thread: Array<{
-    thread: string;
-    count: number;
-    functions: number;
-    cpus: Array<number>;
-  }>;
-  duration_seconds: {
-    min: number;
-    max: number;
-    mean: number;
-    total: number;
-    count: number;
-  } | null;
+  by_thread: Array<{ thread: string; count: number; functions: number; cpus: number[] }>;
+  duration_seconds: { min: number; max: number; mean: number; total: number; count: number } | null;
   timespan: {
     first: string;
     last: string;
@@ -481,10 +469,10 @@ export type TraceStatsReply = {
     timestamps_unparsed: number;
   } | null;
 };
-
 /**
- * Count and time calls. Call counts, exceptions and durations by function and thread, for
- * the calls that match.
+ * Count and time calls. Call counts, exceptions and durations by function and thread, for the
+ * calls that match.
+ * @example `await traceStats({ path: "failing.info", function: "discount" })`
  */
 export function traceStats(
   input: TraceStatsInput,
@@ -494,22 +482,19 @@ export function traceStats(
 }
 
 /** The arguments of {@link traceDigest}. */
-export type TraceDigestInput = {
-  /** debug.info, or its folder */
-  path: string;
-  /** Most characters Default: 8000. */
+export type TraceDigestInput = TraceSelection & {
+  /** Most characters. Default: 8000. */
   budget?: number;
-  /** From 1, or "all"; default last */
+  /** From 1, or "all"; default last. */
   run?: number | string;
 };
-
 /** What {@link traceDigest} gives when it succeeds. */
 export type TraceDigestReply = { text: string };
-
 /**
- * Digest a run. Start here. A run of any size within a budget: how it ended, calls in
+ * Digest a run. A run of any size within a budget: how it ended, failing tests, calls in
  * flight, where each exception began, exact counts, sample calls, the slowest, the never
  * called.
+ * @example `await traceDigest({ path: "failing.info" })`
  */
 export function traceDigest(
   input: TraceDigestInput,
@@ -519,23 +504,27 @@ export function traceDigest(
 }
 
 /** The arguments of {@link callTree}. */
-export type CallTreeInput = {
-  /** debug.info, or its folder */
-  path: string;
-  /** Show its callers and callees; default the roots */
+export type CallTreeInput = TraceSelection & {
+  /** Any id that a reply printed. */
   call_id?: string;
-  /** Most characters Default: 8000. */
+  /** A function, instead of call_id. */
+  name?: string;
+  /** Which of its calls, by start; -1 is the last. */
+  nth?: number;
+  /** Most levels of callees. */
+  depth?: number;
+  /** Leave out functions with this in their name. */
+  hide?: string[];
+  /** Most characters. Default: 8000. */
   budget?: number;
-  /** From 1, or "all"; default last */
+  /** From 1, or "all"; default last. */
   run?: number | string;
 };
-
 /** What {@link callTree} gives when it succeeds. */
 export type CallTreeReply = { text: string };
-
 /**
- * Show the call tree. Who called what, with values, breadth-first and with repeats
- * folded.
+ * Show the call tree. Who called what, with values, from the roots or round one call.
+ * @example `await callTree({ path: "failing.info" })`
  */
 export function callTree(
   input: CallTreeInput,
@@ -544,27 +533,51 @@ export function callTree(
   return callOperation("call_tree", input, options);
 }
 
+/** The arguments of {@link valueOrigin}. */
+export type ValueOriginInput = TraceSelection & {
+  /** As recorded, or whole words of it. */
+  value: string;
+  /** Most characters. Default: 8000. */
+  budget?: number;
+  /** From 1, or "all"; default last. */
+  run?: number | string;
+};
+/** What {@link valueOrigin} gives when it succeeds. */
+export type ValueOriginReply = { text: string };
+/**
+ * Find where a value came from. The call that produced a value without receiving it, then those
+ * that carried it.
+ * @example `await valueOrigin({ path: "failing.info", value: "TypeError" })`
+ */
+export function valueOrigin(
+  input: ValueOriginInput,
+  options?: Options,
+): Promise<Result<ValueOriginReply>> {
+  return callOperation("value_origin", input, options);
+}
+
 /** The arguments of {@link traceDiff}. */
 export type TraceDiffInput = {
-  /** Trace of A */
+  /** Trace of A. */
   path: string;
-  /** Trace of B; default the same */
+  /** Trace of B; default the same. */
   other?: string;
-  /** Run of A */
+  /** Run of A. */
   run?: number | string;
-  /** Run of B */
+  /** Run of B. */
   other_run?: number | string;
-  /** Most characters Default: 8000. */
+  /** A test's name, or part of it. */
+  test?: string;
+  /** Most characters. Default: 8000. */
   budget?: number;
 };
-
 /** What {@link traceDiff} gives when it succeeds. */
 export type TraceDiffReply = { text: string };
-
 /**
- * Compare two runs. Compares run A (good) with run B: the earliest calls whose equal
- * arguments gave another outcome, then calls that appeared, vanished or changed in
- * number. By default each file's last run, or the last two of one file.
+ * Compare two runs. Compares run A (good) with run B: the earliest calls that began alike and
+ * gave another outcome or change, then calls that appeared, vanished or changed in number. By
+ * default each file's last run, or the last two of one file.
+ * @example `await traceDiff({ path: "failing.info", other: "project/draft/debug.info" })`
  */
 export function traceDiff(
   input: TraceDiffInput,
@@ -574,47 +587,37 @@ export function traceDiff(
 }
 
 /** The arguments of {@link traceCoverage}. */
-export type TraceCoverageInput = {
-  /** debug.info, or its folder */
-  path: string;
-  /** Source wrapped in place; default round the trace */
+export type TraceCoverageInput = TraceSelection & {
+  /** Source wrapped in place; default round the trace. */
   root?: string;
-  /** Part of the source path */
+  /** Part of the source path. */
   file?: string;
-  /** From 1, or "last"; default all */
+  /** From 1, or "last"; default all. */
   run?: number | string;
 };
-
 /** What {@link traceCoverage} gives when it succeeds. */
 export type TraceCoverageReply = {
   path: string;
   called_count: number;
   never_called_count: number;
   not_wrapped_count: number;
-  called: Array<{
-    name: string;
-    file: string | null;
-    line: number | null;
-    count: number;
-    count_is_lower_bound?: true;
-  }>;
-  never_called: Array<{
-    name: string;
-    file: string | null;
-    line: number | null;
-  }>;
-  not_wrapped: Array<{
-    name: string;
-    file: string | null;
-    line: number | null;
-    reason: string;
-  }>;
+  called: Array<
+    {
+      name: string;
+      file: string | null;
+      line: number | null;
+      count: number;
+      count_is_lower_bound?: true;
+    }
+  >;
+  never_called: Array<{ name: string; file: string | null; line: number | null }>;
+  not_wrapped: Array<{ name: string; file: string | null; line: number | null; reason: string }>;
   note: string;
 };
-
 /**
- * List what ran and what never did. Which wrapped functions ran and which never did;
- * those not wrapped are kept apart.
+ * List what ran and what never did. Which wrapped functions ran and which never did; those not
+ * wrapped are kept apart.
+ * @example `await traceCoverage({ path: "failing.info" })`
  */
 export function traceCoverage(
   input: TraceCoverageInput,
@@ -624,17 +627,14 @@ export function traceCoverage(
 }
 
 /** The arguments of {@link traceReport}. */
-export type TraceReportInput = {
-  /** debug.info, or its folder */
-  path: string;
-  /** The page to write */
+export type TraceReportInput = TraceSelection & {
+  /** The page to write. */
   output: string;
-  /** Source wrapped in place; default round the trace */
+  /** Source wrapped in place; default round the trace. */
   root?: string;
-  /** From 1, or "last"; default all */
+  /** From 1, or "last"; default all. */
   run?: number | string;
 };
-
 /** What {@link traceReport} gives when it succeeds. */
 export type TraceReportReply = {
   path: string;
@@ -647,11 +647,11 @@ export type TraceReportReply = {
   bytes: number;
   note: string;
 };
-
 /**
- * Write a trace as a web page. One self-contained HTML page that works offline: a
- * timeline, the call tree with search, the functions with the never called, and each
- * call's arguments and outcome.
+ * Write a trace as a web page. One self-contained HTML page that works offline: a timeline, the
+ * call tree with search, the functions with the never called, and each call's arguments and
+ * outcome.
+ * @example `await traceReport({ path: "failing.info", output: "report.html" })`
  */
 export function traceReport(
   input: TraceReportInput,
@@ -661,29 +661,26 @@ export function traceReport(
 }
 
 /** The arguments of {@link traceExport}. */
-export type TraceExportInput = {
-  /** debug.info, or its folder */
-  path: string;
-  /** Chrome trace events, or OTLP spans */
+export type TraceExportInput = TraceSelection & {
+  /** Chrome trace events, or OTLP spans. */
   format: "chrome" | "otlp";
-  /** The file to write */
+  /** The file to write. */
   output?: string;
-  /** From 1, or "last"; default all */
+  /** From 1, or "last"; default all. */
   run?: number | string;
-  /** Leave out arguments, results and messages */
+  /** Leave out arguments, results and messages. */
   minimal?: boolean;
-  /** service.name of the spans. Default: ouroboros. */
+  /** service.name of the spans; else OTEL_SERVICE_NAME. */
   service?: string;
-  /** URL of an OTLP/HTTP collector to send the spans to */
+  /** URL of an OTLP/HTTP collector to send the spans to. */
   endpoint?: string;
-  /** name=value to send with each request */
-  header?: Array<string>;
+  /** name=value to send with each request. */
+  header?: string[];
   /** Most spans in a request or line. Default: 512. */
   batch_size?: number;
   /** Seconds to retry a request. Default: 30. */
   retry_for?: number;
 };
-
 /** What {@link traceExport} gives when it succeeds. */
 export type TraceExportReply = {
   path: string;
@@ -699,10 +696,10 @@ export type TraceExportReply = {
   retries?: number;
   note: string;
 };
-
 /**
  * Export a trace to other tools. Chrome trace events for Perfetto and speedscope, or
  * OpenTelemetry spans, written to a file or sent to a collector.
+ * @example `await traceExport({ path: "failing.info", format: "chrome", output: "trace.json" })`
  */
 export function traceExport(
   input: TraceExportInput,
@@ -718,7 +715,6 @@ export type CreateProjectInput = {
   /** Start with a wrapped copy of this folder. */
   from?: string;
 };
-
 /** What {@link createProject} gives when it succeeds. */
 export type CreateProjectReply = {
   base: string;
@@ -727,22 +723,14 @@ export type CreateProjectReply = {
   language?: string | null;
   functions_wrapped?: number;
   already_wrapped?: number;
-  skipped?: Array<{
-    name: string;
-    line: number;
-    reason: string;
-    path?: string;
-  }>;
+  skipped?: Array<{ name: string; line: number; reason: string; path?: string }>;
   note?: string;
-  refused?: Array<{
-    path: string;
-    error: string;
-  }>;
+  refused?: Array<{ path: string; error: string }>;
 };
-
 /**
  * Create a draft. Makes base/draft, a git repository to write and run code in, and later
  * base/clean. An existing draft is kept.
+ * @example `await createProject({ base: "project" })`
  */
 export function createProject(
   input: CreateProjectInput,
@@ -759,27 +747,12 @@ export type WriteFileInput = {
   rel_path: string;
   content: string;
 };
-
 /** What {@link writeFile} gives when it succeeds. */
-export type WriteFileReply = {
-  rel_path: string;
-  language: string | null;
-  functions_wrapped: number;
-  already_wrapped: number;
-  skipped: Array<{
-    name: string;
-    line: number;
-    reason: string;
-    path?: string;
-  }>;
-  note?: string;
-  wrapped: boolean;
-  committed: boolean;
-};
-
+export type WriteFileReply = WrapTally & { rel_path: string; wrapped: boolean; committed: boolean };
 /**
- * Write a file in the draft. Saves a whole file and commits it. Source is instrumented
- * first, and refused if it does not parse.
+ * Write a file in the draft. Saves a whole file and commits it. Source is instrumented first,
+ * and refused if it does not parse.
+ * @example `await writeFile({ base: "project", rel_path: "checkout.js", content: "console.log(6 * 7);" })`
  */
 export function writeFile(
   input: WriteFileInput,
@@ -798,7 +771,6 @@ export type ReadFileInput = {
   unwrapped?: boolean;
   offset?: number;
 };
-
 /** What {@link readFile} gives when it succeeds. */
 export type ReadFileReply = {
   content: string;
@@ -806,10 +778,10 @@ export type ReadFileReply = {
   next_offset?: number;
   note?: string;
 };
-
 /**
  * Read a file of the draft. Returns a file's text. A long one comes in parts, each with
  * next_offset.
+ * @example `await readFile({ base: "project", rel_path: "checkout.js", unwrapped: true })`
  */
 export function readFile(
   input: ReadFileInput,
@@ -825,15 +797,11 @@ export type ListFilesInput = {
   /** Only paths that start so. */
   under?: string;
 };
-
 /** What {@link listFiles} gives when it succeeds. */
-export type ListFilesReply = {
-  files: Array<string>;
-};
-
+export type ListFilesReply = { files: string[] };
 /**
- * List the draft's files. Lists the draft's files, without .git, the trace and tool
- * caches.
+ * List the draft's files. Lists the draft's files, without .git, the trace and tool caches.
+ * @example `await listFiles({ base: "project" })`
  */
 export function listFiles(
   input: ListFilesInput,
@@ -849,23 +817,19 @@ export type FinishInput = {
   /** Remove the instrumentation. */
   unwrap?: boolean;
 };
-
 /** What {@link finish} gives when it succeeds. */
 export type FinishReply = {
   clean: string;
-  synced: Array<string>;
-  removed: Array<string>;
-  skipped: Array<{
-    path: string;
-    reason: string;
-  }>;
+  synced: string[];
+  removed: string[];
+  skipped: Array<{ path: string; reason: string }>;
   instrumentation_removed: boolean;
   note: string;
 };
-
 /**
- * Copy the draft to clean. Copies the draft to base/clean without .git, the trace, caches
- * or built files. The copy stays instrumented unless unwrap is set.
+ * Copy the draft to clean. Copies the draft to base/clean without .git, the trace, caches or
+ * built files. The copy stays instrumented unless unwrap is set.
+ * @example `await finish({ base: "project", unwrap: true })`
  */
 export function finish(
   input: FinishInput,
@@ -880,33 +844,31 @@ export type LintFileInput = {
   /** Default: bugprone-*,clang-analyzer-*,performance-*,clang-diagnostic-*. */
   checks?: string;
 };
-
 /** What {@link lintFile} gives when it succeeds. */
 export type LintFileReply = {
   path: string;
   language: string;
   tool: string;
   checks: string;
-  diagnostics: Array<{
-    file: string;
-    line: number;
-    column: number;
-    severity: "error" | "warning";
-    message: string;
-    check: string;
-  }>;
-  counts: {
-    error: number;
-    warning: number;
-  };
+  diagnostics: Array<
+    {
+      file: string;
+      line: number;
+      column: number;
+      severity: "error" | "warning";
+      message: string;
+      check: string;
+    }
+  >;
+  counts: { error: number; warning: number };
   filtered_instrumentation_noise: number;
   filtered_out_of_file: number;
   note?: string;
 };
-
 /**
- * Lint a C or C++ file. Runs clang-tidy on a C or C++ file, leaving out what
- * instrumentation causes.
+ * Lint a C or C++ file. Runs clang-tidy on a C or C++ file, leaving out what instrumentation
+ * causes.
+ * @example `await lintFile({ path: "cart/cart.c", checks: "-*,clang-analyzer-core.DivideZero" })`
  */
 export function lintFile(
   input: LintFileInput,
@@ -920,12 +882,11 @@ export type SymbolSearchInput = {
   query: string;
   root: string;
   compile_commands_dir?: string;
-  /** Seconds Default: 60. */
+  /** Seconds. Default: 60. */
   index_timeout?: number;
   /** Default: 100. */
   limit?: number;
 };
-
 /** What {@link symbolSearch} gives when it succeeds. */
 export type SymbolSearchReply = {
   query: string;
@@ -934,16 +895,12 @@ export type SymbolSearchReply = {
   note?: string;
   matched: number;
   returned: number;
-  symbols: Array<{
-    name: string;
-    kind: string;
-    container: string;
-    file: string;
-    line: number;
-  }>;
+  symbols: Array<{ name: string; kind: string; container: string; file: string; line: number }>;
 };
-
-/** Search C and C++ symbols. Finds C and C++ symbols in a tree by fuzzy name. */
+/**
+ * Search C and C++ symbols. Finds C and C++ symbols in a tree by fuzzy name.
+ * @example `await symbolSearch({ query: "discounted", root: "cart" })`
+ */
 export function symbolSearch(
   input: SymbolSearchInput,
   options?: Options,
@@ -952,24 +909,17 @@ export function symbolSearch(
 }
 
 /** The arguments of {@link documentSymbols}. */
-export type DocumentSymbolsInput = {
-  path: string;
-};
-
+export type DocumentSymbolsInput = { path: string };
 /** What {@link documentSymbols} gives when it succeeds. */
 export type DocumentSymbolsReply = {
   path: string;
   count: number;
-  symbols: Array<{
-    name: string;
-    kind: string;
-    line: number;
-  }>;
+  symbols: Array<{ name: string; kind: string; line: number }>;
 };
-
 /**
- * List a file's symbols. Lists a file's functions, in any of the languages, by the names
- * that wrap_functions takes; for C and C++, its other symbols too.
+ * List a file's symbols. Lists a file's functions, in any of the languages, by the names that
+ * wrap_functions takes; for C and C++, its other symbols too.
+ * @example `await documentSymbols({ path: "cart/cart.c" })`
  */
 export function documentSymbols(
   input: DocumentSymbolsInput,
@@ -979,18 +929,12 @@ export function documentSymbols(
 }
 
 /** The arguments of {@link references}. */
-export type ReferencesInput = {
-  /** A file that declares or uses the symbol. */
-  path: string;
-  /** add, Cart::total, or add(int, int) */
-  symbol: string;
-  compile_commands_dir?: string;
-  /** Seconds Default: 60. */
+export type ReferencesInput = SymbolQuery & {
+  /** Seconds. Default: 60. */
   index_timeout?: number;
   /** Default: 200. */
   limit?: number;
 };
-
 /** What {@link references} gives when it succeeds. */
 export type ReferencesReply = {
   symbol: string;
@@ -998,15 +942,12 @@ export type ReferencesReply = {
   note?: string;
   matched: number;
   returned: number;
-  references: Array<{
-    file: string;
-    line: number;
-    container: string;
-    text: string;
-  }>;
+  references: Array<{ file: string; line: number; container: string; text: string }>;
 };
-
-/** Find references. Finds every mention of a C or C++ symbol in its project. */
+/**
+ * Find references. Finds every mention of a C or C++ symbol in its project.
+ * @example `await references({ path: "cart/cart.c", symbol: "discounted" })`
+ */
 export function references(
   input: ReferencesInput,
   options?: Options,
@@ -1015,40 +956,36 @@ export function references(
 }
 
 /** The arguments of {@link callHierarchy}. */
-export type CallHierarchyInput = {
-  /** A file that declares or uses the symbol. */
-  path: string;
-  /** add, Cart::total, or add(int, int) */
-  symbol: string;
+export type CallHierarchyInput = SymbolQuery & {
   /** Default: incoming. */
   direction?: "incoming" | "outgoing";
-  compile_commands_dir?: string;
-  /** Seconds Default: 60. */
+  /** Seconds. Default: 60. */
   index_timeout?: number;
   /** Default: 1. */
   depth?: number;
 };
-
 /** What {@link callHierarchy} gives when it succeeds. */
 export type CallHierarchyReply = {
   symbol: string;
   direction: "incoming" | "outgoing";
   index_complete: boolean;
   note?: string;
-  calls: Array<{
-    name: string;
-    kind: string;
-    file: string;
-    line: number;
-    depth: number;
-    via: string;
-    call_lines: Array<number>;
-  }>;
+  calls: Array<
+    {
+      name: string;
+      kind: string;
+      file: string;
+      line: number;
+      depth: number;
+      via: string;
+      call_lines: number[];
+    }
+  >;
 };
-
 /**
- * Find callers or callees. Finds from the source who calls a C or C++ function, or whom
- * it calls, to a depth.
+ * Find callers or callees. Finds from the source who calls a C or C++ function, or whom it
+ * calls, to a depth.
+ * @example `await callHierarchy({ path: "cart/cart.c", symbol: "discounted" })`
  */
 export function callHierarchy(
   input: CallHierarchyInput,
@@ -1058,27 +995,19 @@ export function callHierarchy(
 }
 
 /** The arguments of {@link describeSymbol}. */
-export type DescribeSymbolInput = {
-  /** A file that declares or uses the symbol. */
-  path: string;
-  /** add, Cart::total, or add(int, int) */
-  symbol: string;
-  compile_commands_dir?: string;
-};
-
+export type DescribeSymbolInput = SymbolQuery;
 /** What {@link describeSymbol} gives when it succeeds. */
 export type DescribeSymbolReply = {
   symbol: string;
-  definition: {
-    file: string;
-    line: number;
-  } | null;
+  definition: { file: string; line: number } | null;
   hover: string;
   index_complete: boolean;
   note?: string;
 };
-
-/** Describe a symbol. Gives a C or C++ symbol's definition, type and documentation. */
+/**
+ * Describe a symbol. Gives a C or C++ symbol's definition, type and documentation.
+ * @example `await describeSymbol({ path: "cart/cart.c", symbol: "discounted" })`
+ */
 export function describeSymbol(
   input: DescribeSymbolInput,
   options?: Options,
@@ -1088,13 +1017,12 @@ export function describeSymbol(
 
 /** The arguments of {@link languages}. */
 export type LanguagesInput = Record<string, never>;
-
 /** What {@link languages} gives when it succeeds. */
-export type LanguagesReply = {
-  languages: Array<string>;
-};
-
-/** List the languages. Lists the languages that can be instrumented. */
+export type LanguagesReply = { languages: string[] };
+/**
+ * List the languages. Lists the languages that can be instrumented.
+ * @example `await languages()`
+ */
 export function languages(
   input: LanguagesInput = {},
   options?: Options,
@@ -1104,28 +1032,16 @@ export function languages(
 
 /** The arguments of {@link doctor}. */
 export type DoctorInput = Record<string, never>;
-
 /** What {@link doctor} gives when it succeeds. */
 export type DoctorReply = {
   version: string;
-  toolchains: Array<{
-    name: string;
-    path: string | null;
-    without_it?: string;
-  }>;
-  confinement: {
-    mechanism: string;
-    writable: Array<string>;
-    unreadable: Array<string>;
-    network: string;
-    withheld_variables: Array<string>;
-    not_enforced: Array<string>;
-  };
+  toolchains: Array<{ name: string; path: string | null; without_it?: string }>;
+  confinement: Confinement;
 };
-
 /**
- * Check this machine. Says which toolchains are present, what each missing one costs, and
- * how commands would be confined.
+ * Check this machine. Says which toolchains are present, what each missing one costs, and how
+ * commands would be confined.
+ * @example `await doctor()`
  */
 export function doctor(
   input: DoctorInput = {},
