@@ -1,7 +1,7 @@
 /** Measures the report and the exports. Usage: deno run -A bench/viewing/measure.ts TRACE */
 import { join } from "node:path";
 import { callProgram } from "../../lib/system/programs.ts";
-import { door } from "../../tests/support/cli.ts";
+import { entryPoint } from "../../tests/support/cli.ts";
 import { withFolder } from "../../tests/support/folder.ts";
 import { withBrowser } from "../../tests/view/browser.ts";
 
@@ -10,7 +10,7 @@ async function measure(command: string, ...flags: string[]): Promise<void> {
   const { stdout, stderr } = await callProgram("time", [
     "--format=%U %S %M",
     Deno.execPath(),
-    ...door("cli.ts"),
+    ...entryPoint("cli.ts"),
     command,
     Deno.args[0],
     ...flags,

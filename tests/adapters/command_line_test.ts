@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as library from "../../mod.ts";
 import { OPERATIONS } from "../../lib/operations/table.ts";
-import { DENO_ENV, door, ouroboros } from "../support/cli.ts";
+import { DENO_ENV, entryPoint, ouroboros } from "../support/cli.ts";
 import { withFolder } from "../support/folder.ts";
 import { succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 
-const TOOL = [Deno.execPath(), ...door("cli.ts")].join(" ");
+const TOOL = [Deno.execPath(), ...entryPoint("cli.ts")].join(" ");
 
 Deno.test("into a pipe a reply is JSON, and the status tells failure from wrong usage", async () => {
   assert.deepEqual(JSON.parse((await ouroboros(["languages"])).stdout), {

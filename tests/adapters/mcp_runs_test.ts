@@ -6,7 +6,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { ToolCalls } from "../../lib/adapters/mcp_calls.ts";
 import { removeTree } from "../../lib/system/files.ts";
-import { DENO_ENV, door, until } from "../support/cli.ts";
+import { DENO_ENV, entryPoint, until } from "../support/cli.ts";
 import { withFolder } from "../support/folder.ts";
 import { withServer } from "../support/mcp.ts";
 import { succeed } from "../support/shell.ts";
@@ -72,7 +72,7 @@ testWith(
       });
       const env = { ...Deno.env.toObject(), ...DENO_ENV, XDG_CACHE_HOME: join(folder, "cache") };
       await client.connect(
-        new StdioClientTransport({ command: Deno.execPath(), args: door("mcp.ts"), env }),
+        new StdioClientTransport({ command: Deno.execPath(), args: entryPoint("mcp.ts"), env }),
       );
       try {
         assert.match(client.getInstructions()!, /^The loop is/);

@@ -4,7 +4,7 @@ import { withDenoPermissions } from "../../lib/languages/javascript/toolchain/de
 import { entryAt } from "../../lib/system/files.ts";
 import { callProgram } from "../../lib/system/programs.ts";
 import { call, ok } from "../support/call.ts";
-import { CHECKOUT, DENO_ENV, door, ouroboros } from "../support/cli.ts";
+import { CHECKOUT, DENO_ENV, entryPoint, ouroboros } from "../support/cli.ts";
 import { withDraft } from "../support/draft.ts";
 import { writeFiles } from "../support/folder.ts";
 import { succeed } from "../support/shell.ts";
@@ -170,7 +170,7 @@ Deno.test("only deno's own flags are rewritten", () => {
 Deno.test("with no mechanism, execute refuses and names the flag", () =>
   withDraft({}, async ({ base }) => {
     const withoutFfi = (...more: string[]) => {
-      const [run, ...rest] = door("cli.ts");
+      const [run, ...rest] = entryPoint("cli.ts");
       const args = [run, "--deny-ffi", ...rest.map((arg) => arg === "-A" ? "-RWES" : arg)];
       args.splice(1, 0, "--allow-run");
       return callProgram(

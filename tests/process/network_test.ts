@@ -1,6 +1,6 @@
 // The tool runs in one network namespace of this test's making, and the "outside" host in another.
 import assert from "node:assert/strict";
-import { DENO_ENV, door } from "../support/cli.ts";
+import { DENO_ENV, entryPoint } from "../support/cli.ts";
 import { withDraft } from "../support/draft.ts";
 import { writeFiles } from "../support/folder.ts";
 import { succeed } from "../support/shell.ts";
@@ -45,7 +45,7 @@ testWith(
   () =>
     withDraft({ "probe.py": PROBE }, async ({ outside, base }) => {
       writeFiles(outside, { "host.py": HOST, "two_hosts.sh": TWO_HOSTS });
-      const TOOL = [Deno.execPath(), ...door("cli.ts"), "execute", base].join(" ");
+      const TOOL = [Deno.execPath(), ...entryPoint("cli.ts"), "execute", base].join(" ");
       const asRoot = Deno.uid() === 0 ? "" : "--map-root-user";
       const answers = await succeed(`unshare ${asRoot} --net sh two_hosts.sh`, outside, {
         ...DENO_ENV,

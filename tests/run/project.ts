@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { walk } from "../../lib/system/walk.ts";
-import { DENO_ENV, door, ouroboros } from "../support/cli.ts";
+import { DENO_ENV, entryPoint, ouroboros } from "../support/cli.ts";
 import { type Files, withFolder, writeFiles } from "../support/folder.ts";
 
 export interface Project {
@@ -53,7 +53,7 @@ export const COMMIT = "git -c user.name=t -c user.email=t@t commit -q";
 /** The tool with its arguments, for a shell. */
 export function commandLine(args: string[], env: Record<string, string>) {
   const variables = Object.entries({ ...DENO_ENV, ...env }).map((pair) => pair.join("="));
-  return ["env", ...variables, Deno.execPath(), ...door("cli.ts"), ...args].map((word) =>
+  return ["env", ...variables, Deno.execPath(), ...entryPoint("cli.ts"), ...args].map((word) =>
     `'${word}'`
   ).join(" ");
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { OPERATIONS } from "../../lib/operations/table.ts";
 import { callProgram, type ProgramOptions } from "../../lib/system/programs.ts";
 import { prepareTour } from "../../scripts/tour.ts";
-import { DENO_ENV, door } from "../support/cli.ts";
+import { DENO_ENV, entryPoint } from "../support/cli.ts";
 import { withFolder } from "../support/folder.ts";
 import { testWith } from "../support/toolchains.ts";
 
@@ -40,7 +40,7 @@ testWith(
     withFolder({}, async (folder) => {
       const { offered, results, prompt } = await printedJson(
         "python-mcp",
-        [join(import.meta.dirname!, "python_client.py"), Deno.execPath(), ...door("mcp.ts")],
+        [join(import.meta.dirname!, "python_client.py"), Deno.execPath(), ...entryPoint("mcp.ts")],
         { input: JSON.stringify(prepareTour(folder).flat()), env: variables(folder) },
       );
       assert.deepEqual(offered.sort(), [...TOOLS, ...RUN_TOOLS].sort());
@@ -56,7 +56,7 @@ testWith(
     withFolder({}, async (folder) => {
       const config = join(folder, "mcp.json");
       const env = { HOME: Deno.env.get("HOME"), ...variables(folder) };
-      const ouroboros = { command: Deno.execPath(), args: door("mcp.ts"), env };
+      const ouroboros = { command: Deno.execPath(), args: entryPoint("mcp.ts"), env };
       Deno.writeTextFileSync(config, JSON.stringify({ mcpServers: { ouroboros } }));
       const inspect = (...args: string[]) =>
         printedJson("mcp-inspector", [

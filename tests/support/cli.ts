@@ -4,8 +4,8 @@ import { cacheFolder } from "../../lib/system/user_folders.ts";
 
 export const CHECKOUT = join(import.meta.dirname!, "../..");
 
-/** Deno's arguments for one of the doors. */
-export function door(file: string) {
+/** Deno's arguments for one of the entry points. */
+export function entryPoint(file: string) {
   return ["run", "-A", "--config", join(CHECKOUT, "deno.json"), join(CHECKOUT, file)];
 }
 
@@ -17,7 +17,7 @@ export const DENO_ENV = {
 
 /** Runs the command line to its end. */
 export function ouroboros(args: string[], options: ProgramOptions = {}) {
-  return callProgram(Deno.execPath(), [...door("cli.ts"), ...args], {
+  return callProgram(Deno.execPath(), [...entryPoint("cli.ts"), ...args], {
     ...options,
     env: { ...DENO_ENV, ...options.env },
   });
@@ -26,7 +26,7 @@ export function ouroboros(args: string[], options: ProgramOptions = {}) {
 /** Starts the command line, for a test that will kill it. */
 export function startOuroboros(args: string[], env: Record<string, string> = {}) {
   return new Deno.Command(Deno.execPath(), {
-    args: [...door("cli.ts"), ...args],
+    args: [...entryPoint("cli.ts"), ...args],
     env: { ...DENO_ENV, ...env },
     stdin: "null",
     stdout: "null",

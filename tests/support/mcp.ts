@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Client } from "@modelcontextprotocol/sdk/client";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { DENO_ENV, door } from "./cli.ts";
+import { DENO_ENV, entryPoint } from "./cli.ts";
 
 export interface Session {
   client: Client;
@@ -18,7 +18,7 @@ export async function withServer(
 ) {
   const transport = new StdioClientTransport({
     command: Deno.execPath(),
-    args: [...door("mcp.ts"), ...flags],
+    args: [...entryPoint("mcp.ts"), ...flags],
     env: { ...Deno.env.toObject(), ...DENO_ENV, ...env },
   });
   const client = new Client({ name: "test", version: "0" });

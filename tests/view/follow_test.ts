@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type FollowedCall, followTrace } from "../../lib/present/follow/follow.ts";
 import { followedLines } from "../../lib/present/follow/lines.ts";
 import { ok } from "../support/call.ts";
-import { DENO_ENV, door, until } from "../support/cli.ts";
+import { DENO_ENV, entryPoint, until } from "../support/cli.ts";
 import { withFolder } from "../support/folder.ts";
 import { succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
@@ -88,7 +88,7 @@ testWith(
       add(1, 2); wait();`,
     }, async (folder) => {
       await ok("wrap_file", { path: join(folder, "app.js") });
-      const args = [...door("cli.ts"), "trace", folder, "--follow"];
+      const args = [...entryPoint("cli.ts"), "trace", folder, "--follow"];
       const child = new Deno.Command(Deno.execPath(), {
         args,
         env: DENO_ENV,
