@@ -17,7 +17,11 @@ private OuroborosRuntime() {}
 static OuroborosRuntime enter(Object... values) {
   OuroborosRuntime handle = new OuroborosRuntime();
   try {
-    if (shared == null) shared = (Function<Object[], BiConsumer<Object, Throwable>>) join(new Opener());
+    if (shared == null) {
+      ThreadGroup recorder = join();
+      ((Consumer<Predicate<Field>>) recorder).accept(new Opener());
+      shared = (Function<Object[], BiConsumer<Object, Throwable>>) recorder;
+    }
     handle.call = shared.apply(values);
   } catch (Throwable unrecorded) {
     // The program runs on, even with no stack or heap left for the record.

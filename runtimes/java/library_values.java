@@ -91,6 +91,9 @@ static final class Mocks {
   static final String DISPATCHER =
       "org.mockito.internal.creation.bytebuddy.inject.MockMethodDispatcher";
 
+  /** Looking in vain is slow, so an agent that sees classes load says when it is worth it. */
+  static volatile boolean mayHaveStarted = true;
+
   final boolean possible = isOnClassPath();
   volatile Map<?, ?> dispatchers;
   Method isMock;
@@ -107,7 +110,7 @@ static final class Mocks {
 
   /** Mockito hands the class to the boot loader when it starts. */
   void look() {
-    if (!possible || dispatchers != null) return;
+    if (!possible || !mayHaveStarted || dispatchers != null) return;
     try {
       Class<?> type = Class.forName(DISPATCHER, false, null);
       isMock = type.getMethod("isMock", Object.class);

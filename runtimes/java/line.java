@@ -97,8 +97,20 @@ static class Line {
     return this;
   }
 
+  /** Puts the start of a text as far as it needs no escape and leaves room. Says how far that is. */
+  int putPlain(CharSequence text, int spare) {
+    int count = Math.min(text.length(), Math.min(room - spare, most - length));
+    if (count <= 0 || cut) return 0;
+    reserve(count);
+    int at = 0;
+    for (char unit; at < count && isPlain(unit = text.charAt(at)); at++) bytes[length + at] = (byte) unit;
+    length += at;
+    room -= at;
+    return at;
+  }
+
   void put(String text) {
-    for (int at = 0; at < text.length() && !cut; ) {
+    for (int at = putPlain(text, 1); at < text.length() && !cut; ) {
       int point = text.codePointAt(at);
       put(point);
       at += Character.charCount(point);

@@ -1,8 +1,8 @@
 // The recorder is a thread group, with no threads, because every module and class loader can find
 // one by name, and unlike a system property it gets in no program's way.
 
-/** Finds or creates the process's recorder, and lets it read the fields of this module. */
-static ThreadGroup join(Predicate<Field> opener) throws Exception {
+/** Finds or creates the process's recorder. */
+static ThreadGroup join() throws Exception {
   ThreadGroup root = Thread.currentThread().getThreadGroup();
   while (root.getParent() != null) root = root.getParent();
   synchronized (GROUP) {
@@ -11,8 +11,6 @@ static ThreadGroup join(Predicate<Field> opener) throws Exception {
     for (int at = root.enumerate(groups, false) - 1; at >= 0; at--) {
       if (GROUP.equals(groups[at].getName())) found = groups[at];
     }
-    if (found == null) found = create(root);
-    if (opener != null) ((Consumer<Predicate<Field>>) found).accept(opener);
-    return found;
+    return found != null ? found : create(root);
   }
 }

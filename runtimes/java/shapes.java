@@ -65,12 +65,15 @@ static final class Shapes extends ClassValue<Shape> {
   final int valueLimit = valueLimit();
   final Mocks mocks = new Mocks();
   final ClassLoader platform = ClassLoader.getSystemClassLoader().getParent();
+  int shortestSecret = Integer.MAX_VALUE;
 
   Shapes() {
     String words = Host.setting(SECRETS_VARIABLE, SECRET_WORDS);
     if (normal(words).equals("off")) return;
     for (String word : words.split(",")) {
-      if (!normal(word).isEmpty()) secrets.add(normal(word));
+      if (normal(word).isEmpty()) continue;
+      secrets.add(normal(word));
+      shortestSecret = Math.min(shortestSecret, normal(word).length());
     }
   }
 
@@ -84,6 +87,7 @@ static final class Shapes extends ClassValue<Shape> {
   }
 
   boolean isSecret(String name) {
+    if (name.length() < shortestSecret) return false;
     String normal = normal(name);
     for (String word : secrets) {
       if (normal.contains(word)) return true;

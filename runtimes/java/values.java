@@ -96,7 +96,7 @@ static final class Values extends Line {
   void quoted(CharSequence text, char quote) {
     put(quote);
     String rest = tight && room >= SHARE / 2 + 3 ? rest(text.length()) : null;
-    for (int at = 0; at < text.length() && !cut; ) {
+    for (int at = quote == '"' ? putPlain(text, SHARE) : 0; at < text.length() && !cut; ) {
       int width = isPlain(text.charAt(at)) || text.charAt(at) > 0x7f ? 1 : 6;
       if (rest != null && room <= rest.length() + width && widthFrom(text, at) >= room) {
         put(rest);
@@ -210,8 +210,10 @@ static final class Values extends Line {
       tight = cut = true;
       return;
     }
-    int[] needs = tight ? measure(value, shape, count, depth) : null;
-    int[] order = tight && depth == 1 && !steady ? differingFirst(shape, needs) : null;
+    Object[] held = tight && !cut && room > SHARE ? new Object[count] : null;
+    for (int at = 0; held != null && at < count; at++) held[at] = shape.fields[at].get(value);
+    int[] needs = held == null ? null : measure(held, shape, depth);
+    int[] order = held == null ? null : mostTellingFirst(held, shape, needs);
     for (int at = 0; at < count; at++) {
       int field = order == null ? at : order[at];
       String name = shape.fields[field].getName();
@@ -224,11 +226,11 @@ static final class Values extends Line {
       put(name);
       put('=');
       int others = 0;
-      for (int later = at + 1; tight && later < Math.min(count, ITEMS_PER_LEVEL); later++) {
+      for (int later = at + 1; needs != null && later < Math.min(count, ITEMS_PER_LEVEL); later++) {
         others += needs[order == null ? later : order[later]];
       }
       int share = Math.min(room - 4, Math.max(SHARE, room - others - 4));
-      showWithin(share, shape.fields[field].get(value), shape.masked[field], depth);
+      showWithin(share, held != null ? held[field] : shape.fields[field].get(value), shape.masked[field], depth);
     }
     if (shape.inherits || shape.partial) put(index > 0 ? ", " : "");
     if (shape.inherits && value instanceof Map) pairs((Map<?, ?>) value, shape, depth);
@@ -238,40 +240,53 @@ static final class Values extends Line {
     put(')');
   }
 
-  /** The room that each field needs, up to a share, found by showing it and taking that back. */
-  int[] measure(Object value, Shape shape, int count, int depth) throws ReflectiveOperationException {
-    int[] needs = new int[count];
-    int start = length;
-    int roomBefore = room;
-    int lastBefore = lastCharacter;
-    boolean cutBefore = cut;
-    tight = false;
-    for (int at = 0; at < count; at++, length = start) {
-      begin(SHARE);
-      show(shape.fields[at].get(value), shape.masked[at], depth);
-      needs[at] = SHARE - room + shape.fields[at].getName().length() + 3;
-      int look = 1;
-      for (int unit = start; unit < length; unit++) look = look * 31 + bytes[unit];
+  static boolean isScalar(Object value) {
+    return value == null || value instanceof String || value instanceof Integer || value instanceof Boolean
+        || value instanceof Long || value instanceof Character || value instanceof Byte || value instanceof Double;
+  }
+
+  /** About the room that each field needs, up to a share. Notes which fields differ from before. */
+  int[] measure(Object[] held, Shape shape, int depth) {
+    int[] needs = new int[held.length];
+    for (int at = 0; at < held.length; at++) {
+      Object value = held[at];
+      boolean isScalar = isScalar(value);
+      int need = value instanceof String ? ((String) value).length() + 2 : isScalar ? 6 : SHARE;
+      needs[at] = Math.min(need, SHARE) + shape.fields[at].getName().length() + 3;
+      if (steady || shape.differs[at] || shape.masked[at] || !isScalar && depth > 1) continue;
+      int look = (value == null ? 0 : isScalar ? value.hashCode() : lookOf(value, depth)) * 2 + 1;
       if (shape.firstLooks[at] == 0) shape.firstLooks[at] = look;
       else if (shape.firstLooks[at] != look) shape.differs[at] = true;
     }
-    tight = true;
-    room = roomBefore;
-    lastCharacter = lastBefore;
-    cut = cutBefore;
     return needs;
   }
 
-  /** Null if every field has room where it is. */
-  int[] differingFirst(Shape shape, int[] needs) {
+  /** A hash of how an object starts, found by showing it and taking that back. */
+  int lookOf(Object value, int depth) {
+    int start = length;
+    int roomBefore = room;
+    tight = false;
+    begin(SHARE * 2);
+    show(value, false, depth);
+    int look = 0;
+    while (length > start) look = look * 31 + bytes[--length];
+    tight = true;
+    begin(roomBefore);
+    return look;
+  }
+
+  /** Fields that have differed, then those that hold something. Null if all have room as they are. */
+  int[] mostTellingFirst(Object[] held, Shape shape, int[] needs) {
     int total = 0;
     for (int need : needs) total += need;
     if (total < room && needs.length <= ITEMS_PER_LEVEL) return null;
     int[] order = new int[needs.length];
-    boolean[] differs = shape.differs.clone();
-    int placed = 0;
-    for (int at = 0; at < needs.length; at++) if (differs[at]) order[placed++] = at;
-    for (int at = 0; at < needs.length; at++) if (!differs[at]) order[placed++] = at;
+    for (int at = 0; at < order.length; at++) {
+      int rank = (shape.differs[at] && !steady ? 0 : 2) + (held[at] == null ? 1 : 0);
+      order[at] = rank * COMPARED_FIELDS + at;
+    }
+    Arrays.sort(order);
+    for (int at = 0; at < order.length; at++) order[at] %= COMPARED_FIELDS;
     return order;
   }
 

@@ -12,6 +12,7 @@ public static final class Agent implements ClassFileTransformer {
     try (InputStream file = new FileInputStream(path)) {
       Host.SETTINGS.load(file);
       Sources.load();
+      Mocks.mayHaveStarted = false;
       instrumentation.addTransformer(new Agent());
       // Mockito would otherwise attach to its own JVM through /tmp, which confinement forbids.
       Class.forName("net.bytebuddy.agent.Installer")
@@ -32,7 +33,9 @@ public static final class Agent implements ClassFileTransformer {
 
   @Override
   public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
-    if (loader == null || name == null) return null;
+    if (name == null) return null;
+    if (name.endsWith("/MockMethodDispatcher")) Mocks.mayHaveStarted = true;
+    if (loader == null) return null;
     try {
       if (name.startsWith("org/junit/")) hasJunit = true;
       if (hasJunit && old == null && name.indexOf('$') < 0) Sources.checkWrapped(name.replace('/', '.'), bytes);

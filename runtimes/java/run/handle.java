@@ -1,19 +1,20 @@
 // All that a package gets under `run`. It hands its calls to the recorder in a jar that is built
 // once, so a build has little to compile, and after the run it records nothing.
+// It is Java 7, where a handler of invocations is the only function type that both sides can name.
 
 static final String GROUP = "ouroboros-run-1";
 
-private static volatile Function<Object[], BiConsumer<Object, Throwable>> shared;
+private static volatile InvocationHandler shared;
 private static volatile boolean isOver;
 
 /** What the body threw. */
 Throwable thrown;
 
-/** The running line, the function's first line, and 1 if each step is wanted. */
-private final int[] place = new int[3];
+/** The running line, the function's first line, 1 if each step is wanted, and a message's kind. */
+private final int[] place = new int[4];
 /** Three flags a line: it ran, its condition was true, it was false. */
 private boolean[] flags;
-private BiConsumer<Object, Throwable> call;
+private InvocationHandler call;
 /** A lambda's result. `place` stands for one that was not captured. */
 private Object kept = place;
 
@@ -30,13 +31,9 @@ static ThreadGroup create(ThreadGroup root) throws Exception {
 
 /** Opens the fields of its own module, which the recorder may not do. */
 @Override
-public boolean test(Field field) {
-  try {
-    field.setAccessible(true);
-    return true;
-  } catch (RuntimeException closed) {
-    return false;
-  }
+public Object invoke(Object field, Method unused, Object[] none) {
+  ((Field) field).setAccessible(true);
+  return null;
 }
 
 static OuroborosRuntime enter(Object... values) {
@@ -48,9 +45,13 @@ static OuroborosRuntime start(Object self, Object... values) {
   OuroborosRuntime handle = new OuroborosRuntime();
   try {
     if (isOver) return handle;
-    if (shared == null) shared = (Function<Object[], BiConsumer<Object, Throwable>>) join(handle);
+    if (shared == null) {
+      InvocationHandler recorder = (InvocationHandler) join();
+      recorder.invoke(new OuroborosRuntime(), null, null);
+      shared = recorder;
+    }
     Object[] request = {self, values, handle.place, null};
-    handle.call = shared.apply(request);
+    handle.call = (InvocationHandler) shared.invoke(null, null, request);
     handle.flags = (boolean[]) request[3];
   } catch (IOException | ClassNotFoundException noRecorder) {
     isOver = true;
@@ -61,16 +62,25 @@ static OuroborosRuntime start(Object self, Object... values) {
 }
 
 void exit() {
-  if (call != null) call.accept(call, thrown);
+  exit(call);
 }
 
 void exit(Object result) {
-  if (call != null) call.accept(result, thrown);
+  if (call == null) return;
+  place[3] = thrown == null ? 'e' : 'x';
+  try {
+    call.invoke(thrown == null ? result : thrown, null, null);
+  } catch (Error overflow) {
+    // The recorder takes a call that never ended to have raised this.
+    throw overflow;
+  } catch (Throwable undeclared) {
+    // It has no checked exceptions.
+  }
 }
 
 /** Ends a lambda, whose result has no type that a variable could be declared with. */
 void exitKept() {
-  if (call != null) call.accept(kept, thrown);
+  exit(kept);
 }
 
 <T> T keep(T result) { kept = result; return result; }
@@ -130,7 +140,8 @@ void watched() {
 
 private void tell(char kind, Object what) {
   try {
-    if (call != null) ((ObjIntConsumer<Object>) call).accept(what, kind);
+    place[3] = kind;
+    if (call != null) call.invoke(what, null, null);
   } catch (Throwable unrecorded) {
     // As in start.
   }

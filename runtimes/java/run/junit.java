@@ -5,7 +5,7 @@
 public static Object after(Object result, String method, Object self, Object first, Object second) {
   TestLane lane = null;
   try {
-    lane = (TestLane) ((Session) join(null)).lane();
+    lane = (TestLane) ((Session) join()).lane();
     lane.isRunner = true;
     lane.busy = true;
     Sources.reportPlainCopies(lane.session);

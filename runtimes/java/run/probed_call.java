@@ -1,5 +1,5 @@
 /** A call under `run`. Its handle tells it what the probes find. */
-static final class ProbedCall extends Call implements ObjIntConsumer<Object> {
+static final class ProbedCall extends Call implements InvocationHandler {
   final TestLane thread;
   final ProbedSite probed;
   final int[] place;
@@ -121,8 +121,17 @@ static final class ProbedCall extends Call implements ObjIntConsumer<Object> {
     session.finish(session.record(new Line(), "at", "id", id).raw(",\"l\":").number(place[0]));
   }
 
+  /** Takes a message of the handle's, whose kind is a letter in the place. */
   @Override
-  public void accept(Object what, int kind) {
+  public Object invoke(Object what, Method unused, Object[] none) {
+    if (place[3] == 'e') accept(what, null);
+    else if (place[3] == 'x') accept(null, (Throwable) what);
+    else hear(what, place[3]);
+    return null;
+  }
+
+  /** A step, a condition, locals, an unwinding, or a pause for watches, one of them, and their end. */
+  void hear(Object what, int kind) {
     boolean staysBusy = kind == 'w';
     lane.busy = true;
     try {

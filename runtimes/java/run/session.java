@@ -74,9 +74,12 @@ static final class Session extends Recorder implements InvocationHandler {
     }
   }
 
+  /** Takes the signal, a handle's request, or a handle that can open its module's fields. */
   @Override
-  public Object invoke(Object proxy, Method method, Object[] signal) {
-    run();
+  public Object invoke(Object opener, Method signalled, Object[] request) {
+    if (signalled != null) run();
+    else if (request != null) return apply(request);
+    else accept(new ModuleOpener((InvocationHandler) opener));
     return null;
   }
 
@@ -106,6 +109,24 @@ static final class Session extends Recorder implements InvocationHandler {
 
   void finish(Line line) {
     if (hasRoom()) write(line.raw("}\n"));
+  }
+}
+
+static final class ModuleOpener implements Predicate<Field> {
+  final InvocationHandler handle;
+
+  ModuleOpener(InvocationHandler handle) {
+    this.handle = handle;
+  }
+
+  @Override
+  public boolean test(Field field) {
+    try {
+      handle.invoke(field, null, null);
+      return true;
+    } catch (Throwable closed) {
+      return false;
+    }
   }
 }
 

@@ -24,19 +24,24 @@ static final class Texts {
     return new String(line.bytes, 0, line.length, StandardCharsets.ISO_8859_1);
   }
 
-  String text(Object value, boolean masked, boolean steady) {
+  Line render(Object value, boolean masked, boolean steady) {
     line.clear().raw("\"");
     line.steady = steady;
     line.value(value, masked);
-    return of(line.raw("\""));
+    return line.raw("\"");
   }
 
   String shown(Object value) {
-    return text(value, false, false);
+    return of(render(value, false, false));
   }
 
   String steady(Object value, boolean masked) {
-    return text(value, masked, true);
+    return of(render(value, masked, true));
+  }
+
+  /** As `steady`, in a form that is not taken for one of the program's strings. */
+  byte[] shot(Object value, boolean masked) {
+    return render(value, masked, true).toBytes();
   }
 
   String named(String name, Object value) {
@@ -93,15 +98,13 @@ static final class Snapshot {
       for (int at = 0; at < count; at++) {
         Object part = isArray ? Array.get(value, at) : shape.fields[at].get(value);
         boolean masked = !isArray && shape.masked[at];
-        // Most fields are numbers, which need showing only if they change.
-        boolean isKept = !masked && (part == null || part instanceof Integer || part instanceof Boolean
-            || part instanceof Long || part instanceof Character || part instanceof Byte || part instanceof Double);
-        parts[at] = isKept ? part : texts.steady(part, masked);
+        // Most fields are numbers or strings, which need showing only if they change.
+        parts[at] = !masked && Values.isScalar(part) ? part : texts.shot(part, masked);
       }
     } catch (ReflectiveOperationException closed) {
       // The shape holds only fields that were opened.
     }
-    if (!isArray && (shape.kind != Shape.FIELDS || shape.inherits)) parts[count] = texts.steady(value, false);
+    if (!isArray && (shape.kind != Shape.FIELDS || shape.inherits)) parts[count] = texts.shot(value, false);
     return parts;
   }
 
@@ -120,10 +123,10 @@ static final class Snapshot {
 
   boolean differs(Object value, Texts texts, Map<String, String> fields) {
     Object[] now = partsOf(value, texts);
-    if (now.length != parts.length || Arrays.equals(parts, now)) return false;
+    if (now.length != parts.length || Arrays.deepEquals(parts, now)) return false;
     Shape shape = texts.line.shapes.of(value.getClass());
     for (int at = 0; at < now.length - 1 && fields.size() < ITEMS_PER_LEVEL; at++) {
-      if (parts[at] == null ? now[at] == null : parts[at].equals(now[at])) continue;
+      if (Objects.deepEquals(parts[at], now[at])) continue;
       String key = shape.kind == Shape.ARRAY ? name + "[" + at + "]" : name + "." + shape.fields[at].getName();
       fields.put(key, "[" + json(parts[at], texts) + "," + json(now[at], texts) + "]");
     }
@@ -131,7 +134,8 @@ static final class Snapshot {
   }
 
   static String json(Object part, Texts texts) {
-    return part instanceof String ? (String) part : texts.steady(part, false);
+    if (!(part instanceof byte[])) return texts.steady(part, false);
+    return new String((byte[]) part, StandardCharsets.ISO_8859_1);
   }
 }
 

@@ -62,7 +62,7 @@ export const LASTING_HELPER: string = joined(`final class ${RUNTIME_CLASS}`, [ha
 /** The helper under `run`, which finds the recorder through a file of settings. */
 export function runHelper(settings: string): string {
   const parts = [declare("SETTINGS", settings), runHandle, meeting];
-  return joined(`final class ${RUNTIME_CLASS} implements Predicate<Field>`, parts);
+  return joined(`final class ${RUNTIME_CLASS} implements InvocationHandler`, parts);
 }
 
 /** The source of `run`'s recorder and agent. */
