@@ -251,7 +251,10 @@ static final class Values extends Line {
     for (int at = 0; at < held.length; at++) {
       Object value = held[at];
       boolean isScalar = isScalar(value);
-      int need = value instanceof String ? ((String) value).length() + 2 : isScalar ? 6 : SHARE;
+      int need = SHARE;
+      if (value instanceof String) need = widthFrom((String) value, 0) + 2;
+      else if (isScalar) need = String.valueOf(value).length() + (value instanceof Character ? 2 : 0);
+      if (shape.masked[at]) need = MASKED_MARKER.length();
       needs[at] = Math.min(need, SHARE) + shape.fields[at].getName().length() + 3;
       if (steady || shape.differs[at] || shape.masked[at] || !isScalar && depth > 1) continue;
       int look = (value == null ? 0 : isScalar ? value.hashCode() : lookOf(value, depth)) * 2 + 1;

@@ -24,7 +24,8 @@ public static final class Agent implements ClassFileTransformer {
   }
 
   Agent() {
-    HOOKS.put("org/junit/runner/notification/RunNotifier", "fireTest(Started|Failure|AssumptionFailed|Ignored|Finished)");
+    HOOKS.put(
+        "org/junit/runner/notification/RunNotifier", "fireTest(Started|Failure|AssumptionFailed|Ignored|Finished)");
     HOOKS.put("org/junit/platform/launcher/core/ExecutionListenerAdapter", "execution(Started|Skipped|Finished)");
     if (!Host.setting(FOCUS_ONLY_VARIABLE, "").equals("1")) return;
     HOOKS.put("org/junit/runners/ParentRunner", "getFilteredChildren");
