@@ -84,7 +84,8 @@ export function treeOf(
   const guessed = guessedFlags(root, files);
 
   function argumentsFor(file: string): string[] {
-    const isCpp = languageOfPath(file)!.name === "cpp" || (extname(file) === ".h" && hasCpp);
+    const isCpp = languageOfPath(file)!.name === "cpp" || (extname(file) === ".h" && hasCpp) ||
+      commands.some((command) => command.file === file && command.language === "c++");
     const flags =
       (nearestCommand(commands, file)?.flags ?? [...guessed, ...(isCpp ? ["-std=c++20"] : [])])
         .filter((flag) => !flag.startsWith("-std=") || flag.includes("++") === isCpp)

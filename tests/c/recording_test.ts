@@ -176,7 +176,7 @@ testWith(
       assert.deepEqual(shown.map(digits), reals.map(String).map(digits));
 
       const values = calls.find((call) => call.name === "text").a.split(", ");
-      assert.equal(values[0], `"${LONG.slice(0, 198)}…`);
+      assert.equal(values[0], `"${LONG.slice(0, 187)}…(len 900)"`);
       assert.equal(values.length, 7);
       assert.match(values[6], /^"語+…$/);
 

@@ -4,7 +4,11 @@ import * as fc from "fast-check";
 import { CALLS, lastingPlan } from "../../lib/instrument/capture.ts";
 import { language } from "../../lib/languages/c/mod.ts";
 import { applyEdits } from "../../lib/instrument/plan.ts";
-import { safeFlags } from "../../lib/languages/c_family/project/compile_commands.ts";
+import {
+  readCompileCommands,
+  safeFlags,
+} from "../../lib/languages/c_family/project/compile_commands.ts";
+import { runPlan } from "../../lib/run/run_plan.ts";
 import { findProgram } from "../../lib/system/programs.ts";
 import { withProject } from "../run/project.ts";
 import { ok, refused } from "../support/call.ts";
@@ -64,11 +68,32 @@ Deno.test("c: any run of tokens can be wrapped and given back", async () => {
     ..."int f(int a) { } { } ( ) [ ] < > ; ; , : :: -> = * & ~ ... return return x x MACRO if else"
       .split(" "),
     ...'do try catch class namespace template operator requires __label__ "s" \' /* */'.split(" "),
-    ...["void g(T x) {", "T h() { T x;", "return x;", "\n", "\n#if A\n", "\n#else\n", "\n#endif\n"],
+    ...[
+      "void g(T x) {",
+      "struct s {",
+      "enum e {",
+      "typedef",
+      "[&](int b) {",
+      "for (",
+      "while (x)",
+      "switch (x) {",
+      "case 1:",
+      "T h() { T x;",
+      "return x;",
+      "\n",
+      "\n#if A\n",
+      "\n#else\n",
+      "\n#endif\n",
+    ],
   );
   const texts = fc.array(piece, { maxLength: 30, size: "max" }).map((pieces) => pieces.join(" "));
   await fc.assert(
     fc.property(texts, fc.constantFrom(".c", ".h", ".cpp"), (text, extension) => {
+      const scratch = { ...source(text, extension), plan: runPlan({ lines: ["*"] }) };
+      const probed = language.locate(scratch).filter((site) => !site.skip)
+        .map((site) => ({ site, capture: scratch.plan.captureOf(site, "")!, ref: "00000000" }));
+      applyEdits(text, language.edits(scratch, probed), language.marks);
+
       const plain = source(text, extension);
       const chosen = language.locate(plain).filter((site) => !site.skip)
         .map((site) => ({ site, capture: CALLS, ref: "00000000" }));
@@ -221,6 +246,36 @@ Deno.test("c: only flags that shape the reading of a source are passed on", () =
       ..."-I /p/inc -DA=1 -std=c11 -Wall -fno-rtti -m32".split(" "),
     ],
   );
+});
+
+Deno.test("c: a compile_commands.json is read as compilers read their arguments", () => {
+  const words =
+    "ccache distcc clang @flags.rsp -x c++ --std=c++20 --include-directory=inc -target arm64 -c a.c";
+  const entries = [{
+    directory: ".",
+    file: "a.c",
+    arguments: words.split(" "),
+    command: "gcc -DNO",
+  }];
+  const files = {
+    "compile_commands.json": JSON.stringify(entries),
+    "flags.rsp": '"-DA=b c"\n@flags2',
+    flags2: "-Wall",
+  };
+  return withFolder(files, (folder) => {
+    const [{ compiler, language, flags }] = readCompileCommands(
+      join(folder, "compile_commands.json"),
+    );
+    assert.deepEqual([compiler, language], ["clang", "c++"]);
+    assert.deepEqual(flags, [
+      "-DA=b c",
+      "-Wall",
+      "-std=c++20",
+      "-I",
+      join(folder, "inc"),
+      "--target=arm64",
+    ]);
+  });
 });
 
 testWith([FORMAT, "gcc"], "c: wrapped files survive clang-format", async () => {

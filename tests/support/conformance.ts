@@ -24,6 +24,7 @@ interface Expectation {
   raised: Parts;
   parent?: string;
   in_flight?: boolean;
+  in_place?: boolean;
   count?: number;
   has?: Record<string, string | string[] | null>;
 }
@@ -117,7 +118,7 @@ async function checkCase(source: Uint8Array, recipe: Recipe) {
     const run = await checkUnderRun(folder, recipe, flags, text);
     assertAlike(run.got, plain, text);
     // An anonymous function may now stand between a call and its parent, whose calls go uncounted.
-    for (const { parent, count, ...want } of wants) {
+    for (const { parent, count, ...want } of wants.filter((want) => !want.in_place)) {
       checkExpectation({ ...want, count: parent === undefined ? count : undefined }, run.calls);
     }
     for (const want of runWants) checkExpectation(want, run.calls);

@@ -63,7 +63,8 @@ int main(void) {
 // expect {"fn": "NAMED(size)", "args": "4", "result": "5"}
 // expect {"fn": "twice", "result": "9", "count": 1}
 // expect {"fn": "rest", "result": "void"}
-// expect {"fn": "both", "args": "7", "result": "<struct pair>"}
+// expect {"fn": "both", "args": "7", "result": "<struct pair>", "in_place": true}
+// expect-run {"fn": "both", "args": "7", "result": "pair(class=7"}
 // expect {"fn": "count", "result": "6"}
 // expect {"fn": "say", "args": "<not captured>", "result": "14"}
 // expect {"fn": "branching", "args": "50", "result": "2"}

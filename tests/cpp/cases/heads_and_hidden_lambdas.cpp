@@ -62,7 +62,8 @@ int main() {
 // expect {"fn": "operator[]", "result": "2"}
 // expect {"fn": "operator const char*", "result": "\"grid\""}
 // expect {"fn": "doubled", "args": "21", "result": "42"}
-// expect {"fn": "Kind", "result": "3"}
+// expect {"fn": "Kind", "result": "3", "in_place": true}
+// expect-run {"fn": "Kind", "result": "flat"}
 // expect {"fn": "fresh", "result": "1"}
 // expect {"fn": "half", "result": "2.5", "parent": "nested"}
 // expect {"fn": "nested", "result": "7"}

@@ -53,10 +53,11 @@ int main() {
     std::printf("%d %d\n", !none({{1}}), !zero());
 }
 // expect {"fn": "request", "args": "\"ada\"", "result": "{\"X-Api-Key\": <masked>, \"user\": \"ada\"}"}
-// expect {"fn": "range", "result": "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, …]"}
+// expect {"fn": "range", "result": "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, …(len 12)]"}
 // expect {"fn": "find", "args": "{'a', 'b'}", "result": "4"}
 // expect {"fn": "find", "args": "{}", "result": "nullopt"}
 // expect {"fn": "mixed", "args": "[0.1, 2.0], [true]", "result": "(0, true, \"z\\x00y\")"}
-// expect {"fn": "none", "args": "[<Point>]", "result": "nullptr"}
+// expect {"fn": "none", "args": "[<Point>]", "result": "nullptr", "in_place": true}
+// expect-run {"fn": "none", "args": "[Point(x=1", "result": "nullptr"}
 // expect {"fn": "any", "result": "true"}
 // expect {"fn": "Derived", "args": "<not captured>"}

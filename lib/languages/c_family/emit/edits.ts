@@ -5,40 +5,31 @@
 // int add(int a, int b) {
 //   OURO_RETURNS(int) OURO_ENTER("1x9k2m4q", "add", "sum.c", 3, "a,b", OURO_ARG(a) OURO_ARG(b))
 //   return OURO_RESULT a + b OURO_END; }
-import { Buffer } from "node:buffer";
+import { hasProbes } from "../../../instrument/capture.ts";
 import type { Chosen, Edit, Source } from "../../../instrument/language.ts";
+import { shortHash } from "../../../instrument/text.ts";
 import { statements } from "../syntax/bodies.ts";
-import { includeEdit } from "./include_line.ts";
-import type { FunctionSite } from "../syntax/locate.ts";
+import { dialectOf, type FunctionSite } from "../syntax/locate.ts";
 import type { Parameter } from "../syntax/parameters.ts";
 import { readResultType, type ResultType } from "../syntax/result_type.ts";
-import { returnEdits, watchableRuns } from "./returns.ts";
-import { endOf, spell } from "../syntax/tokens.ts";
+import { endOf, lex, type Lexed, spell } from "../syntax/tokens.ts";
+import { readTypes, type Types } from "../syntax/types.ts";
 import { isMacroLike, isNumberType } from "../syntax/words.ts";
+import { includeEdit } from "./include_line.ts";
+import { layoutEdits } from "./layouts.ts";
+import { forRecord, literal } from "./literals.ts";
+import {
+  flowEdits,
+  leavingEdits,
+  objectArgument,
+  probeDigits,
+  receiverArgument,
+  watchStatements,
+} from "./probes.ts";
+import { returnEdits, watchableRuns } from "./returns.ts";
+import { RUNNERS_HELPER } from "./runtime.ts";
 
-/** A C string literal of ASCII that holds `text` in UTF-8. */
-function literal(text: string): string {
-  const escaped = Buffer.from(text).toString("latin1").replace(
-    /["\\?]|[^ -~]/g,
-    (byte) =>
-      byte < " " || byte > "~"
-        ? `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`
-        : `\\${byte}`,
-  );
-  return `"${escaped}"`;
-}
-
-/** The inside of a JSON string, cut to `bytes` so that the runtime's records cannot overflow. */
-function forRecord(text: string, bytes: number): string {
-  const json = (part: string): string => JSON.stringify(part).slice(1, -1);
-  if (Buffer.byteLength(json(text)) <= bytes) return json(text);
-  let kept = "";
-  for (const character of text) {
-    if (Buffer.byteLength(kept + json(character)) > bytes - 3) break;
-    kept += json(character);
-  }
-  return `${kept}…`;
-}
+const DECLARES_TEST = /^((TYPED_)?TEST(_[FP])?|(TEMPLATE_)?TEST_CASE(_METHOD)?|SCENARIO)$/;
 
 /** Whether what a function gets by reference may be another thread's until it has taken a lock. */
 function takesLock({ file: { tokens }, open, close }: FunctionSite): boolean {
@@ -47,7 +38,12 @@ function takesLock({ file: { tokens }, open, close }: FunctionSite): boolean {
   );
 }
 
-function argument(site: FunctionSite, parameter: Parameter, last: boolean): string {
+function argument(
+  site: FunctionSite,
+  parameter: Parameter,
+  last: boolean,
+  hasState: boolean,
+): string {
   const { file: { tokens }, head, dialect, open } = site, { name, type, pack, hidden } = parameter;
   // A constructor's body begins after its initialisers, which may have emptied the argument.
   const initialisers = head.colon === undefined ? "" : spell(tokens.slice(head.colon, open));
@@ -59,6 +55,8 @@ function argument(site: FunctionSite, parameter: Parameter, last: boolean): stri
     return `OURO_UNBUILT(${name})`;
   }
   if (type.endsWith("&") && takesLock(site)) return `OURO_GUARDED(${name})`;
+  const object = hasState && objectArgument(site, parameter);
+  if (object) return object;
   const evident = dialect === "cpp" || (isNumberType(type) && !/__int128|_Complex/.test(type)) ||
     /^(const )?char ?\*$/.test(type);
   return evident ? `OURO_ARG(${name})` : `OURO_TYPED(${name}, ${literal(type)})`;
@@ -88,28 +86,57 @@ function neverThrows({ file: { tokens }, head, open }: FunctionSite): boolean {
   return head.role === "destructor" || /(noexcept|nothrow)\b(?! ?\()|throw ?\( ?\)/i.test(trailing);
 }
 
-function siteEdits(source: Source, { site, capture, ref }: Chosen<FunctionSite>): Edit[] {
+function siteEdits(
+  source: Source,
+  { site, capture, ref }: Chosen<FunctionSite>,
+  types: Types,
+): Edit[] {
   const { file: { tokens }, head, dialect, open, close, body } = site;
   const result = readResultType(tokens, head, open);
   const silent = result.text === "auto" && !body.returns.length;
   const declared = silent ? "OURO_RETURNS(void)" : resultDeclaration(site, result);
   const named = head.parameters.filter((parameter) => parameter.name);
   const fields = [forRecord(site.name, 600), forRecord(source.label, 1500)].map(literal);
-  const where = `"${ref}", ${fields.join(", ")}, ${site.line}, ${
+  const where = `"${ref}${probeDigits(site, capture)}", ${fields.join(", ")}, ${site.line}, ${
     literal(forRecord(`${site.params}`, 900))
   }`;
-  const values = named.map((each, at) => argument(site, each, at === named.length - 1)).join(" ");
-  const enter = !capture.values
-    ? `OURO_ENTER_MINIMAL(${where})`
-    : `${declared ?? "OURO_RETURNS_UNKNOWN"} OURO_ENTER(${where}, ${values || "OURO_NO_ARGS"})`;
+  const values = [
+    capture.state ? receiverArgument(site, types) : "",
+    ...named.map((each, at) => argument(site, each, at === named.length - 1, capture.state)),
+  ].filter(Boolean).join(" ");
+  const watches = watchStatements(site, capture), isProbed = hasProbes(capture);
+  const specifiers = spell(tokens.slice(head.start, head.name));
+  const unit = /inline/i.test(specifiers) && !/\bstatic\b/.test(specifiers) ? "any" : "own";
+  const enter = [
+    isProbed && `OURO_PROBED${capture.flow === "lines" ? " OURO_STEPPED" : ""}`,
+    capture.values && source.plan.disposable && dialect !== "cpp" && `OURO_UNIT(${unit})`,
+    capture.values && (declared ?? "OURO_RETURNS_UNKNOWN"),
+    capture.values
+      ? `OURO_ENTER(${where}, ${values || "OURO_NO_ARGS"})`
+      : `OURO_ENTER_MINIMAL(${where})`,
+    watches && `OURO_WATCHED(${watches})`,
+  ].filter(Boolean).join(" ");
 
   const inner = capture.values && declared && result.text !== "void"
-    ? returnEdits(site, result.text)
+    ? returnEdits(site, result.text, watches)
     : [];
+  if (watches && dialect !== "cpp") inner.push(...leavingEdits(site, watches));
+  const probes = flowEdits(site, capture),
+    loud = isProbed ? [{ at: tokens[close].at, text: "OURO_LOUD" }] : [];
+  // Where edits meet, what ends does so from the inside out, and then what begins from the outside in.
+  const ordered = (entry: Edit, closing: Edit[] = [], opening: Edit[] = []): Edit[] => [
+    entry,
+    ...inner.filter(({ text }) => text === "}"),
+    ...probes,
+    ...closing,
+    ...opening,
+    ...inner.filter(({ text }) => text !== "}"),
+    ...loud,
+  ];
   // The handlers of a function-try-block are part of the call, so the whole block goes in a body.
   if (tokens[open].text === "try") {
     const entry: Edit = { at: tokens[open].at, text: `{ ${enter} OURO_TRY`, entry: capture };
-    return [entry, ...inner, { at: endOf(tokens[close]), text: "OURO_CATCH }" }];
+    return ordered(entry, [{ at: endOf(tokens[close]), text: "OURO_CATCH }" }]);
   }
   let first = open + 1;
   while (tokens[first].text === "__label__" && tokens[first].branch === tokens[open].branch) {
@@ -121,7 +148,7 @@ function siteEdits(source: Source, { site, capture, ref }: Chosen<FunctionSite>)
       end === close - 1 && /^[;{}]$/.test(tokens[keyword - 1].text)
     );
   if (fallsOffMain) inner.push({ at: tokens[close].at, text: "OURO_NOTE(0)" });
-  if (dialect === "c" || neverThrows(site) || first === close) return [entry, ...inner];
+  if (dialect === "c" || neverThrows(site) || first === close) return ordered(entry);
 
   const opening: Edit[] = [], closing: Edit[] = [];
   for (const [from, to] of watchableRuns(site, first, result.text)) {
@@ -133,19 +160,48 @@ function siteEdits(source: Source, { site, capture, ref }: Chosen<FunctionSite>)
         : { at: endOf(tokens[to]), text: "OURO_CATCH OURO_SETTLE" },
     );
   }
-  // Where edits meet, what ends does so from the inside out, and then what begins from the outside in.
-  const ends = (edit: Edit): boolean => edit.text === "}";
-  return [
-    entry,
-    ...inner.filter(ends),
-    ...closing,
-    ...opening,
-    ...inner.filter((edit) => !ends(edit)),
-  ];
+  return ordered(entry, closing, opening);
 }
 
-/** The edits that wrap `chosen`. */
+/** A file of tests ends by telling its runner of us. Catch2 2 declares listeners only if asked at the top. */
+function runnerEdits({ text, label, extension }: Source, { tokens }: Lexed): Edit[] {
+  const macros = tokens.filter((token, at) =>
+    DECLARES_TEST.test(token.text) && tokens[at + 1]?.text === "("
+  );
+  if (!macros.length || /^\.(c$|h)/.test(extension)) return [];
+  const listen = `\n#include "${RUNNERS_HELPER}"\nOURO_QUIET OURO_LISTEN(t${shortHash(label, 8)}, ${
+    literal(label)
+  }) OURO_LOUD\n`;
+  const name = "CATCH_CONFIG_EXTERNAL_INTERFACES";
+  const ask = `#ifndef ${name}\n#define ${name}\n#ifdef ${name}\n#endif\n#endif\n#line 1\n`;
+  const isCatch = macros.some((macro) => /CASE|SCENARIO/.test(macro.text));
+  return [...isCatch ? [{ at: 0, text: ask }] : [], { at: text.length, text: listen }];
+}
+
+/** The edits that wrap `chosen`, and under `run` those that describe the file's types. */
 export function edits(source: Source, chosen: Chosen<FunctionSite>[], helper: string): Edit[] {
-  const include = includeEdit(source.text, chosen.map(({ site }) => site), helper);
-  return [include, ...chosen.flatMap((each) => siteEdits(source, each))];
+  const file = chosen[0]?.site.file ?? lex(source.text), { tokens } = file;
+  const dialect = chosen[0]?.site.dialect ?? dialectOf(source, file);
+  // Where every function has lost its probes, what describes the types may be at fault.
+  const isProbed = source.plan.disposable &&
+    (!chosen.length || chosen.some(({ capture }) => hasProbes(capture)));
+  const types = isProbed
+    ? readTypes(file, dialectOf(source, file))
+    : { described: [], methods: new Map() };
+  const added = isProbed ? [...layoutEdits(source, file, types), ...runnerEdits(source, file)] : [];
+  if (!chosen.length && !added.length) return [];
+  const users = [
+    ...chosen.flatMap(({ site }) => [tokens[site.head.start].at, tokens[site.open].at]),
+    ...types.described.map(({ at }) => at - 1),
+  ].sort((a, b) => a - b);
+  const include = includeEdit(source.text, file, dialect, [
+    users[0] ?? tokens[0].at,
+    users.at(-1) ?? tokens.at(-1)!.at,
+  ], helper);
+  return [
+    ...added.filter(({ at }) => !at),
+    include,
+    ...added.filter(({ at }) => at),
+    ...chosen.flatMap((each) => siteEdits(source, each, types)),
+  ];
 }

@@ -1,12 +1,10 @@
 import type { Edit } from "../../../instrument/language.ts";
 import { lineEnding } from "../../../instrument/text.ts";
-import type { FunctionSite } from "../syntax/locate.ts";
-import { type Line, skipGroup } from "../syntax/tokens.ts";
+import type { Dialect } from "../syntax/locate.ts";
+import { type Lexed, type Line, skipGroup } from "../syntax/tokens.ts";
 
-/** The lines before the first site that stand outside every declaration and that all sites see. */
-function linesInReach(sites: FunctionSite[]): Line[] {
-  const { tokens, lines } = sites[0].file;
-  const first = tokens[sites[0].head.start].at, last = tokens[sites.at(-1)!.open].at;
+/** The lines before `first` that stand outside every declaration and that all up to `last` see. */
+function linesInReach({ tokens, lines }: Lexed, [first, last]: number[]): Line[] {
   let next = 0, enclosedTo = -1;
   return lines.filter(({ at, branch }) => {
     if (at > first || branch.end < last) return false;
@@ -20,17 +18,23 @@ function linesInReach(sites: FunctionSite[]): Line[] {
  * puts the numbers right. In C++ it brings in
  * standard headers, so it follows the file's first include and its feature macros.
  */
-export function includeEdit(text: string, sites: FunctionSite[], helper: string): Edit {
-  const { tokens, lines } = sites[0].file;
+export function includeEdit(
+  text: string,
+  file: Lexed,
+  dialect: Dialect,
+  users: [first: number, last: number],
+  helper: string,
+): Edit {
+  const { tokens, lines } = file;
   const opening = lines.filter((line) => line.at < tokens[0].at);
-  const settings = sites[0].dialect === "c" ? [] : [
+  const settings = dialect === "c" ? [] : [
     opening.find((line) => /^\s*include/.test(line.directive ?? "")),
     opening.findLast((line) =>
       /^\s*(define\s+_\w+\s|define\s+_\w+$|include.*config)/.test(line.directive ?? "")
     ),
   ];
   const earliest = Math.max(-1, ...settings.map((line) => line?.at ?? -1));
-  const reach = linesInReach(sites).filter((line) => line.at > earliest);
+  const reach = linesInReach(file, users).filter((line) => line.at > earliest);
   const free = reach.filter((line) => line.directive === undefined);
   const include = `#include "${helper}"`;
   const chosen = free.find((line) => line.blank) ?? free[0];

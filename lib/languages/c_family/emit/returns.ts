@@ -38,7 +38,11 @@ function isSimple(type?: string): boolean {
  *     return a + b;   becomes   return OURO_RESULT a + b OURO_END;
  *     return local;   becomes   { OURO_NOTE(local) return local; }   where C++ may elide or move it
  */
-export function returnEdits(definition: Definition, type?: string): Edit[] {
+export function returnEdits(
+  definition: Definition,
+  type: string | undefined,
+  watches: string,
+): Edit[] {
   const { file: { tokens }, dialect, body } = definition;
   return body.returns.flatMap(([keyword, semicolon]): Edit[] => {
     const lone = loneToken(tokens, [keyword, semicolon]), first = tokens[keyword + 1];
@@ -56,7 +60,7 @@ export function returnEdits(definition: Definition, type?: string): Edit[] {
     const at = first.branch === tokens[keyword].branch ? first.at : endOf(tokens[keyword]);
     return [
       { at, text: list ? "OURO_RESULT ouro_result" : "OURO_RESULT" },
-      { at: tokens[semicolon].at, text: "OURO_END" },
+      { at: tokens[semicolon].at, text: watches ? `OURO_END_WATCHED(${watches})` : "OURO_END" },
     ];
   });
 }

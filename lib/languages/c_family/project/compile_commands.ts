@@ -2,7 +2,7 @@
 // trust, so nothing in it is run and only flags that shape the reading of a source are passed on.
 import { basename, dirname, join, resolve } from "node:path";
 import { ancestry, isWithin } from "../../../system/files.ts";
-import { entriesOf } from "../../../system/surroundings.ts";
+import { entriesOf, textOf } from "../../../system/surroundings.ts";
 
 /** How the project compiles one source. */
 export interface CompileCommand {
@@ -12,6 +12,8 @@ export interface CompileCommand {
   directory: string;
   /** The base name of the program that the entry names. It is a hint, never to be run. */
   compiler: string;
+  /** As `-x` or the compiler's name says, else as the file's name does. */
+  language: "c" | "c++";
   /** Only those that are safe to hand to a compiler, with absolute paths. */
   flags: string[];
 }
@@ -24,12 +26,27 @@ const TAKES_PATH =
 const TAKES_WORD = /^(-D|-U)(.*)$/s;
 /** Each hands the next word to another program, or names an output with it. */
 const DROPS_NEXT = /^(-X\w+|-mllvm|-o|-M[FTQJ]|-include-pch|-wrapper|-B|-specs|-x)$/;
+/** Long spellings, by the short one that each stands for. */
+const LONG_FLAGS: Record<string, string> = {
+  "--include-directory": "-I",
+  "--include-directory-after": "-idirafter",
+  "--include": "-include",
+  "--imacros": "-imacros",
+  "--define-macro": "-D",
+  "--undefine-macro": "-U",
+  "--language": "-x",
+  "--std": "-std=",
+  "--target": "--target=",
+  "-target": "--target=",
+};
+/** Each runs the compiler that follows it. */
+const LAUNCHER = /^(s?ccache|distcc|icecc|buildcache)(\.exe)?$/;
 const FEATURES =
   "exceptions|rtti|signed-char|unsigned-char|short-enums|short-wchar|ms-extensions|" +
   "permissive|openmp|coroutines|concepts|char8_t|blocks|builtin|freestanding|gnu89-inline|" +
   "gnu-keywords|operator-names|access-control|sized-deallocation|fast-math|pic|PIC|pie|PIE";
 const STANDS_ALONE = new RegExp(
-  "^(-std=[\\w+:]+|-ansi|-pedantic(-errors)?|-pthread|-w|-W[\\w+=-]*|-O\\w?|-nostdinc(\\+\\+)?|" +
+  "^(-std=[\\w+:]+|--target=[\\w.-]+|-ansi|-pedantic(-errors)?|-pthread|-w|-W[\\w+=-]*|-O\\w?|-nostdinc(\\+\\+)?|" +
     `-stdlib=lib(std)?c\\+\\+|-f(no-)?(${FEATURES})|-m(?!llvm)[\\w.+-]+|-m(arch|cpu|fpu)=[\\w.+-]+)$`,
 );
 
@@ -42,6 +59,19 @@ function splitCommand(command: string): string[] {
       (_, escaped, double, single) => escaped ?? single ?? double.replace(/\\(["\\$`])/g, "$1"),
     )
   );
+}
+
+/** Arguments with each `@file` read, and each long flag spelled short. */
+function plainArguments(args: string[], directory: string, depth: number = 0): string[] {
+  const plain: string[] = [];
+  for (let at = 0; at < args.length; at++) {
+    const [, name, value] = /^([^=]*)(?:=(.*))?$/s.exec(args[at])!;
+    const path = resolve(directory, args[at].slice(1));
+    if (Object.hasOwn(LONG_FLAGS, name)) plain.push(LONG_FLAGS[name] + (value ?? args[++at] ?? ""));
+    else if (args[at][0] !== "@" || depth > 4 || !fileAt(path)) plain.push(args[at]);
+    else plain.push(...plainArguments(splitCommand(textOf(path)), directory, depth + 1));
+  }
+  return plain;
 }
 
 /** The include paths, macros, dialect and warnings among a compiler's arguments. */
@@ -86,13 +116,22 @@ export function findCompileCommands(folder: string, top?: string): string | unde
 }
 
 function commandOf(entry: Record<string, unknown> | null, home: string): CompileCommand[] {
-  const words = typeof entry?.command === "string" ? splitCommand(entry.command) : entry?.arguments;
+  const words = Array.isArray(entry?.arguments) || typeof entry?.command !== "string"
+    ? entry?.arguments
+    : splitCommand(entry.command);
   if (typeof entry?.file !== "string" || !Array.isArray(words)) return [];
-  const [program = "", ...args] = words.map(String);
   const directory = resolve(home, String(entry.directory ?? ""));
-  const compiler = basename(/s?ccache$/.test(program) ? args[0] ?? "" : program);
+  const all = plainArguments(words.map(String), directory);
+  const args = all.slice(all.findIndex((word) => !LAUNCHER.test(basename(word))));
+  // A launcher that is given no compiler runs cc.
+  const compiler = args[0]?.startsWith("-") ? "cc" : basename(args.shift() ?? "");
+  const named = /(?:^| )-x ?(c\+\+|c)(?![\w+])/.exec(args.join(" "))?.[1] as
+    | "c"
+    | "c++"
+    | undefined;
+  const language = named ?? (entry.file.endsWith(".c") && !compiler.includes("++") ? "c" : "c++");
   const file = resolve(directory, entry.file);
-  return [{ file, directory, compiler, flags: safeFlags(args, directory) }];
+  return [{ file, directory, compiler, language, flags: safeFlags(args, directory) }];
 }
 
 let lastRead: { stamp: string; commands: CompileCommand[] } | undefined;

@@ -1,8 +1,7 @@
 // A wrapped header finds the helper beside itself, which a copy that the build makes does not.
-import { basename, delimiter, join } from "node:path";
-import { foldersAbove, ifPresent, writeChanged } from "../../../system/files.ts";
-import type { Fault, PlannedRun, Source } from "../../../instrument/language.ts";
-import { helperTexts } from "../emit/runtime.ts";
+import { basename, join } from "node:path";
+import { foldersAbove, ifPresent } from "../../../system/files.ts";
+import type { Fault, Source } from "../../../instrument/language.ts";
 
 const CMAKE_COPY = /(?:\bfile\s*\(\s*COPY|\bconfigure_file\s*\(|-E\s+copy)[^)]*/gi;
 
@@ -15,13 +14,4 @@ export function copyingFault({ path, root, plan, extension }: Source): Fault | u
     .some((command) => command.split(/[\s"(/]+/).includes(basename(path)));
   const cause = "CMakeLists.txt copies this header away from the helper. Use `run`";
   return isCopied ? { line: 0, cause } : undefined;
-}
-
-/** Puts the helpers on the compiler's search path, where any copy of a header finds them. */
-export function prepareRun(
-  { supportFolder, environment }: PlannedRun,
-): Promise<Record<string, string>> {
-  writeChanged(supportFolder, Object.fromEntries(helperTexts()));
-  const folders = [environment.CPATH, supportFolder].filter(Boolean);
-  return Promise.resolve({ CPATH: folders.join(delimiter) });
 }

@@ -16,7 +16,7 @@ export interface Body {
 const BOUNDARY = /^([;{}:)]|else|do|try)$/;
 
 /** Whether a `return` inside the brace at `open` leaves the function round it. */
-function isOwnBlock(tokens: Token[], start: number, open: number): boolean {
+export function isOwnBlock(tokens: Token[], start: number, open: number): boolean {
   const before = tokens[open - 1];
   if (TAGS.has(tokens[start].text)) return false;
   if (before.text === "]") return tokens[before.partner + 1].text === "["; // [[likely]]

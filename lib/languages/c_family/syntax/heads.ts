@@ -24,7 +24,7 @@ export interface FunctionHead {
   /** The parenthesis that opens the parameters. */
   open: number;
   parameters: Parameter[];
-  role: "ordinary" | "constructor" | "destructor" | "conversion" | "macro";
+  role: "ordinary" | "constructor" | "destructor" | "conversion" | "macro" | "lambda";
   /** The result type surrounds the name, as that of a function pointer does. */
   tangled: boolean;
   /** The `->` before a trailing result type. */

@@ -1,10 +1,14 @@
 import type { Site, Source } from "../../../instrument/language.ts";
+import { statementLines } from "../../../instrument/statements.ts";
 import { type Body, readBody } from "./bodies.ts";
 import { type FunctionHead, type Head, readHead } from "./heads.ts";
+import { lambdasIn } from "./lambdas.ts";
 import { declaresTest } from "./macro_heads.ts";
-import { readOldStyleParameters, UNSEEN_PARAMETERS } from "./parameters.ts";
+import { hasAddress, readOldStyleParameters, UNSEEN_PARAMETERS } from "./parameters.ts";
 import { reasonToSkip } from "./skips.ts";
+import { type Flow, readFlow } from "./statements.ts";
 import { endOf, lex, type Lexed, skipGroup, type Token } from "./tokens.ts";
+import { ACCESS } from "./words.ts";
 
 /** `header` is a `.h` that looks like C, and so may be read as either language. */
 export type Dialect = "c" | "header" | "cpp";
@@ -22,7 +26,10 @@ export interface Definition {
 }
 
 /** A C or C++ function. */
-export interface FunctionSite extends Site, Definition {}
+export interface FunctionSite extends Site, Definition {
+  /** Its statements, where they are sure and the plan is disposable. */
+  flow?: Flow;
+}
 
 interface Scope {
   from: number;
@@ -33,7 +40,8 @@ interface Scope {
   owner?: { name?: string; outside: string[] };
 }
 
-const ACCESS = /^(public|protected|private|signals|slots|Q_SIGNALS|Q_SLOTS)$/;
+/** The flags of a function's lines must fit those that the runtime keeps for unrecorded calls. */
+const MOST_LINES = 20_000;
 
 function showsCpp(tokens: Token[], at: number): boolean {
   const { text, branch } = tokens[at], next = tokens[at + 1];
@@ -94,18 +102,25 @@ function siteOf(
     body: readBody(tokens, open + 1, close),
   };
   if (head.role === "macro" && !declaresTest(definition)) head.parameters = [UNSEEN_PARAMETERS];
-  const named = head.parameters.filter((parameter) => parameter.name);
-  const params = named.map(({ name, pack }, at) =>
-    (name === "..." || pack) && at === named.length - 1 ? `*${name}` : name!
+  const isMethod = owner || head.path.length > 1;
+  return named(
+    definition,
+    name,
+    head.role === "constructor" ? "constructor" : isMethod ? "method" : "function",
   );
+}
+
+function named(definition: Definition, name: string, kind: Site["kind"]): FunctionSite {
+  const { file: { tokens }, head, open, close } = definition;
+  const params = head.parameters.filter((parameter) => parameter.name).map((
+    { name, pack },
+    at,
+    all,
+  ) => (name === "..." || pack) && at === all.length - 1 ? `*${name}` : name!);
   return {
     ...definition,
     name,
-    kind: head.role === "constructor"
-      ? "constructor"
-      : owner || head.path.length > 1
-      ? "method"
-      : "function",
+    kind,
     line: tokens[head.name].line,
     params,
     scope: [tokens[open].at, endOf(tokens[Math.max(open, close)])],
@@ -168,11 +183,35 @@ function sitesIn(file: Lexed, dialect: Dialect, scope: Scope, waiting: Scope[]):
   return sites;
 }
 
-/** Every function with a body, in source order. Lambdas are part of the function round them. */
+/** Adds what only `run` needs: the lambdas, and each function's statements. */
+function deepen(sites: FunctionSite[]): void {
+  const bodies = new Map(sites.map(({ open, close }) => [open, Math.max(open, close)]));
+  for (const site of sites) {
+    const { file: { tokens }, head, dialect, close, line, skip } = site;
+    if (skip) continue;
+    for (const lambda of dialect === "cpp" ? lambdasIn(site, bodies) : []) {
+      const made = named(lambda, `${site.name}::${lambda.head.path[0]}`, "function");
+      sites.push({ ...made, skip: lambda.skip ?? made.skip, isAnonymous: true });
+    }
+    const parameters = head.parameters.filter((each) => hasAddress(site, each))
+      .map(({ name, type }) => ({
+        name: name!,
+        type,
+        form: "plain" as const,
+        isInitialised: true,
+      }));
+    if (tokens[close].line - line < MOST_LINES) site.flow = readFlow(site, parameters);
+    site.statementLines = site.flow ? statementLines(site.flow.body) : [];
+  }
+}
+
+/** Every function with a body, in source order. In place, a lambda is part of the function round it. */
 export function locate(source: Source): FunctionSite[] {
   const file = lex(source.text), dialect = dialectOf(source, file);
   const waiting: Scope[] = [{ from: 0, to: file.tokens.length, path: [] }];
   const found: FunctionSite[][] = [];
   for (const scope of waiting) found.push(sitesIn(file, dialect, scope, waiting));
-  return found.flat().sort((a, b) => a.open - b.open);
+  const sites = found.flat();
+  if (source.plan.disposable) deepen(sites);
+  return sites.sort((a, b) => a.open - b.open);
 }

@@ -1,3 +1,4 @@
+import type { Definition } from "./locate.ts";
 import { skipAngles, skipGroup, spell, type Token } from "./tokens.ts";
 import {
   ATTRIBUTES,
@@ -126,4 +127,14 @@ export function readOldStyleParameters(tokens: Token[], open: number, body: numb
     const base = declaration.replace(/[\s*]*\w+\s*(,.*)?$/, "");
     return { name, type: `${base} ${declarator.exec(declaration)?.[1] ?? ""}`.trim() };
   });
+}
+
+/** Whether a parameter is surely one variable whose address can be taken. */
+export function hasAddress(
+  { file: { tokens }, head, open }: Definition,
+  parameter: Parameter,
+): boolean {
+  const { name, hidden, pack, besideMacro } = parameter;
+  return !!name && !hidden && !pack && !besideMacro &&
+    !tokens.slice(head.open, open).some(({ text }) => text === "register");
 }

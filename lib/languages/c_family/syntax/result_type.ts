@@ -74,7 +74,8 @@ function rangeOf(tokens: Token[], head: FunctionHead, body: number): [number, nu
 /** The result type of a function whose body opens at `body`. */
 export function readResultType(tokens: Token[], head: FunctionHead, body: number): ResultType {
   if (head.role === "macro" && head.parameters.length) return { guessed: true, label: "" };
-  if (head.role !== "ordinary" && head.role !== "conversion") {
+  if (head.role === "lambda" && !head.arrow) return { text: "auto", guessed: false, label: "auto" };
+  if (head.role !== "ordinary" && head.role !== "conversion" && head.role !== "lambda") {
     return { text: "void", guessed: false, label: "void" };
   }
   const all = partsOf(tokens, ...rangeOf(tokens, head, body));

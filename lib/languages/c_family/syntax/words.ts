@@ -46,3 +46,6 @@ export function isNumberType(type: string): boolean {
       /^(std::)?(s?size|ptrdiff|u?int(8|16|32|64|ptr|max))_t$/.test(word))
   );
 }
+
+/** Words before the colon that begins a part of a class. */
+export const ACCESS = /^(public|protected|private|signals|slots|Q_SIGNALS|Q_SLOTS)$/;

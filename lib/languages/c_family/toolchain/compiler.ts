@@ -1,6 +1,6 @@
 // Checks a text with a compiler from PATH, using the project's flags where they are known.
 import { Buffer } from "node:buffer";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import {
   findCompileCommands,
   nearestCommand,
@@ -51,21 +51,27 @@ export function checkerFor(source: Source, language: "c" | "c++"): Checker | und
   const { path, root } = source;
   const database = path && findCompileCommands(dirname(path), root);
   const commands = database ? readCompileCommands(database) : [];
-  const alike = commands.filter(({ file }) => file.endsWith(".c") === (language === "c"));
   // In the copy that `run` makes, entries still name the user's own folder.
-  const original = source.plan.disposable
-    ? alike.find(({ file }) => file.endsWith(`/${source.label}`))
-    : undefined;
-  const command = original ?? (path ? nearestCommand(alike, path) : undefined);
+  const own = commands.find(({ file }) =>
+    file === path || (source.plan.disposable && file.endsWith(`/${source.label}`))
+  );
+  language = own?.language ?? language;
+  const command = own ??
+    (path
+      ? nearestCommand(commands.filter((each) => each.language === language), path)
+      : undefined);
   // The entry's compiler only picks among those on PATH.
   const kin = /^(clang|clang\+\+|gcc|g\+\+)(-\d+)?$/.exec(command?.compiler ?? "") ?? [];
   const program = findProgram([...kin.slice(0, 2), ...COMPILERS[language]]);
   if (!program) return undefined;
   // A cross-compiler may accept what ours does not.
   const native = kin.length > 0 || /^(cc|c\+\+)$/.test(command?.compiler ?? "");
-  const exact = native && command?.file === path;
+  const usable = command?.flags.filter((flag) =>
+    !flag.startsWith("--target=") || basename(program).includes("clang")
+  );
+  const exact = native && command?.file === path && usable?.length === command?.flags.length;
   const flags = [
-    ...command?.flags ?? (language === "c" ? [] : ["-std=gnu++2a"]),
+    ...usable ?? (language === "c" ? [] : ["-std=gnu++2a"]),
     ...path && !exact ? likelyIncludes(source) : [],
   ];
   const cwd = path && entryAt(dirname(path)) ? dirname(path) : undefined;

@@ -1,19 +1,33 @@
 // Compiles a wrapped text beside the plain one, to find the functions that wrapping broke.
 import { join } from "node:path";
+import { writeChanged } from "../../../system/files.ts";
 import type { Fault, Source } from "../../../instrument/language.ts";
 import { type Checker, compile, MISSING_HEADER, withEmptyHeaders } from "./compiler.ts";
 import { copyingFault } from "../project/copied_headers.ts";
 import { helperTexts } from "../emit/runtime.ts";
 import { checkersFor } from "./judge.ts";
 import { type FunctionSite, locate } from "../syntax/locate.ts";
-import { isMacroLike } from "../syntax/words.ts";
+import { declaresTest } from "../syntax/macro_heads.ts";
+import { readResultType } from "../syntax/result_type.ts";
+import { macrosOf } from "../syntax/skips.ts";
+import { isMacroLike, isNumberType } from "../syntax/words.ts";
 
-/** C++ is slow to compile, so `run` checks it only where a macro made the edits a guess. */
-function isWorthCheckingForRun({ file, dialect, head, skip }: FunctionSite): boolean {
-  if (skip || dialect !== "cpp" || file.unpaired) return !skip;
-  return head.parameters.some((parameter) => parameter.besideMacro) ||
-    file.tokens.slice(head.start, file.tokens[head.open].partner)
-      .some(({ text }) => isMacroLike(text) && !/^TEST(_[FP]|_CASE)?$/.test(text));
+/** Under `run` the build compiles everything anyway, so a file is checked first only for a guess or a watch. */
+function isGuessed(site: FunctionSite, { plan, label }: Source): boolean {
+  const { file, dialect, head, open, skip } = site, { tokens } = file;
+  if (skip || !plan.captureOf(site, label)) return false;
+  if (file.unpaired || plan.captureOf(site, label)!.watch.length) return true;
+  if (head.role === "macro") return !declaresTest(site);
+  if (
+    head.parameters.some(({ name, besideMacro }) =>
+      besideMacro || macrosOf(file).has(name!) || isMacroLike(name ?? "")
+    )
+  ) return true;
+  // C takes the type of a call, where C++ has to tell a result's type from the macros round it.
+  const result = readResultType(tokens, head, open).text ?? "";
+  return dialect === "cpp" &&
+    tokens.slice(head.start, head.name).some(({ text }) => isMacroLike(text)) &&
+    !isNumberType(result);
 }
 
 function holds({ file: { tokens }, head, close }: FunctionSite, { line }: Fault): boolean {
@@ -50,20 +64,24 @@ export async function verify(plain: Source, wrapped: string): Promise<Fault[]> {
   const copying = copyingFault(plain);
   if (copying) return [copying];
   const sites = locate(plain);
-  if (plain.plan.disposable && !sites.some(isWorthCheckingForRun)) return [];
+  if (
+    plain.plan.disposable &&
+    (!wrapped.includes("OURO_ENTER") || !sites.some((site) => isGuessed(site, plain)))
+  ) return [];
   const checkers = checkersFor(plain, sites[0].file);
   if (!checkers.length) return [];
   const folder = await Deno.makeTempDir({ prefix: "ouroboros-" });
   try {
-    for (const [name, text] of helperTexts()) {
-      Deno.writeTextFileSync(join(folder, name), text);
-    }
-    const text = wrapped.replace(
-      /(?<=\/\*<o\*\/#include ")(?=ouroboros_runtime\.h)/,
-      () => `${folder}/`,
-    );
+    writeChanged(folder, helperTexts(plain.plan.disposable));
+    const text = wrapped.replace(/(?<=#include ")(?=ouroboros_runtime\w*\.h)/g, () => `${folder}/`);
     for (const checker of checkers) {
-      const errors = await newErrors(checker, plain, sites, text, folder);
+      const errors = await newErrors(
+        { ...checker, flags: [...checker.flags, "-DOURO_PREBUILT", "-idirafter", folder] },
+        plain,
+        sites,
+        text,
+        folder,
+      );
       if (errors.length) return errors;
     }
     return [];

@@ -1,0 +1,196 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { findProgram } from "../../lib/system/programs.ts";
+import { ok, refused } from "../support/call.ts";
+import { type Files, withFolder } from "../support/folder.ts";
+import { readRecords } from "../support/records.ts";
+import { shell } from "../support/shell.ts";
+import { testWith } from "../support/toolchains.ts";
+
+const CLANG = findProgram(["clang"]) ? "clang" : "clang-22";
+const UNCONFINED = { policy: { unconfined: true } };
+
+/** Runs each command in turn in one project, with the user's cache, which holds the compiled recorder. */
+function runs(files: Files, commands: string[], options: object = {}) {
+  return withFolder(files, async (dir) => {
+    const replies = [];
+    for (const command of commands) {
+      const reply = await ok(
+        "trace_run",
+        { dir, command: ["bash", "-c", command], ...options },
+        UNCONFINED,
+      );
+      replies.push({ ...reply, records: readRecords(reply.debug_info) });
+    }
+    Deno.removeSync(join(replies[0].scratch, "../.."), { recursive: true });
+    return replies;
+  });
+}
+
+const HALVING = {
+  "half.h":
+    "#ifndef HALF_H\n#define HALF_H\ntypedef struct { int whole; } number;\nint half(const number *of);\n#endif\n",
+  "half.c": `#include "half.h"
+
+int half(const number *of) {
+  int whole = of->whole;
+  if (whole % 2)
+    return -1;
+  return whole / 2;
+}
+`,
+  "check.c": `#include <assert.h>
+#include <stdlib.h>
+#include "half.h"
+
+int main(int count, char **words) {
+  number given = {atoi(words[1])};
+  assert(half(count > 2 ? 0 : &given) >= 0);
+  return 0;
+}
+`,
+};
+
+testWith(
+  ["gcc", "cmake", "make"],
+  "c: CTest's tests are named, and a second run compiles nothing",
+  async () => {
+    const script = `cmake_minimum_required(VERSION 3.10)
+project(half C)
+enable_testing()
+add_executable(check check.c half.c)
+add_test(NAME even COMMAND check 4)
+add_test(NAME odd COMMAND sh -c "./check 3; exit $?")
+`;
+    const command = "cmake -B build >/dev/null && make -C build all test ARGS=-j2";
+    const [first, second] = await runs({ ...HALVING, "CMakeLists.txt": script }, [
+      command,
+      command,
+    ]);
+    assert.match(first.stdout, /Building C object/);
+    assert.doesNotMatch(second.stdout, /Building C object/);
+    const { records } = second, half = records.find(({ p, fn }) => p === "fn" && fn === "half");
+    const tests = records.filter(({ p }) => p === "test").map(({ id, name }) => {
+      const own = (kind: string) =>
+        records.find(({ p, te, f }) => p === kind && te === id && (f ?? half.f) === half.f);
+      const ran = own("ran").fns.find(([f]: string[]) => f === half.f).slice(1);
+      return [name, own("end").outcome, own("in").a, ran, own("fail")?.file, own("fail")?.line];
+    });
+    assert.deepEqual(tests.sort(), [
+      ["even", "passed", "number(whole=4)", [1, [4, 5, 7], [], [5]], undefined, undefined],
+      ["odd", "failed", "number(whole=3)", [1, [4, 5, 6], [5], []], "check.c", 7],
+    ]);
+  },
+);
+
+testWith(
+  ["gcc"],
+  "c: a crash leaves what ran and the line that each call had reached",
+  async () => {
+    const [{ records, signal, returncode }] = await runs(HALVING, [
+      "gcc -O2 -flto *.c -o app && exec ./app 4 null",
+    ]);
+    assert.ok(signal === "SIGSEGV" || returncode === 139);
+    const nameOf = (id: string) => records.find((record) => record.id === id).fn;
+    assert.deepEqual(records.filter(({ p }) => p === "at").map(({ id, l }) => [nameOf(id), l]), [[
+      "half",
+      4,
+    ], ["main", 7]]);
+    const { te, fns } = records.find(({ p }) => p === "ran");
+    assert.deepEqual([te, fns.map((each: unknown[]) => each[2])], [undefined, [[4], [6, 7]]]);
+  },
+);
+
+testWith(
+  ["gcc"],
+  "c: a watch that does not compile is named",
+  () =>
+    withFolder(HALVING, async (dir) => {
+      await refused(
+        "trace_run",
+        { dir, command: ["true"], watch: ["half:of->part"] },
+        /half:of->part.*no member/,
+        UNCONFINED,
+      );
+    }),
+);
+
+const BOTH_LANGUAGES = `#include <stdio.h>
+
+enum size { SMALL, LARGE = -2 };
+typedef struct box { float side; enum size size; unsigned open : 1; char name[4]; } box;
+
+static float scale(float by, const box *of, enum size size) {
+  float side = of->side;
+  int round;
+  for (round = 0; round < 2 && puts("round"); round++)
+    if (size == LARGE) side *= by;
+  switch (round) {
+    case 1: return by;
+    default: break;
+  }
+  return side;
+}
+
+static box grown(box from) { from.open = 1; return from; }
+
+int main(void) {
+  box first = {1.5f, SMALL, 0, "one"};
+  first = grown(first);
+  return scale(2.0f, &first, LARGE) < 6.0f;
+}
+`;
+
+const CPP = `#include <vector>
+
+namespace {
+class Till {
+ public:
+  enum class Coin { small, large };
+  explicit Till(float start) : sum_(start) {}
+  std::vector<Coin> ring(float price, Coin coin);
+
+ private:
+  float sum_;
+};
+
+std::vector<Till::Coin> Till::ring(float price, Coin coin) {
+  std::vector<Coin> coins;
+  auto add = [&](float part) { sum_ += part; return sum_; };
+  if (add(price) > 1.0f) coins.push_back(coin);
+  return coins;
+}
+}
+
+int main() { return Till(1.0f).ring(2.0f, Till::Coin::large).empty(); }
+`;
+
+// These speak of a function's frame or of how it was optimised, which wrapping does change.
+const OF_THE_MACHINE =
+  "=|traditional|system-headers|inline|stack|suggest-|-Wabi$|analyzer|long-long|hsa|chkp";
+
+testWith(["gcc", "g++", CLANG], "c: no warning is new, whichever are on", async () => {
+  const all = (language: string) =>
+    `$(gcc -Q --help=warnings,${language} --help=warnings,common | awk '$1 ~ /^-W[a-z]/ { print $1 }' | grep -vE -- '${OF_THE_MACHINE}')`;
+  const command = [
+    `gcc -std=c89 -pedantic -O1 ${all("c")} -c main.c`,
+    `${CLANG} -std=c89 -Weverything -c main.c`,
+    `g++ -std=c++11 -pedantic ${all("c++")} -fsyntax-only till.cpp`,
+    `${CLANG} -std=c++20 -Weverything -Wno-c++98-compat-pedantic -fsyntax-only till.cpp`,
+  ].map((each) =>
+    `${each} 2>&1 | sed -nE 's/^([^:]*:[0-9]+):.*(warning|error): .*(\\[-W.*\\]|.{30})$/\\1 \\3/p' | sort -u; echo`
+  ).join("; ");
+  const files = { "main.c": BOTH_LANGUAGES, "till.cpp": CPP };
+  await withFolder(files, async (folder) => {
+    const plain = (await shell(command, folder)).stdout;
+    const added = (stdout: string) =>
+      stdout.split("\n").filter((line) => !plain.split("\n").includes(line));
+    assert.match(plain, /-Wpadded/);
+    const [{ stdout }] = await runs(files, [command], { lines: ["scale", "ring"] });
+    assert.deepEqual(added(stdout), []);
+    await ok("wrap_file", { path: folder });
+    // To clang, a mark looks like a misspelled Doxygen comment.
+    const inPlace = added((await shell(command, folder)).stdout);
+    assert.deepEqual(inPlace.filter((line) => !line.includes("-Wdocumentation")), []);
+  });
+});

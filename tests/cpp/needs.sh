@@ -1,0 +1,1 @@
+debian cmake libgtest-dev catch2
