@@ -33,7 +33,6 @@ await withFolder({}, async (folder) => {
   await measure("export", "--output", `${exported}l`, "--format", "otlp");
   await withBrowser(async (open) => {
     const tab = await open(page);
-    await tab.locator("#details > h2").waitFor();
     const shownAt = await tab.evaluate("new Promise(requestAnimationFrame)");
     const session = await tab.context().newCDPSession(tab);
     await session.send("Performance.enable");

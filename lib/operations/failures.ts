@@ -22,6 +22,7 @@ const explainFailure = defineOperation({
     against: z.string().min(1).optional().describe("A git revision at which the tests passed."),
     repeat: z.number().int().min(2).max(1000).optional()
       .describe("For a flaky test: run up to this many times."),
+    report: z.string().min(1).optional().describe("An HTML page to write, for a person."),
     budget: textBudget,
   }),
   output: z.string(),

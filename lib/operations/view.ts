@@ -12,8 +12,8 @@ const counts = {
 const traceReport = defineOperation({
   name: "trace_report",
   title: "Write a trace as a web page",
-  description: "One self-contained HTML page that works offline: a timeline, the call tree with " +
-    "search, the functions with the never called, and each call's arguments and outcome.",
+  description: "One self-contained HTML page that works offline: failed tests and their " +
+    "suspects, each call's source with values, the call tree, the functions and a timeline.",
   effect: "overwrites",
   localOnly: true,
   input: z.object({
@@ -41,11 +41,16 @@ const traceReport = defineOperation({
   async run({ path, output, root, run, test }, { signal }) {
     const { writeReport } = await import("../present/report/report.ts");
     const { sourcesForCoverage } = await import("./trace_sources.ts");
-    return writeReport(path, output, {
-      run: chosenRun(run),
-      test,
-      sources: (trace, listed) => sourcesForCoverage(trace, listed, root),
-    }, signal);
+    const { findingsIn } = await import("../present/report/verdict.ts");
+    const { withTrace } = await import("../trace/index/open.ts");
+    return withTrace(path, signal, async (trace) => {
+      const span = trace.span(chosenRun(run), test);
+      return writeReport(trace, output, {
+        span,
+        findings: await findingsIn(trace, span, test),
+        sources: (trace, listed) => sourcesForCoverage(trace, listed, root),
+      });
+    });
   },
 });
 

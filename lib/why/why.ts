@@ -1,4 +1,5 @@
 // From a command to the text that explains its failure.
+import { checkOutput } from "../present/export/output_file.ts";
 import { explainFailures, showCounts } from "../present/why/explanation.ts";
 import { firstErrors } from "../present/why/output_lines.ts";
 import type { RunRequest, RunResult } from "../run/trace_run.ts";
@@ -11,12 +12,15 @@ import { editsSince } from "./edits_since.ts";
 import { Passes } from "./passes.ts";
 import { lookAgain } from "./recurrence.ts";
 import { compareWith, editedBy, showEditsRun } from "./regression.ts";
+import { reportLine } from "./report_line.ts";
 
 /** What to explain, besides the command. */
 export interface Question {
   test?: string;
   against?: string;
   repeat?: number;
+  /** Where to write the findings as a page. */
+  report?: string;
   budget: number;
 }
 
@@ -79,8 +83,9 @@ function withoutFailure(trace: Trace, inquiry: Inquiry, run: RunResult, runs: nu
 /** Runs a command, and its failing tests again, and says why they fail. */
 export async function explainFailure(
   request: RunRequest,
-  { test, against, repeat, budget }: Question,
+  { test, against, repeat, report, budget }: Question,
 ): Promise<Answer> {
+  if (report !== undefined) checkOutput(report, undefined, "report");
   const hunks = against === undefined ? undefined : await editsSince(against, request.dir);
   const isEdited = hunks && editedBy(hunks);
   const passes = await Passes.begin(request, repeat !== undefined), { first } = passes;
@@ -100,16 +105,17 @@ export async function explainFailure(
   return passes.read(async (trace) => {
     const inquiry = await inquire(trace, test), causes = await findCauses(trace, inquiry, isEdited);
     const status = Number(trace.lines.recordAt(inquiry.survey!.exec!).rc);
+    if (hunks && causes.length) lead.splice(1, 0, showEditsRun(trace, causes, hunks));
     const footer = [
       ...first.remarks.map((remark) => clip(printable(remark), 300)).slice(0, 3),
       ...(causes.length ? ["More: ouroboros show --call-id ID (show_call), or failures."] : []),
       `Output: ${printable(first.outputFile!)}`,
+      ...(report ? [await reportLine(trace, report, { inquiry, causes, remarks: lead })] : []),
     ];
     if (!causes.length) {
       const text = [...withoutFailure(trace, inquiry, first, runs), footer.join("\n")].join("\n");
       return { text: clip(text, budget), status, trace: trace.path };
     }
-    if (hunks) lead.splice(1, 0, showEditsRun(trace, causes, hunks));
     const isSilent = inquiry.failing.some(({ first }) => !first.failures[0]?.message);
     if (isSilent) lead.push(...quoted("It printed:", first, PROGRAM_LINES));
     const text = await explainFailures(trace, inquiry, causes, { lead, footer, budget });

@@ -6,6 +6,17 @@ import { findProgram } from "../../lib/system/programs.ts";
 /** Opens a file in a new offline page. */
 export type Open = (path: string, colorScheme?: "light" | "dark") => Promise<Page>;
 
+/** The text of an element, on one line. */
+export async function textOf(page: Page, selector: string) {
+  return (await page.locator(selector).innerText()).replace(/\s+/g, " ").trim();
+}
+
+/** The texts of all the elements that a selector finds. */
+export async function textsOf(page: Page, selector: string) {
+  const texts = await page.locator(selector).allInnerTexts();
+  return texts.map((text) => text.replace(/\s+/g, " ").trim());
+}
+
 /** Runs `use` with headless Chromium. `faults` gathers the pages' errors, dialogs and requests. */
 export async function withBrowser(use: (open: Open, faults: string[]) => Promise<void>) {
   const browser = await chromium.launch({
@@ -22,6 +33,7 @@ export async function withBrowser(use: (open: Open, faults: string[]) => Promise
       page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
       page.on("request", (one) => /^(file|blob|data):/.test(one.url()) || faults.push(one.url()));
       await page.goto(pathToFileURL(path).href);
+      await page.locator("#details > *").first().waitFor();
       return page;
     }, faults);
     assert.deepEqual(faults, []);

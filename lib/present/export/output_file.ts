@@ -17,7 +17,7 @@ const BEGINNINGS = {
 /** The real path that an output may be written to. It replaces only an empty file or its own kind. */
 export function checkOutput(
   given: string,
-  tracePath: string,
+  tracePath: string | undefined,
   kind: keyof typeof BEGINNINGS,
 ): string {
   const path = ifPresent(() => Deno.realPathSync(given)) ?? resolve(given);
@@ -25,7 +25,7 @@ export function checkOutput(
   if (old === undefined) return path;
   if (!old.isFile) throw refusals.outputIsNoFile(given);
   const head = startOf(path, 2048);
-  if (path === Deno.realPathSync(tracePath) || TRACE_START.test(head)) {
+  if ((tracePath && path === Deno.realPathSync(tracePath)) || TRACE_START.test(head)) {
     throw refusals.outputIsTrace(given);
   }
   if (old.size === 0 || BEGINNINGS[kind].test(head)) return path;

@@ -11,8 +11,21 @@ const MOST_CALLERS = 100;
 /** The foremost failures keep the calls just before and after them. */
 const [MOST_SURROUNDED, NEIGHBOURS] = [50, 50];
 
+/** Rows that the page points to, or opens on. */
+export interface Wanted {
+  foremost: number[];
+  inFailedTests: number[];
+  /** The first and the slowest call of each function. */
+  examples: number[];
+}
+
 /** Marks the rows that the page holds, within `share` of the limits. The others are folded. */
-export function chooseCalls(timeline: Timeline, failures: Failures, share: number): Uint8Array {
+export function chooseCalls(
+  timeline: Timeline,
+  failures: Failures,
+  { foremost, inFailedTests, examples }: Wanted,
+  share: number,
+): Uint8Array {
   const { trace, starts, ends } = timeline;
   const kept = new Uint8Array(timeline.size);
   const call = new Call();
@@ -31,9 +44,11 @@ export function chooseCalls(timeline: Timeline, failures: Failures, share: numbe
       }
     }
   };
+  take(foremost, MOST_ORDINARY);
   take(failures.groups.flatMap(({ first, last }) => [first, last]), MOST_CALLS / 5);
   take(fromBothEnds(failures.inFlight), MOST_CALLS / 5);
-  take(examples(timeline), MOST_ORDINARY / 5);
+  take(fromBothEnds(inFailedTests), MOST_ORDINARY / 2);
+  take(examples, MOST_ORDINARY / 5);
   take(fromBothEnds(failures.raised), Infinity);
   take(fromBothEnds(failures.inFlight), Infinity);
   const rows = new Int32Array(timeline.size).map((_, row) => row);
@@ -54,19 +69,4 @@ function* fromBothEnds(rows: ArrayLike<number>): Generator<number> {
     yield rows[last];
     yield rows[first];
   }
-}
-
-/** The first and the slowest call of each function. */
-function examples(timeline: Timeline): number[] {
-  const { starts, ends } = timeline;
-  const call = new Call();
-  const first: number[] = [];
-  const slowest: number[] = [];
-  for (let row = 0; row < timeline.size; row++) {
-    const { definition } = timeline.at(row, call);
-    first[definition] ??= row;
-    const held = slowest[definition] ??= row;
-    if (ends[row] - starts[row] > ends[held] - starts[held]) slowest[definition] = row;
-  }
-  return [first, slowest].flat();
 }

@@ -1,3 +1,5 @@
+import { clip } from "../../system/phrases.ts";
+import { printable } from "../../system/printable.ts";
 import { Call } from "../../trace/index/call.ts";
 import { followFailures, splitFailure } from "../../trace/index/failures.ts";
 import type { Timeline } from "./timeline.ts";
@@ -16,6 +18,9 @@ export interface Failures {
   inFlight: number[];
   /** Where exceptions began, and the innermost open calls; the most telling first. */
   groups: FailureGroup[];
+  /** By row, what a call did with a callee's failure, and how many calls beneath it failed. */
+  caught: Map<number, string>;
+  beneath: Int32Array;
 }
 
 /** Groups what went wrong by where it began. */
@@ -24,7 +29,8 @@ export async function groupFailures(
   span: Span,
   timeline: Timeline,
 ): Promise<Failures> {
-  const failures: Failures = { raised: [], inFlight: [], groups: [] };
+  const beneath = new Int32Array(timeline.size);
+  const failures: Failures = { raised: [], inFlight: [], groups: [], caught: new Map(), beneath };
   const groups = new Map<string, FailureGroup & { weight: number }>();
   const note = (call: Call, type: string): FailureGroup & { weight: number } => {
     const key = `${call.definition} ${type}`, row = timeline.rowOf(call);
@@ -40,6 +46,10 @@ export async function groupFailures(
     if (call.outcome === "raised" && !call.isSkip) failures.raised.push(row);
     if (call.outcome === "in_flight") failures.inFlight.push(row);
   }
+  for (let row = timeline.size - 1; row >= 0; row--) {
+    const caller = timeline.parents[row];
+    if (caller >= 0) beneath[caller] += beneath[row] + Number(timeline.at(row, call).hasFailed);
+  }
   const callers = new Set(failures.inFlight.map((row) => timeline.parents[row]));
   for (const row of failures.inFlight.filter((row) => !callers.has(row))) {
     Object.assign(note(timeline.at(row, call), "in flight"), { weight: 1 }).count++;
@@ -48,6 +58,10 @@ export async function groupFailures(
     began({ origin, text }) {
       note(origin, splitFailure(text)[0]).count++;
       return false;
+    },
+    stopped({ text, isReturned }, caller) {
+      const phrase = isReturned ? "handled a failure" : `caught ${clip(splitFailure(text)[0], 40)}`;
+      failures.caught.set(timeline.rowOf(caller), printable(phrase));
     },
     escaped({ origin, text, escaped }) {
       if (escaped === lastExit) note(origin, splitFailure(text)[0]).weight = 2;

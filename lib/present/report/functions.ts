@@ -11,17 +11,22 @@ import type { Span, Trace } from "../../trace/index/trace.ts";
 import { showPlace } from "../call_phrases.ts";
 import type { FunctionRow, Place } from "./data.ts";
 import type { SourceFunction } from "../../trace/query/replies.ts";
+import type { Times } from "./times.ts";
 
 /** A function's name and place, as the page shows them. */
 export function placeOf({ name, file, line }: SourceFunction): Place {
   return { name: printable(name) || "(unnamed)", place: showPlace({ file, line }) };
 }
 
-/** The function table: the called, most often first, then the never called and the not wrapped. */
+/**
+ * The function table: the called, most often first, then the never called and the not wrapped.
+ * Each `slowest` is still a row of the timeline.
+ */
 export async function gatherFunctions(
   trace: Trace,
   span: Span,
   sources: CoverageQuery["sources"],
+  times: Times[],
 ): Promise<{ rows: FunctionRow[]; neverCalled: number | null; note: string }> {
   const { files, note } = await sources(trace, listedSources(trace, span));
   const tallies = (await tallyCalls(trace, span)).filter(({ calls }) => calls > 0);
@@ -32,10 +37,13 @@ export async function gatherFunctions(
     isLowerBound: tally.isLowerBound,
     raised: tally.raised,
     inFlight: tally.inFlight,
-    total: tally.timed ? tally.seconds : null,
+    total: tally.timed ? times[tally.traced.number].total : null,
+    own: tally.timed ? times[tally.traced.number].own : null,
     mean: tally.timed ? tally.seconds / tally.timed : null,
     longest: tally.timed ? tally.longest : null,
-    remark: tally.unrecorded ? `${tally.unrecorded.toLocaleString("en")} only counted` : "",
+    slowest: times[tally.traced.number].slowest,
+    isPartlyTimed: tally.unrecorded > 0,
+    remark: tally.unrecorded ? `${tally.timed.toLocaleString("en")} timed` : "",
   }));
   const never = await neverCalled(trace, span, files);
   const unwrapped = notWrapped(trace, span, files)
@@ -57,8 +65,11 @@ function idle(source: SourceFunction, calls: 0 | null, remark: string): Function
     raised: 0,
     inFlight: 0,
     total: null,
+    own: null,
     mean: null,
     longest: null,
+    slowest: -1,
+    isPartlyTimed: false,
     remark: printable(remark),
   };
 }

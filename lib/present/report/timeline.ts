@@ -36,7 +36,7 @@ export class Timeline extends Layout {
     return view.moveTo(this.#table, row);
   }
 
-  /** The row of a call. */
+  /** The row of a call; -1 if it is not in the span. */
   rowOf({ entry }: Pick<Call, "entry">): number {
     const view = this.at(0);
     let low = 0;
@@ -45,7 +45,7 @@ export class Timeline extends Layout {
       if (this.at(middle, view).entry < entry) low = middle + 1;
       else high = middle;
     }
-    return low;
+    return low < this.size && this.at(low, view).entry === entry ? low : -1;
   }
 
   threadOf(row: number): Thread {

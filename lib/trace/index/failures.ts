@@ -29,6 +29,8 @@ export interface FailureVisitor {
   /** Gives `true` to keep it. */
   began(failure: Failure): boolean;
   escaped?(failure: Failure): void;
+  /** Told of each caller that did not pass a failure on, whether that is kept or not. */
+  stopped?(failure: Failure, caller: Call): void;
 }
 
 interface Rising {
@@ -74,7 +76,9 @@ export async function followFailures(
       : trace.outcomeOf(call);
     let own = text === undefined ? undefined : arrived?.findLast((below) => isSame(below, text));
     for (const other of arrived ?? []) {
-      if (other !== own && other.isKept) other.failure.stop = call.copy();
+      if (other === own) continue;
+      if (other.isKept) other.failure.stop = call.copy();
+      visitor.stopped?.(other.failure, call);
     }
     if (text === undefined) return;
     if (own === undefined) {

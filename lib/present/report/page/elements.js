@@ -47,6 +47,49 @@ export function button(className, press, ...children) {
 }
 
 /**
+ * A text with each of the words marked, whatever their case.
+ * @param {string} text
+ * @param {string[]} words
+ * @returns {Child[]}
+ */
+export function highlighted(text, words) {
+  if (words.length === 0) return [text];
+  const any = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  return text.split(new RegExp(`(${any})`, "i"))
+    .map((piece, at) => at % 2 ? make("mark", "", piece) : piece);
+}
+
+/**
+ * Fills an element with the first of many items. A button, which `wrap` may dress, adds more.
+ * @template Item
+ * @param {HTMLElement} parent
+ * @param {Item[]} items
+ * @param {(item: Item) => HTMLElement} show
+ * @param {{ most: number, wrap?: (more: HTMLElement) => HTMLElement }} options
+ */
+export function fillSome(parent, items, show, { most, wrap = (more) => more }) {
+  const rest = items.length - most;
+  const more = () => fillSome(parent, items, show, { most: most * 4, wrap });
+  return fill(parent, [
+    ...items.slice(0, most).map((item) => show(item)),
+    rest > 0 && wrap(button("more", more, `${figure(rest)} more…`)),
+  ]);
+}
+
+/**
+ * A text with cut values, which a click turns into the whole one.
+ * @param {string} className
+ * @param {string} text
+ */
+export function cutText(className, text, whole = text) {
+  if (whole === text) return make("span", className, text);
+  const toggle = () => fill(element, [element.textContent === text ? whole : text]);
+  const element = button(className, toggle, text);
+  element.title = "Show the whole values";
+  return element;
+}
+
+/**
  * Runs the action that a key is bound to, and leaves the browser's shortcuts alone.
  * @param {HTMLElement} element
  * @param {Record<string, () => void>} actions

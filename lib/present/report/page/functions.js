@@ -1,10 +1,12 @@
 // @ts-check
-import { button, duration, figure, fill, make, part } from "./elements.js";
+import { button, duration, figure, fill, fillSome, highlighted, make, part } from "./elements.js";
 
 /** @typedef {import("../data.ts").FunctionRow} FunctionRow */
-/** @typedef {"name" | "place" | "calls" | "raised" | "inFlight" | "total" | "mean" | "longest"} Column */
+/** @typedef {"name" | "place" | "calls" | "raised" | "inFlight" | "total" | "own" | "mean" | "longest"} Column */
 
 const PAGE_ROWS = 300;
+const TIMES = "Total counts recursion once, and Own leaves out the recorded callees.";
+const PARTLY = "* These times cover only the calls under the limit. The others were only counted.";
 /** @type {[Column, string][]} */
 const COLUMNS = [
   ["name", "Function"],
@@ -13,6 +15,7 @@ const COLUMNS = [
   ["raised", "Raised"],
   ["inFlight", "In flight"],
   ["total", "Total"],
+  ["own", "Own"],
   ["mean", "Mean"],
   ["longest", "Max"],
 ];
@@ -22,9 +25,7 @@ export class FunctionTable {
   /** @type {Column} */
   #column = "calls";
   #descending = true;
-  #shown = PAGE_ROWS;
   #body = make("tbody", "");
-  #more = button("plain", () => this.render(this.#shown + PAGE_ROWS * 3));
   #headers = COLUMNS.map(([column, label]) =>
     make("th", "", button("", () => this.#toggle(column), label))
   );
@@ -33,14 +34,15 @@ export class FunctionTable {
 
   /**
    * @param {import("./model.js").Model} model
-   * @param {(row: FunctionRow) => void} open shows a function's calls
+   * @param {(filter: string, call?: number) => void} open shows a function's calls
    */
   constructor(model, open) {
     this.model = model;
     this.open = open;
     fill(part("functions"), [
       make("table", "", make("thead", "", make("tr", "", ...this.#headers)), this.#body),
-      make("p", "hint", this.#more, " ", model.data.functionsNote),
+      make("p", "hint", TIMES, " ", model.data.functionsNote),
+      model.data.functions.some(({ isPartlyTimed }) => isPartlyTimed) && make("p", "hint", PARTLY),
     ]);
   }
 
@@ -54,22 +56,21 @@ export class FunctionTable {
     this.render();
   }
 
-  render(shown = PAGE_ROWS) {
-    const needle = this.model.query.trim().toLowerCase();
+  render() {
     const rows = this.model.data.functions
       .filter(({ name, place, remark }) =>
-        `${name}\n${place}\n${remark}`.toLowerCase().includes(needle)
+        this.model.finds(`${name} ${place} ${remark}`.toLowerCase())
       )
       .sort((one, other) => this.#compare(one[this.#column], other[this.#column]));
     this.count = rows.length;
-    this.#shown = shown;
     this.#headers.forEach((header, at) => {
       const order = this.#descending ? "descending" : "ascending";
       header.ariaSort = COLUMNS[at][0] === this.#column ? order : null;
     });
-    fill(this.#body, rows.slice(0, shown).map((row) => this.#rowOf(row)));
-    this.#more.hidden = rows.length <= shown;
-    this.#more.textContent = `Show more of the other ${figure(rows.length - shown)}`;
+    fillSome(this.#body, rows, (row) => this.#rowOf(row), {
+      most: PAGE_ROWS,
+      wrap: (more) => make("tr", "", make("td", "", more)),
+    });
   }
 
   /** @param {Column} column */
@@ -91,9 +92,15 @@ export class FunctionTable {
 
   /** @param {FunctionRow} row */
   #rowOf(row) {
+    const words = highlighted(row.name, this.model.words);
     const name = row.number < 0
-      ? make("span", "name", row.name)
-      : button("name", () => this.open(row), row.name);
+      ? make("span", "name", ...words)
+      : button("name link", () => this.open(`${row.number}`), ...words);
+    const [total, own, mean, longest] = [row.total, row.own, row.mean, row.longest]
+      .map((seconds) => duration(seconds) + (seconds !== null && row.isPartlyTimed ? "*" : ""));
+    const slowest = row.slowest >= 0 &&
+      button("link", () => this.open(`${row.number}`, row.slowest), longest);
+    if (slowest) slowest.title = "Show its slowest call";
     return make(
       "tr",
       row.number < 0 ? "idle" : "",
@@ -102,7 +109,7 @@ export class FunctionTable {
       make("td", "", row.calls === null ? "" : figure(row.calls) + (row.isLowerBound ? "+" : "")),
       make("td", "raised", row.raised ? figure(row.raised) : ""),
       make("td", "in_flight", row.inFlight ? figure(row.inFlight) : ""),
-      ...[row.total, row.mean, row.longest].map((seconds) => make("td", "", duration(seconds))),
+      ...[total, own, mean, slowest || longest].map((time) => make("td", "", time)),
     );
   }
 }

@@ -1,6 +1,9 @@
 // @ts-check
+import { followAddress } from "./address.js";
+import { showCause } from "./cause.js";
 import { showDetails } from "./details.js";
 import { bindKeys, counted, part } from "./elements.js";
+import { showExceptions } from "./exceptions.js";
 import { FunctionTable } from "./functions.js";
 import { loadData, Model } from "./model.js";
 import { showOutput, showOverview } from "./overview.js";
@@ -10,51 +13,65 @@ import { CallTree } from "./tree.js";
 const model = new Model(await loadData());
 const search = /** @type {HTMLInputElement} */ (part("search"));
 const tabs = Array.from(part("tabs").querySelectorAll("button"));
+const views = tabs.map((tab) => tab.getAttribute("aria-controls") ?? "");
 const timeline = new Timeline(model);
 const tree = new CallTree(model);
-const table = new FunctionTable(model, ({ name, number }) => {
-  showCalls({ label: name, test: (call) => model.definition(call).function === number });
+const table = new FunctionTable(model, (filter, call) => {
+  showCalls(filter, call);
   part("tree").focus();
 });
 
-/** @param {string | null} id */
-function openTab(id) {
-  for (const tab of tabs) {
-    const panel = tab.getAttribute("aria-controls") ?? "";
-    part(panel).hidden = panel !== id;
-    tab.ariaSelected = `${panel === id}`;
-    tab.tabIndex = panel === id ? 0 : -1;
-  }
-  if (id === "calls") tree.reveal();
+function showView() {
+  document.body.dataset.view = model.view;
+  tabs.forEach((tab, at) => {
+    const isOpen = views[at] === model.view;
+    part(views[at]).hidden = !isOpen;
+    tab.ariaSelected = `${isOpen}`;
+    tab.tabIndex = isOpen ? 0 : -1;
+  });
+  if (model.view === "calls") tree.reveal();
   showMatches();
 }
 
 function showMatches() {
-  const { query, filter, matches, data } = model;
-  const onCalls = !part("calls").hidden;
+  const { view, query, filter, matches, data } = model;
   search.value = query;
-  part("filter").hidden = !filter || !onCalls;
-  part("filter").textContent = `${filter?.label} ✕`;
+  const label = data.functions.find(({ number }) => `${number}` === filter)?.name;
+  part("filter").hidden = !filter;
+  part("filter").textContent = `${label ?? filter.replace("_", " ")} ✕`;
   let found = "";
-  if (!part("functions").hidden) {
+  if (view === "functions") {
     table.render();
     found = counted(table.count, "function");
-  } else if (onCalls && matches) {
-    found = counted(matches.size, "call") + (data.summary.folded ? " among those not folded" : "");
+  } else if (view === "exceptions") {
+    found = counted(showExceptions(model, (call) => model.select(call)), "kind");
+  } else if (view === "calls" && matches) {
+    const tests = [...matches].filter((node) => model.group(node)).length;
+    found = (tests ? `${counted(tests, "test")}, ` : "") + counted(matches.size - tests, "call") +
+      (data.summary.folded ? " among those not folded" : "");
   }
   part("found").textContent = found;
 }
 
 /**
- * Lists the calls that pass a filter, and chooses the most telling.
- * @param {import("./model.js").Filter} [filter]
+ * Lists the calls that pass a filter, and chooses the given one or else the most telling.
+ * @param {string} filter
+ * @param {number} [chosen]
  */
-function showCalls(filter) {
-  openTab("calls");
+function showCalls(filter, chosen) {
+  model.open("calls");
   model.match("", filter);
-  if (!filter) return;
-  const failure = model.data.failures.find(({ call }) => filter.test(call));
-  model.select(failure?.call ?? model.matches?.values().next().value);
+  const failure = model.data.failures.find(({ call }) => model.matches?.has(call));
+  model.select(chosen ?? failure?.call ?? model.matches?.values().next().value);
+}
+
+/** The likeliest suspect, or else what went wrong. */
+function firstChoice() {
+  const { failed: [failed], causes, failures, groups } = model.data;
+  const suspect = causes[failed?.cause]?.suspects.find(({ call }) => call >= 0);
+  const call = suspect?.call ?? failed?.assertion?.call ?? -1;
+  if (call >= 0) return call;
+  return groups.length ? model.size : failures[0]?.call ?? (model.size ? 0 : -1);
 }
 
 function bindTabs() {
@@ -65,7 +82,7 @@ function bindTabs() {
       next.focus();
       next.click();
     };
-    tab.addEventListener("click", () => openTab(tab.getAttribute("aria-controls")));
+    tab.addEventListener("click", () => model.open(views[at]));
     bindKeys(tab, { ArrowRight: () => move(1), ArrowLeft: () => move(-1) });
   });
 }
@@ -73,20 +90,20 @@ function bindTabs() {
 function bindSearch() {
   search.addEventListener("input", () => {
     model.match(search.value, model.filter);
-    if (!part("output").hidden) openTab("calls");
+    if (model.view === "output") model.open("calls");
   });
   search.addEventListener("keydown", ({ key, shiftKey }) => {
     if (key === "Enter") model.selectMatch(shiftKey ? -1 : 1);
   });
   bindKeys(search, { ArrowDown: () => part("tree").focus() });
-  bindKeys(document.body, { Escape: () => model.match("", undefined) });
+  bindKeys(document.body, { Escape: () => model.match("", "") });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === search) return;
     event.preventDefault();
     search.focus();
     search.select();
   });
-  part("filter").addEventListener("click", () => model.match(model.query, undefined));
+  part("filter").addEventListener("click", () => model.match(model.query, ""));
 }
 
 function bindTheme() {
@@ -104,25 +121,22 @@ function bindTheme() {
 }
 
 showOverview(model, {
-  calls: () => showCalls(),
-  raised: () => showCalls({ label: "raised", test: (call) => model.kind(call) === "raised" }),
-  in_flight: () =>
-    showCalls({ label: "in flight", test: (call) => model.kind(call) === "in_flight" }),
+  calls: () => showCalls(""),
+  raised: () => showCalls("raised"),
+  in_flight: () => showCalls("in_flight"),
   never() {
-    model.match("", undefined);
+    model.match("", "");
     table.sort("calls", false);
-    openTab("functions");
+    model.open("functions");
   },
-}, (call) => {
-  showCalls();
-  model.select(call);
-});
+}, (call) => showCalls("", call));
 showOutput(model);
+showCause(model);
 showDetails(model);
 bindTabs();
 bindSearch();
 bindTheme();
 model.addEventListener("select", () => showDetails(model));
 model.addEventListener("match", showMatches);
-openTab("calls");
-if (model.size > 0) model.select(model.data.failures[0]?.call ?? 0);
+model.addEventListener("view", showView);
+followAddress(model, views, firstChoice());

@@ -1,8 +1,7 @@
 // @ts-check
-import { make, part } from "./elements.js";
+import { highlighted, make, part } from "./elements.js";
 
 /** @typedef {import("../data.ts").ReportData} ReportData */
-/** @typedef {{ label: string, test(call: number): boolean }} Filter */
 
 /** @returns {Promise<ReportData>} */
 export async function loadData() {
@@ -15,13 +14,19 @@ export async function loadData() {
   return await new Response(unpacked).json();
 }
 
-/** The calls, and what the reader has chosen. It tells the views by `select` and `match` events. */
+/**
+ * The calls, and what the reader has chosen. It tells the views by `select`, `match` and `view`
+ * events. A node is the number of a call or, past the calls, of a group.
+ */
 export class Model extends EventTarget {
+  view = "calls";
   selected = -1;
   query = "";
-  /** @type {Filter | undefined} */
-  filter;
-  /** The calls that pass the query and the filter, while there is either. @type {Set<number> | undefined} */
+  /** The words of the query. @type {string[]} */
+  words = [];
+  /** A kind of call, the number of a function, or empty. */
+  filter = "";
+  /** The nodes that pass the query and the filter, while there is either. @type {Set<number> | undefined} */
   matches;
   /** @type {string[] | undefined} */
   #searchable;
@@ -30,8 +35,32 @@ export class Model extends EventTarget {
   constructor(data) {
     super();
     this.data = data;
-    this.calls = data.calls;
-    this.size = data.calls.id.length;
+    const { parent, group } = this.calls = data.calls, size = this.size = parent.length;
+    /** @param {number} at */
+    const nodeOf = (at) => at < 0 ? -1 : size + at;
+    /** What each node hangs from in the tree. A subtest's calls hang from the subtest. */
+    this.above = [
+      ...parent.map((caller, call) => group[caller] === group[call] ? caller : nodeOf(group[call])),
+      ...data.groups.map(({ parent }) => nodeOf(parent)),
+    ];
+    this.below = Map.groupBy(this.above.keys(), (node) => this.above[node]);
+  }
+
+  /**
+   * @param {number} node
+   * @returns {import("../data.ts").Group | undefined}
+   */
+  group(node) {
+    return this.data.groups[node - this.size];
+  }
+
+  /**
+   * The failed test that a node is part of. Without tests, that may be the program.
+   * @param {number} node
+   */
+  failedOf(node) {
+    const group = this.calls.group[node] ?? node - this.size;
+    return this.data.failed.find((failed) => failed.group === group);
   }
 
   /** @param {number} call */
@@ -40,13 +69,18 @@ export class Model extends EventTarget {
   }
 
   /** @param {number} call */
+  extra(call) {
+    return this.data.extras[call] ?? {};
+  }
+
+  /** @param {number} call */
   kind(call) {
-    return this.data.outcomes[this.calls.kind[call]];
+    return this.data.kinds[this.calls.kind[call]];
   }
 
   /** @param {number} call */
   hasFailed(call) {
-    return this.kind(call) === "raised" || this.kind(call) === "in_flight";
+    return ["raised", "failed", "in_flight"].includes(this.kind(call));
   }
 
   /** @param {number} call */
@@ -64,53 +98,62 @@ export class Model extends EventTarget {
   }
 
   /** @param {number} call */
-  ending(call) {
-    const outcome = this.calls.outcome[call];
-    return {
-      result: outcome && `→ ${outcome}`,
-      raised: `✕ ${outcome}`,
-      in_flight: "⋯ in flight",
-      unknown: "outcome unknown",
-    }[this.kind(call)];
+  outcome(call) {
+    return [this.calls.ending[call], ...this.extra(call).effects ?? []].filter(Boolean).join("; ");
   }
 
   /** @param {number} call */
   text(call) {
-    return `${this.definition(call).name}${this.argumentText(call)} ${this.ending(call)}`;
+    return `${this.definition(call).name}${this.argumentText(call)} ${this.outcome(call)}`;
   }
 
   /**
    * A call on one line.
    * @param {number} call
+   * @param {string[]} words to highlight
    */
-  spell(call) {
+  spell(call, words = []) {
     return [
-      make("span", "name", this.definition(call).name),
-      make("span", "arguments", this.argumentText(call)),
-      make("span", `ending ${this.kind(call)}`, this.ending(call)),
+      make("span", "name", ...highlighted(this.definition(call).name, words)),
+      make("span", "arguments", ...highlighted(this.argumentText(call), words)),
+      make("span", `ending ${this.kind(call)}`, ...highlighted(this.outcome(call), words)),
     ];
   }
 
-  /** @param {number | undefined} call */
-  select(call) {
-    if (call === undefined || call < 0) return;
-    this.selected = call;
+  /** @param {string} view */
+  open(view) {
+    this.view = view;
+    this.dispatchEvent(new Event("view"));
+  }
+
+  /** @param {number | undefined} node */
+  select(node) {
+    if (node === undefined || node < 0) return;
+    this.selected = node;
     this.dispatchEvent(new Event("select"));
   }
 
   /**
+   * Whether a text has every word of the query.
+   * @param {string} text in lower case
+   */
+  finds(text) {
+    return this.words.every((word) => text.includes(word));
+  }
+
+  /**
    * @param {string} query
-   * @param {Filter | undefined} filter
+   * @param {string} filter
    */
   match(query, filter) {
-    this.query = query;
-    this.filter = filter;
-    const needle = query.trim().toLowerCase();
-    this.matches = needle || filter ? new Set() : undefined;
-    const texts = needle ? this.#texts() : [];
-    for (let call = 0; this.matches && call < this.size; call++) {
-      if (filter && !filter.test(call)) continue;
-      if (!needle || texts[call].includes(needle)) this.matches.add(call);
+    Object.assign(this, { query, filter, words: query.toLowerCase().match(/\S+/g) ?? [] });
+    const texts = this.words.length ? this.#texts() : [];
+    const matches = this.matches = this.words.length || filter ? new Set() : undefined;
+    for (let node = 0; matches && node < (filter ? this.size : this.above.length); node++) {
+      if (filter && filter !== this.kind(node) && filter !== `${this.definition(node).function}`) {
+        continue;
+      }
+      if (this.finds(texts[node])) matches.add(node);
     }
     this.dispatchEvent(new Event("match"));
   }
@@ -122,12 +165,18 @@ export class Model extends EventTarget {
   selectMatch(step) {
     const all = [...this.matches ?? []];
     if (step < 0) all.reverse();
-    this.select(all.find((call) => (call - this.selected) * step > 0) ?? all[0]);
+    this.select(all.find((node) => (node - this.selected) * step > 0) ?? all[0]);
   }
 
   #texts() {
-    return this.#searchable ??= this.calls.id.map((id, call) =>
-      `${this.text(call)}\n${this.definition(call).place}\n${id}`.toLowerCase()
-    );
+    return this.#searchable ??= [
+      ...this.calls.id.map((id, call) => {
+        const { receiver, wholeEffects } = this.extra(call);
+        return [this.text(call), receiver?.[1], wholeEffects, this.definition(call).place, id].join(
+          " ",
+        );
+      }),
+      ...this.data.groups.map(({ name, outcome }) => outcome ? name : ""),
+    ].map((text) => text.toLowerCase());
   }
 }

@@ -1,5 +1,7 @@
 // @ts-check
-import { button, figure, fill, make, part } from "./elements.js";
+import { button, counted, figure, fill, make, part } from "./elements.js";
+
+const MOST_CHIPS = 3;
 
 /** @typedef {import("./model.js").Model} Model */
 /** @typedef {Record<"calls" | "raised" | "in_flight" | "never", () => void>} Shortcuts */
@@ -11,12 +13,14 @@ import { button, figure, fill, make, part } from "./elements.js";
  * @param {(call: number) => void} show
  */
 export function showOverview(model, shortcuts, show) {
-  const { title, runs, summary, notes, failures } = model.data;
+  const { title, runs, summary, notes, failures, verdict, failed } = model.data;
   const run = runs.at(-1);
   document.title = `${run?.command ?? title} · Ouroboros`;
   part("title").textContent = part("title").title = run?.command ?? title;
   fill(part("subtitle"), [
-    run ? make("span", run.failed ? "raised" : "", run.status) : "no exit status recorded",
+    verdict
+      ? make("strong", failed.length || run?.failed ? "raised" : "result", verdict)
+      : make("span", run?.failed ? "raised" : "", run?.status ?? "no exit status recorded"),
     ` · Ouroboros report${run ? ` of ${title}` : ""}`,
   ]);
   fill(part("summary"), [
@@ -27,20 +31,27 @@ export function showOverview(model, shortcuts, show) {
     tile(summary.malformed, "malformed", "in_flight"),
   ]);
   fill(part("notes"), notes.map((note) => make("li", "", note)));
-  fill(
-    part("failures"),
-    failures.map(({ call, others }) => {
-      const chip = button(
-        `failure ${model.kind(call)}`,
-        () => show(call),
-        make("span", "name", model.definition(call).name),
-        make("span", "ending", model.ending(call)),
-        others > 0 && make("span", "times", `+${figure(others)} alike`),
-      );
-      chip.title = model.text(call);
-      return chip;
-    }),
-  );
+  // Tests raise much on purpose, and those that failed say more.
+  if (verdict) return;
+  fill(part("failures"), [
+    ...failures.slice(0, MOST_CHIPS).map((failure) => failureButton(model, failure, show)),
+    failures.length > MOST_CHIPS &&
+    button("plain", () => model.open("exceptions"), `All ${counted(failures.length, "kind")}`),
+  ]);
+}
+
+/**
+ * Where one kind of exception began.
+ * @param {Model} model
+ * @param {import("../data.ts").Failure} failure
+ * @param {(call: number) => void} show
+ */
+export function failureButton(model, { call, others }, show) {
+  const [name, , ending] = model.spell(call, model.words);
+  const alike = others > 0 && make("span", "remark", `+${figure(others)} alike`);
+  const element = button(`failure ${model.kind(call)}`, () => show(call), name, ending, alike);
+  element.title = model.text(call);
+  return element;
 }
 
 /**

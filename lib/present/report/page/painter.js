@@ -111,7 +111,7 @@ export class Painter {
     const hue = HUES[model.definition(call).function % HUES.length];
     const ordinary = `hsl(${hue} ${this.#colours.bar})`;
     const kind = model.kind(call);
-    const [colour, ink] = kind === "raised"
+    const [colour, ink] = kind === "raised" || kind === "failed"
       ? ["raised", "on-raised"]
       : kind === "in_flight"
       ? [AMBER, ON_AMBER]

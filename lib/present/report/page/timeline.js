@@ -19,6 +19,10 @@ export class Timeline {
   #from = 0;
   #span = 1;
   #isDue = false;
+  /** The pointer is choosing a call, which must stay under it for a second click. */
+  #isPointing = false;
+  /** The callee that each call was last left for its caller from. @type {Map<number, number>} */
+  #cameFrom = new Map();
 
   /** @param {import("./model.js").Model} model */
   constructor(model) {
@@ -47,6 +51,14 @@ export class Timeline {
     this.#bindControls();
     this.#bindPointer();
     this.#show(0, this.length);
+    this.setOpen(!model.data.failed.some(({ group }) => group >= 0));
+  }
+
+  /** @param {boolean} isOpen */
+  setOpen(isOpen) {
+    this.#view.hidden = !isOpen;
+    part("timeline-fold").ariaExpanded = `${isOpen}`;
+    if (isOpen) this.#reveal();
   }
 
   redraw() {
@@ -54,6 +66,7 @@ export class Timeline {
     this.#isDue = true;
     requestAnimationFrame(() => {
       this.#isDue = false;
+      if (this.#view.hidden) return;
       const { scrollTop: top, clientWidth: width, clientHeight: height } = this.#view;
       this.painter.paint(this.#lines, { from: this.#from, span: this.#span, top, width, height });
     });
@@ -95,13 +108,14 @@ export class Timeline {
 
   #fitCall() {
     const { selected, calls } = this.model;
-    if (selected < 0) return;
+    if (calls.start[selected] === undefined) return;
     const length = this.#endOf(selected) - calls.start[selected];
     this.#show(calls.start[selected] - length * 0.1, length * 1.2);
   }
 
   #reveal() {
     const { selected, calls } = this.model;
+    if (this.#isPointing || calls.start[selected] === undefined) return this.redraw();
     const top = this.#lineOf(selected) * LINE_HEIGHT;
     const room = this.#view.clientHeight - AXIS_HEIGHT;
     const offset = top - this.#view.scrollTop;
@@ -125,13 +139,7 @@ export class Timeline {
       const calls = this.#lines[this.#lineOf(model.selected)]?.calls ?? [];
       model.select(calls[calls.indexOf(model.selected) + step]);
     };
-    /** @param {number} step */
-    const across = (step) => {
-      const track = model.calls.track[model.selected] + step;
-      const calls = this.#lines[this.#lineOfTrack[track]]?.calls ?? [];
-      const start = model.calls.start[model.selected];
-      model.select(calls.find((call) => this.#endOf(call) > start) ?? calls.at(-1));
-    };
+    part("timeline-fold").addEventListener("click", () => this.setOpen(Boolean(this.#view.hidden)));
     bindKeys(this.#view, {
       "+": controls["zoom-in"],
       "=": controls["zoom-in"],
@@ -144,8 +152,14 @@ export class Timeline {
       d: () => this.#show(this.#from + this.#span / 5, this.#span),
       ArrowLeft: () => beside(-1),
       ArrowRight: () => beside(1),
-      ArrowUp: () => across(-1),
-      ArrowDown: () => across(1),
+      ArrowUp: () => {
+        this.#cameFrom.set(model.calls.parent[model.selected], model.selected);
+        model.select(model.calls.parent[model.selected]);
+      },
+      ArrowDown: () =>
+        model.select(
+          this.#cameFrom.get(model.selected) ?? model.calls.parent.indexOf(model.selected),
+        ),
     });
   }
 
@@ -165,7 +179,9 @@ export class Timeline {
       this.#show(drag.from - right / canvas.clientWidth * this.#span, this.#span);
     });
     canvas.addEventListener("pointerup", (event) => {
+      this.#isPointing = true;
       if (!drag?.moved) this.model.select(this.#callAt(event));
+      this.#isPointing = false;
     });
     canvas.addEventListener("lostpointercapture", () => drag = undefined);
     canvas.addEventListener("pointerleave", () => part("pointed").textContent = HINT);

@@ -1,54 +1,50 @@
 // @ts-check
-import { bindKeys, counted, duration, fill, make, part } from "./elements.js";
+import { bindKeys, button, figure, fill, make, part } from "./elements.js";
+import { nodeParts, rowRemarks } from "./rows.js";
 
 const ROW_HEIGHT = 26;
-const INDENT = 16;
+const INDENT = 14;
 /** Indenting starts again from the left past this depth, so that deep calls stay in sight. */
 const DEEPEST_INDENT = 16;
-/** A tree of no more calls than this starts fully open. */
+/** In a tree of no more calls than this, the calls start open. */
 const SMALL_TREE = 300;
 
 /** The call tree. Only the rows in sight are elements, so its size does not matter. */
 export class CallTree {
   #view = part("tree");
   #list = part("tree-rows");
-  /** The calls that are listed, from the top. @type {number[]} */
+  /** The nodes that are listed, from the top. @type {number[]} */
   #rows = [];
-  /** While searching, 1 for the matches and their callers. @type {Uint8Array | undefined} */
+  /** While searching, 1 for the matches and what they hang from. @type {Uint8Array | undefined} */
   #relevant;
 
   /** @param {import("./model.js").Model} model */
   constructor(model) {
-    const { parent, skipped } = model.calls;
+    const { above, size, calls: { skipped } } = model;
     this.model = model;
-    this.open = new Uint8Array(model.size).fill(Number(model.size <= SMALL_TREE));
-    this.depths = new Int32Array(model.size);
-    // Children as linked lists. The roots hang from the extra last slot.
-    this.firstChild = new Int32Array(model.size + 1).fill(-1);
-    this.nextSibling = new Int32Array(model.size);
-    for (let call = model.size - 1; call >= 0; call--) {
-      const slot = parent[call] < 0 ? model.size : parent[call];
-      this.nextSibling[call] = this.firstChild[slot];
-      this.firstChild[slot] = call;
+    this.open = new Uint8Array(above.length).fill(Number(size <= SMALL_TREE), 0, size);
+    this.depths = new Int32Array(above.length);
+    // Groups come after the calls, and each node otherwise after what it hangs from.
+    for (let at = 0; at < above.length; at++) {
+      const node = (at + size) % above.length;
+      this.depths[node] = (skipped[node] ?? 0) + (this.depths[above[node]] ?? -1) + 1;
     }
-    parent.forEach((caller, call) => {
-      this.depths[call] = skipped[call] + (caller < 0 ? 0 : this.depths[caller] + 1);
-    });
     model.addEventListener("select", () => this.reveal());
     model.addEventListener("match", () => this.#narrow());
     this.#view.addEventListener("scroll", () => this.#render());
     new ResizeObserver(() => this.#render()).observe(this.#view);
+    part("unfold").addEventListener("click", () => this.#setAll(true));
+    part("collapse").addEventListener("click", () => this.#setAll(false));
     this.#bindKeys();
-    this.#flatten();
   }
 
-  /** Opens the callers of the chosen call and scrolls to it. */
+  /** Opens what the chosen node hangs from, and scrolls to it. */
   reveal() {
-    const { selected, calls: { parent } } = this.model;
+    const { selected, above } = this.model;
     if (selected >= 0 && !this.#rows.includes(selected)) {
-      for (let call = selected; call >= 0; call = parent[call]) {
-        if (call !== selected) this.open[call] = 1;
-        if (this.#relevant) this.#relevant[call] = 1;
+      for (let node = selected; node >= 0; node = above[node]) {
+        if (node !== selected) this.open[node] = 1;
+        if (this.#relevant) this.#relevant[node] = 1;
       }
       this.#flatten();
     }
@@ -61,47 +57,63 @@ export class CallTree {
   }
 
   #narrow() {
-    const { matches, size, calls: { parent } } = this.model;
-    const relevant = this.#relevant = matches && new Uint8Array(size);
-    for (let call = size - 1; relevant && call >= 0; call--) {
-      if (matches?.has(call)) relevant[call] = 1;
-      if (relevant[call] && parent[call] >= 0) relevant[parent[call]] = this.open[parent[call]] = 1;
+    const { matches, above } = this.model, wasNarrow = this.#relevant !== undefined;
+    const relevant = this.#relevant = matches && new Uint8Array(above.length);
+    for (const match of matches ?? []) {
+      for (let node = match; relevant && node >= 0 && !relevant[node]; node = above[node]) {
+        relevant[node] = this.open[above[node]] = 1;
+      }
     }
+    // Tests that a search opened are folded away again.
+    if (wasNarrow && !matches) this.open.fill(0, this.model.size);
     this.#flatten();
     this.#view.scrollTop = 0;
     if (matches) this.#render();
     else this.reveal();
   }
 
+  /** @param {boolean} isOpen */
+  #setAll(isOpen) {
+    this.open.fill(Number(isOpen));
+    this.#flatten();
+    if (this.#rows.includes(this.model.selected)) this.reveal();
+    else this.#render();
+  }
+
+  /** @param {number} node */
+  #below(node) {
+    return this.model.below.get(node) ?? [];
+  }
+
   #flatten() {
     this.#rows = [];
-    const pending = [this.firstChild[this.model.size]];
-    for (let call; (call = pending.pop()) !== undefined;) {
-      if (call < 0) continue;
-      pending.push(this.nextSibling[call]);
-      if (this.#relevant && !this.#relevant[call]) continue;
-      this.#rows.push(call);
-      if (this.open[call]) pending.push(this.firstChild[call]);
+    const pending = this.#below(-1).toReversed();
+    for (let node; (node = pending.pop()) !== undefined;) {
+      if (this.#relevant && !this.#relevant[node]) continue;
+      this.#rows.push(node);
+      if (this.open[node]) {
+        for (const each of this.#below(node).toReversed()) pending.push(each);
+      }
     }
     this.#list.style.height = `${this.#rows.length * ROW_HEIGHT}px`;
   }
 
   /**
-   * Whether callees of the call are listed beneath it.
+   * Whether anything is listed beneath a row.
    * @param {number} position
    */
   #isExpanded(position) {
-    return this.model.calls.parent[this.#rows[position + 1]] === this.#rows[position];
+    return this.model.above[this.#rows[position + 1]] === this.#rows[position];
   }
 
-  /** @param {number} position */
-  #toggle(position) {
-    const call = this.#rows[position];
-    this.open[call] = Number(!this.#isExpanded(position));
-    // Opening a call during a search shows its callees, matching or not.
-    for (let child = this.firstChild[call]; child >= 0; child = this.nextSibling[child]) {
-      if (this.#relevant && this.open[call]) this.#relevant[child] = 1;
-    }
+  /**
+   * Opening a node during a search shows all beneath it, matching or not.
+   * @param {number} position
+   */
+  #toggle(position, isOpen = !this.#isExpanded(position)) {
+    const node = this.#rows[position];
+    this.open[node] = Number(isOpen);
+    for (const each of this.#below(node)) if (this.#relevant && isOpen) this.#relevant[each] = 1;
     this.#flatten();
     this.#render();
   }
@@ -126,47 +138,56 @@ export class CallTree {
       ArrowLeft: () =>
         here() >= 0 && this.#isExpanded(here())
           ? this.#toggle(here())
-          : model.select(model.calls.parent[model.selected]),
+          : model.select(model.above[model.selected]),
+      "*": () => this.#setAll(true),
+      "-": () => this.#setAll(false),
     });
   }
 
   #render() {
     const first = Math.max(0, Math.floor(this.#view.scrollTop / ROW_HEIGHT) - 5);
-    const calls = this.#rows.slice(first, first + this.#view.clientHeight / ROW_HEIGHT + 12);
+    const nodes = this.#rows.slice(first, first + this.#view.clientHeight / ROW_HEIGHT + 12);
     const none = this.model.matches ? "No call in this page matches." : "There are no calls.";
-    const rows = calls.map((_, at) => this.#rowAt(first + at));
+    const rows = nodes.map((_, at) => this.#rowAt(first + at));
     fill(this.#list, this.#rows.length > 0 ? rows : [make("p", "hint", none)]);
-    const active = calls.includes(this.model.selected) ? `call-${this.model.selected}` : "";
+    const active = nodes.includes(this.model.selected) ? `node-${this.model.selected}` : "";
     this.#view.setAttribute("aria-activedescendant", active);
   }
 
   /** @param {number} position */
   #rowAt(position) {
-    const { model } = this;
-    const call = this.#rows[position];
-    const depth = this.depths[call];
-    const folded = model.calls.folded[call];
+    const { model } = this, node = this.#rows[position], depth = this.depths[node];
+    const below = this.#below(node), isExpanded = this.#isExpanded(position);
+    const hidden = this.#relevant ? below.filter((each) => !this.#relevant?.[each]).length : 0;
     const twisty = make("span", "twisty");
+    const unhide = hidden > 0 &&
+      button("remark link", () => this.#toggle(position, true), `${figure(hidden)} hidden`);
+    if (unhide) unhide.tabIndex = -1;
     const row = make(
       "div",
-      `row ${model.matches?.has(call) === false ? "context" : ""}`,
+      `row ${model.matches?.has(node) === false ? "context" : ""}`,
       twisty,
       depth >= DEEPEST_INDENT && make("span", "remark", `depth ${depth}`),
-      ...model.spell(call),
-      folded > 0 && make("span", "remark", `${counted(folded, "call")} folded`),
-      make("span", "took", duration(model.calls.seconds[call])),
+      ...nodeParts(model, node, model.words),
+      unhide,
+      ...rowRemarks(model, node, isExpanded),
     );
-    row.id = `call-${call}`;
+    row.id = `node-${node}`;
     row.role = "treeitem";
-    row.dataset.kind = model.kind(call);
+    row.dataset.kind = model.kind(node) ?? "";
     row.ariaLevel = `${depth + 1}`;
-    row.ariaSelected = `${call === model.selected}`;
-    if (this.firstChild[call] >= 0) row.ariaExpanded = `${this.#isExpanded(position)}`;
+    row.ariaSelected = `${node === model.selected}`;
+    if (below.length) row.ariaExpanded = `${isExpanded}`;
     row.style.top = `${position * ROW_HEIGHT}px`;
     row.style.paddingLeft = `${4 + depth % DEEPEST_INDENT * INDENT}px`;
     row.addEventListener("click", ({ target, detail }) => {
-      if (target === twisty || detail === 2) this.#toggle(position);
-      model.select(call);
+      if (target === unhide) return this.#view.focus();
+      // A test has nothing to show but what lies beneath it.
+      const isOpening = model.group(node) && !isExpanded;
+      if (target === twisty || isOpening || (detail === 2 && !model.group(node))) {
+        this.#toggle(position);
+      }
+      model.select(node);
     });
     return row;
   }
