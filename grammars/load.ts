@@ -1,4 +1,4 @@
-import { Language, Parser, type Tree } from "web-tree-sitter";
+import { Language, type Node, Parser, type Tree } from "web-tree-sitter";
 import type { GrammarName } from "./names.ts";
 import { readGrammar, readParserCore } from "./wasm.ts";
 
@@ -22,4 +22,18 @@ export function parserFor(grammar: GrammarName): Promise<Parser> {
 /** Parses `text`. The tree lives in WASM memory, so the caller must `delete()` it. */
 export async function parse(grammar: GrammarName, text: string): Promise<Tree> {
   return (await parserFor(grammar)).parse(text)!;
+}
+
+/** What `read` makes of a text's tree. The tree is freed afterwards. */
+export async function readTree<T>(
+  grammar: GrammarName,
+  text: string,
+  read: (root: Node) => T,
+): Promise<T> {
+  const tree = await parse(grammar, text);
+  try {
+    return read(tree.rootNode);
+  } finally {
+    tree.delete();
+  }
 }

@@ -4,6 +4,7 @@ import type { CommandOutcome, CommandRequest } from "../process/run_command.ts";
 import { runTraced } from "../process/traced_command.ts";
 import { withLock } from "../system/lock.ts";
 import { linkHistory, openProject } from "./layout.ts";
+import { VARIABLES } from "../format/limits.ts";
 
 /** Runs a command in a project's draft, confined to it unless the policy says otherwise. */
 export async function executeInDraft(
@@ -17,7 +18,7 @@ export async function executeInDraft(
     withLock(join(project.state, "lock"), () => Promise.resolve(linkHistory(project)));
   await relink();
   try {
-    const env = { ...Deno.env.toObject(), OUROBOROS_DEBUG_INFO: trace };
+    const env = { ...Deno.env.toObject(), [VARIABLES.trace]: trace };
     const outcome = await runTraced({
       ...request,
       cwd: draft,

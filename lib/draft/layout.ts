@@ -1,6 +1,7 @@
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { type Refusal, refusals } from "../refusal.ts";
 import { ancestry, entryAt, ifPresent, isWithin, removeTree } from "../system/files.ts";
+import { TRACE_NAME } from "../format/limits.ts";
 
 /** The folders of a project. A command may change `draft` and `cache`, and nothing else. */
 export interface Project {
@@ -26,7 +27,7 @@ export function projectAt(base: string): Project {
     state,
     history: join(state, "history.git"),
     cache: join(state, "cache"),
-    trace: join(draft, "debug.info"),
+    trace: join(draft, TRACE_NAME),
   };
 }
 

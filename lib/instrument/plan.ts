@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { parse } from "../../grammars/load.ts";
+import { readTree } from "../../grammars/load.ts";
 import { CALLS, type Capture, hasProbes, MINIMAL } from "./capture.ts";
 import type { Chosen, Edit, Language, Marks, Site, Source } from "./language.ts";
 import { lineFinder, shortHash } from "./text.ts";
@@ -68,14 +68,13 @@ function ownersOf(entries: Entry[], sites: Site[]): Map<Site, Capture> {
 }
 
 /** Finds the functions of `plain` and plans edits for those already wrapped or newly selected. */
-export async function planEdits(
+export function planEdits(
   language: Language,
   plain: PlainSource,
   setbacks?: Setbacks,
 ): Promise<Plan> {
-  const tree = await parse(language.grammar(plain), language.textToParse?.(plain) ?? plain.text);
-  try {
-    const parsed = { ...plain, tree: tree.rootNode };
+  return readTree(language.grammar(plain), language.textToParse?.(plain) ?? plain.text, (root) => {
+    const parsed = { ...plain, tree: root };
     const sites = language.locate(parsed)
       .filter(({ isAnonymous }) => plain.plan.disposable || !isAnonymous);
     const lineOf = lineFinder(plain.text);
@@ -101,9 +100,7 @@ export async function planEdits(
     const isEdited = chosen.length > 0 || (language.editsEverySource && plain.plan.disposable);
     const edits = isEdited ? language.edits(parsed, chosen) : [];
     return { functions, edits, errorLine: firstErrorLine(parsed.tree) };
-  } finally {
-    tree.delete();
-  }
+  });
 }
 
 /** The text with each edit in its mark. */

@@ -1,11 +1,10 @@
 import { dirname, resolve } from "node:path";
 import { walk } from "../system/walk.ts";
-import type { SourceFile } from "../trace/query/coverage.ts";
 import type { Trace } from "../trace/index/trace.ts";
 import { ignoreRules, repositoryRoot } from "../workspace/ignore_rules.ts";
 import { holdsDependencies } from "../workspace/folder_kinds.ts";
 import { languageOfPath } from "../workspace/source_files.ts";
-import { surveyFolder } from "../workspace/survey.ts";
+import { type FileSurvey, surveyFolder } from "../workspace/survey.ts";
 
 /** A digest surveys a folder only up to this many entries, and bytes of source. */
 const [MOST_ENTRIES, MOST_BYTES] = [3000, 1 << 20];
@@ -13,9 +12,9 @@ const [MOST_ENTRIES, MOST_BYTES] = [3000, 1 << 20];
 /** The functions that coverage is measured against, and a sentence on where they come from. */
 export async function sourcesForCoverage(
   trace: Trace,
-  listed: SourceFile[],
+  listed: FileSurvey[],
   root: string | undefined,
-): Promise<{ files: SourceFile[]; note: string }> {
+): Promise<{ files: FileSurvey[]; note: string }> {
   const asListed = { files: listed, note: "Functions are as the trace listed them for the run." };
   if (listed.length > 0 && root === undefined) return asListed;
   const folder = root === undefined ? folderAround(trace) : resolve(root);
@@ -31,7 +30,7 @@ export async function sourcesForCoverage(
 }
 
 /** The functions of the source round a trace, if it is small and is what was traced. */
-export async function sourcesIfCheap(trace: Trace): Promise<SourceFile[] | undefined> {
+export async function sourcesIfCheap(trace: Trace): Promise<FileSurvey[] | undefined> {
   if (trace.functions.every(({ file }) => file === null)) return undefined;
   const folder = folderAround(trace);
   try {
@@ -47,7 +46,7 @@ function folderAround(trace: Trace): string {
   return repositoryRoot(dirname(trace.path)) ?? dirname(trace.path);
 }
 
-function isSourceOf(trace: Trace, files: SourceFile[]): boolean {
+function isSourceOf(trace: Trace, files: FileSurvey[]): boolean {
   const wrapped = new Set(files.filter((one) => one.wrapped.length > 0).map(({ file }) => file));
   return trace.functions.length === 0 ||
     trace.functions.some(({ file }) => file === null || wrapped.has(file));

@@ -3,8 +3,10 @@ import { Buffer } from "node:buffer";
 import { entryAt, removeTree } from "../system/files.ts";
 import { headAndTail } from "../system/head_and_tail.ts";
 import type { CommandOutcome } from "./run_command.ts";
+import { LIMITS } from "../format/limits.ts";
 
-const RECORD_BYTES = 4090;
+/** Short of the limit by room for a line break on either side. */
+const RECORD_BYTES = LIMITS.recordBytes - 3;
 
 /** Whether a record is short enough for a trace. */
 export function fitsInRecord(record: object): boolean {

@@ -38,14 +38,15 @@ export function slashedRelative(folder: string, path: string): string {
   );
 }
 
-/** A folder and all those above it, the nearest first. */
-export function ancestry(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...ancestry(dirname(folder))];
+/** A folder and those above it, the nearest first, and none above `root`. */
+export function ancestry(folder: string, root?: string): string[] {
+  if (root && !isWithin(folder, root)) return [];
+  return dirname(folder) === folder ? [folder] : [folder, ...ancestry(dirname(folder), root)];
 }
 
 /** The folders that hold a file, the nearest first, and none above `root`. */
 export function foldersAbove(path: string, root?: string): string[] {
-  return ancestry(dirname(path)).filter((folder) => !root || isWithin(folder, root));
+  return ancestry(dirname(path), root);
 }
 
 /** How to replace a file. */
@@ -114,8 +115,8 @@ export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>)
 
 /** Removes `folder`, and those above it short of `top`, for as long as they are empty. */
 export function removeEmptyFolders(folder: string, top: string): void {
-  for (const each of ancestry(folder)) {
-    if (each === top || !isWithin(each, top) || !entryAt(each)?.isDirectory) return;
+  for (const each of ancestry(folder, top)) {
+    if (each === top || !entryAt(each)?.isDirectory) return;
     if ([...Deno.readDirSync(each)].length) return;
     Deno.removeSync(each);
   }

@@ -1,4 +1,6 @@
 // Looking round a source for build files and neighbours. What we cannot read, no build can either.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 
 /** One search serves many files of a wrap, and a server still sees new files. */
 const FRESH_FOR_MS = 2000;
@@ -10,6 +12,11 @@ export function entriesOf(folder: string): Deno.DirEntry[] {
   } catch {
     return [];
   }
+}
+
+/** Whether a folder holds anything of one of these names. */
+export function holdsAny(folder: string, names: string[]): boolean {
+  return names.some((name) => existsSync(join(folder, name)));
 }
 
 /** The text of a file; empty if it cannot be read. */

@@ -1,10 +1,4 @@
-import {
-  listedSources,
-  neverCalled,
-  notObserved,
-  notWrapped,
-  type SourceFile,
-} from "../../trace/query/coverage.ts";
+import { listedSources, neverCalled, notObserved, notWrapped } from "../../trace/query/coverage.ts";
 import { Exceptions } from "./exceptions.ts";
 import { lastOutput, renderHeading, renderNeverCalled, renderNotObserved } from "./frame.ts";
 import { Functions } from "./functions.ts";
@@ -17,6 +11,7 @@ import { withTrace } from "../../trace/index/open.ts";
 import { CallPrinter, endingOf, FULL_WIDTH } from "../call_text.ts";
 import { tallyCalls } from "../../trace/query/tally.ts";
 import type { RunChoice, Trace } from "../../trace/index/trace.ts";
+import type { FileSurvey } from "../../workspace/survey.ts";
 
 /** No line of a sample or an exception is shorter, which bounds how many need to be prepared. */
 const [SHORTEST_SAMPLE, SHORTEST_EXCEPTION] = [12, 30];
@@ -35,7 +30,7 @@ export interface DigestOptions {
   lost?: string;
   signal?: AbortSignal;
   /** Lists the source's functions for a trace without `file` records, if it can. */
-  survey?(trace: Trace): Promise<SourceFile[] | undefined>;
+  survey?(trace: Trace): Promise<FileSurvey[] | undefined>;
 }
 
 /** What happened in a run, most important first, in at most `budget` characters. */

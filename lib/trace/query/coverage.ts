@@ -13,16 +13,10 @@ import { byText, tallyCalls } from "./tally.ts";
 import { countFitting } from "../../system/phrases.ts";
 import type { RunChoice, Span, Trace } from "../index/trace.ts";
 import type { Coverage, SourceFunction } from "./replies.ts";
+import type { FileSurvey } from "../../workspace/survey.ts";
 
 /** Kept free in a reply for the note about cut lists. */
 const RESERVE = 200;
-
-/** The functions of one source file, as a `file` record lists them. */
-export interface SourceFile {
-  file: string;
-  wrapped: [name: string, line: number][];
-  unwrapped: [name: string, line: number, reason: string][];
-}
 
 /** What to cover. */
 export interface CoverageQuery {
@@ -31,7 +25,7 @@ export interface CoverageQuery {
   /** Part of a source path. */
   file?: string;
   /** Gives the source's functions and where they are from, given those that the trace lists. */
-  sources(trace: Trace, listed: SourceFile[]): Promise<{ files: SourceFile[]; note: string }>;
+  sources(trace: Trace, listed: FileSurvey[]): Promise<{ files: FileSurvey[]; note: string }>;
 }
 
 /** Sorts the functions of the source into called, never called and not wrapped. */
@@ -95,7 +89,7 @@ export function traceCoverage(
 }
 
 /** The `file` records of the span's last run that has any. */
-export function listedSources(trace: Trace, span: Span): SourceFile[] {
+export function listedSources(trace: Trace, span: Span): FileSurvey[] {
   const offsets = trace.runsIn(span).findLast((run) => run.files.length > 0)?.files ?? [];
   const rowsOf = (list: unknown): unknown[][] =>
     Array.isArray(list) ? list.filter(Array.isArray) : [];
@@ -111,7 +105,7 @@ export function listedSources(trace: Trace, span: Span): SourceFile[] {
 }
 
 /** The functions that the span could not show: not wrapped, or given up by their runtime. */
-export function notWrapped(trace: Trace, span: Span, files: SourceFile[]): Coverage["not_wrapped"] {
+export function notWrapped(trace: Trace, span: Span, files: FileSurvey[]): Coverage["not_wrapped"] {
   return [
     ...files.flatMap(({ file, unwrapped }) =>
       unwrapped.map(([name, line, reason]) => ({ name, file, line, reason }))
@@ -124,7 +118,7 @@ export function notWrapped(trace: Trace, span: Span, files: SourceFile[]): Cover
 export function notObserved(
   trace: Trace,
   span: Span,
-  files: SourceFile[],
+  files: FileSurvey[],
 ): Coverage["not_wrapped"] {
   return unrecordableFunctions(trace, span).flatMap((gap) =>
     gap.name ? [gap] : files.filter(({ file }) => file === gap.file)
@@ -136,7 +130,7 @@ export function notObserved(
 export async function neverCalled(
   trace: Trace,
   span: Span,
-  files: SourceFile[],
+  files: FileSurvey[],
 ): Promise<SourceFunction[]> {
   if (files.length === 0) return [];
   const { all } = trace.index.definitions;

@@ -1,10 +1,11 @@
 import { basename, dirname, join } from "node:path";
 import type { SourceText } from "../../../instrument/language.ts";
 import { shortHash } from "../../../instrument/text.ts";
-import { ancestry, entryAt, ifPresent, isWithin } from "../../../system/files.ts";
+import { ancestry } from "../../../system/files.ts";
 import type { Searches } from "../../../system/searches.ts";
 import { cacheFolder } from "../../../system/user_folders.ts";
 import { MAIN } from "../emit/built_in_helper.ts";
+import { entriesOf, holdsAny } from "../../../system/surroundings.ts";
 
 /** What lies round a source. */
 export interface JavaFacts {
@@ -31,7 +32,7 @@ export function settingsOf(copy: string): string {
 }
 
 function sourcesIn(folder: string): string[] {
-  return (ifPresent(() => [...Deno.readDirSync(folder)]) ?? [])
+  return entriesOf(folder)
     .filter(({ name, isFile }) => isFile && name.endsWith(".java"))
     .map(({ name }) => join(folder, name));
 }
@@ -44,9 +45,7 @@ function librariesIn(folder: string): string[] {
 
 function isSmallAndBare(folder: string, root?: string): boolean {
   return sourcesIn(folder).length <= MOST_LISTED &&
-    !ancestry(folder).some((above) =>
-      root && isWithin(above, root) && BUILD_FILES.some((name) => entryAt(join(above, name)))
-    );
+    !(root && ancestry(folder, root).some((above) => holdsAny(above, BUILD_FILES)));
 }
 
 /** Looks round a source. */

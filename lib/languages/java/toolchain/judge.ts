@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { parse } from "../../../../grammars/load.ts";
+import { readTree } from "../../../../grammars/load.ts";
 import { callProgram, findProgram } from "../../../system/programs.ts";
 import type { SourceText, Verdict } from "../../../instrument/language.ts";
 import { textToParse } from "../syntax/text_to_parse.ts";
+import { inTemporaryFolder } from "../../../system/files.ts";
 
 const PARSE_ONLY = [
   ...["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-J-Xss64m", "-J-Duser.language=en"],
@@ -38,10 +39,8 @@ const NEWER_SYNTAX: [release: number, sign: string | RegExp][] = [
 ];
 
 /** Whether the grammar accepts a source, and finds syntax in it that a release did not have. */
-async function isNewerThan(release: number, source: SourceText): Promise<boolean> {
-  const tree = await parse("java", textToParse(source));
-  try {
-    const root = tree.rootNode;
+function isNewerThan(release: number, source: SourceText): Promise<boolean> {
+  return readTree("java", textToParse(source), (root) => {
     if (root.hasError) return false;
     const bareMain = root.namedChildren.some((node) =>
       node.childForFieldName("name")?.text === "main"
@@ -50,17 +49,14 @@ async function isNewerThan(release: number, source: SourceText): Promise<boolean
       since > release &&
       (typeof sign === "string" ? root.descendantsOfType(sign).length > 0 : sign.test(source.text))
     );
-  } finally {
-    tree.delete();
-  }
+  });
 }
 
 async function parseWith(
   javac: string,
   sources: SourceText[],
 ): Promise<{ code: number; said: string }> {
-  const cwd = await Deno.makeTempDir({ prefix: "ouroboros-javac-" });
-  try {
+  return await inTemporaryFolder(async (cwd) => {
     const texts = [...sources.map(({ text }) => text), STOPPER];
     const names = texts.map((_, at) => `S${at}.java`);
     texts.forEach((text, at) => Deno.writeTextFileSync(join(cwd, names[at]), text));
@@ -70,9 +66,7 @@ async function parseWith(
       env: { JDK_JAVAC_OPTIONS: "" },
     });
     return { code, said: stdout + stderr };
-  } finally {
-    await Deno.remove(cwd, { recursive: true });
-  }
+  });
 }
 
 /** Has one javac parse all the sources. It resolves no name, and runs no processor. */

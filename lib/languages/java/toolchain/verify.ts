@@ -1,7 +1,7 @@
 // Only a watch is checked. The project's libraries are not at hand, so other errors mean nothing.
 import { basename, dirname, join, resolve } from "node:path";
 import type { Fault, Source } from "../../../instrument/language.ts";
-import { removeTree, writeChanged } from "../../../system/files.ts";
+import { inTemporaryFolder, writeChanged } from "../../../system/files.ts";
 import { callProgram } from "../../../system/programs.ts";
 import { helpers, slashed } from "../emit/helper.ts";
 import { WATCH_END, WATCH_START } from "../emit/probes.ts";
@@ -30,8 +30,7 @@ const ERROR = /^(.*\.java):(\d+): error: (.*)\r?\n(.*)\r?\n(\s*)\^(?:\s+symbol: 
 export async function verify(plain: Source<JavaFacts>, wrapped: string): Promise<Fault[]> {
   const javac = wrapped.includes(WATCH_START) && plain.path && jdkTool("javac");
   if (!javac) return [];
-  const cwd = Deno.makeTempDirSync({ prefix: "ouroboros-javac-" });
-  try {
+  return await inTemporaryFolder(async (cwd) => {
     const name = basename(plain.path!), [helper] = helpers(plain);
     const texts = { [name]: wrapped, [basename(helper.path)]: helper.text };
     writeChanged(cwd, texts);
@@ -53,7 +52,5 @@ export async function verify(plain: Source<JavaFacts>, wrapped: string): Promise
       line: Number(line),
       cause: symbol ? `${cause} (${symbol})` : cause,
     }));
-  } finally {
-    removeTree(cwd);
-  }
+  });
 }

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { entriesOf, textOf } from "../../../system/surroundings.ts";
+import { basename, join } from "node:path";
+import { entriesOf, holdsAny, textOf } from "../../../system/surroundings.ts";
+import { ancestry } from "../../../system/files.ts";
 
 /** A source's folder, and the one above which nothing is looked at. */
 interface Place {
@@ -16,15 +16,10 @@ const SCANNED =
   /^(__\w+__|tests?|specs?|e2e|pages|api|routes|migrations|seeders|seeds|commands|models|plugins|rules)$/;
 
 /** The folders from a source's own up to its package's; only the first if it is in no package. */
-export function foldersUp(source: Place, manifests: string[]): string[] {
-  const folders: string[] = [];
-  for (let folder = source.folder;; folder = dirname(folder)) {
-    folders.push(folder);
-    if (folder === source.root || manifests.some((name) => existsSync(join(folder, name)))) {
-      return folders;
-    }
-    if (folder === dirname(folder)) return folders.slice(0, 1);
-  }
+export function foldersUp({ folder, root }: Place, manifests: string[]): string[] {
+  const folders = ancestry(folder);
+  const top = folders.findIndex((each) => each === root || holdsAny(each, manifests));
+  return folders.slice(0, Math.max(top, 0) + 1);
 }
 
 /**

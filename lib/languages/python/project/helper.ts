@@ -1,23 +1,20 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 
-import { ancestry, entryAt, isWithin } from "../../../system/files.ts";
+import { ancestry } from "../../../system/files.ts";
 import type { Helper, Source, SourceText } from "../../../instrument/language.ts";
 import type { Searches } from "../../../system/searches.ts";
 import { helperLevels } from "../emit/marks.ts";
 import { HELPER_NAME, RUNTIME } from "../emit/runtime.ts";
-
-function holds(folder: string, name: string): boolean {
-  return entryAt(join(folder, name)) !== undefined;
-}
+import { holdsAny } from "../../../system/surroundings.ts";
 
 /**
  * A draft has one helper, at its root. Elsewhere it goes in the outermost package, so that it is
  * installed and copied with the code, and stays out of folders that are scanned for plugins.
  */
 function helperFolder(start: string, root?: string): string {
-  if (root && basename(root) === "draft" && holds(root, HELPER_NAME)) return root;
-  const folders = ancestry(start).filter((folder) => !root || isWithin(folder, root));
-  const isPackage = folders.map((folder) => holds(folder, "__init__.py"));
+  if (root && basename(root) === "draft" && holdsAny(root, [HELPER_NAME])) return root;
+  const folders = ancestry(start, root);
+  const isPackage = folders.map((folder) => holdsAny(folder, ["__init__.py"]));
   // A package may have subfolders without an __init__.py, such as Django's management/commands.
   let outermost = 0;
   for (let at = 0; at < folders.length && at <= outermost + 2; at++) {
@@ -25,7 +22,7 @@ function helperFolder(start: string, root?: string): string {
   }
   // Alembic takes every file in versions/ for a migration.
   const isAlembic = basename(folders[0]) === "versions" && folders[1] &&
-    holds(folders[1], "env.py");
+    holdsAny(folders[1], ["env.py"]);
   return folders[outermost || (isAlembic ? 1 : 0)];
 }
 

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { Node } from "web-tree-sitter";
-import { parse } from "../../../../grammars/load.ts";
+import { readTree } from "../../../../grammars/load.ts";
 import judgeScript from "../../../../runtimes/python/judge.py" with { type: "text" };
 import { callProgram, findProgram } from "../../../system/programs.ts";
 import type { Source, Verdict } from "../../../instrument/language.ts";
@@ -68,11 +68,10 @@ const NEW_SYNTAX: NewSyntax[] = [
 ];
 
 /** The newest Python 3 minor version whose syntax a source seems to use. */
-async function minorNeeded(source: Source): Promise<number> {
-  const tree = await parse("python", textToParse(source));
-  try {
+function minorNeeded(source: Source): Promise<number> {
+  return readTree("python", textToParse(source), (root) => {
     const has = ({ types, uses = () => true }: Omit<NewSyntax, "minor">): boolean =>
-      (tree.rootNode.descendantsOfType(types) as Node[]).some(uses);
+      (root.descendantsOfType(types) as Node[]).some(uses);
     const isPython2 = has({ types: ["exec_statement"] }) ||
       has({ types: ["print_statement"], uses: (node) => !node.text.includes(">>") });
     if (isPython2) return 0;
@@ -80,9 +79,7 @@ async function minorNeeded(source: Source): Promise<number> {
     const minors = NEW_SYNTAX.filter(has).map(({ minor }) => minor);
     if (source.text.match(LAZY_IMPORT)) minors.push(15);
     return Math.max(hasTypeDefaults ? 13 : OLDEST_MINOR, ...minors);
-  } finally {
-    tree.delete();
-  }
+  });
 }
 
 async function compileAll(
