@@ -11,8 +11,8 @@ const SHOWN = [
   ['{nil, :ok, :"a b", Main, -1.5}'],
   ['[a: 1, "b c": [1 | 2]]'],
   ['%{1 => "é\\n\\"", :a => <<255, 0, 3::size(2)>>}'],
-  ["Enum.to_list(1..11)", "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, …]"],
-  ['String.duplicate("😀", 300)', `"${"😀".repeat(198)}…`],
+  ["Enum.to_list(1..11)", "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, …(len 11)]"],
+  ['String.duplicate("😀", 300)', `"${"😀".repeat(188)}…(len 300)"`],
   ["Enum.reduce(1..100_000, [], fn _, inner -> [inner] end)", `${"[".repeat(199)}…`],
   ["{MapSet.new([1]), 1..9//2, ~r/a+/, &Enum.map/2}"],
   ["{self(), make_ref(), fn -> 1 end}", "{#PID<>, #Reference<>, #Function</0 in Main>}"],
@@ -22,6 +22,11 @@ const SHOWN = [
   ['%Account{api_key: "hunter2"}', '%Account{api_key: <masked>, token: "kept"}'],
   ['%{"Client-Secret" => "hunter2"}', '%{"Client-Secret" => <masked>}'],
   ['[{"authorization", "hunter2"}, {1, 2}]', '[{"authorization", <masked>}, {1, 2}]'],
+  ["%{__struct__: Decimal, sign: -1, coef: 125, exp: -1}", "Decimal<-125e-1>"],
+  [
+    '%Account{token: String.duplicate("x", 500)}',
+    `%Account{api_key: <masked>, token: "${"x".repeat(152)}…(len 500)"}`,
+  ],
   ['{:password, "hunter2"}', "{:password, <masked>}"],
 ].map(([expression, shown]) => [expression, shown ?? expression]);
 
@@ -76,7 +81,9 @@ testWith(["elixirc"], "elixir: values, secrets, minimal and an unwritable trace"
     const named = (name: string) => calls.filter((call) => call.name === name);
     assert.deepEqual(named("pass").map(({ a, r }) => [a, r]), SHOWN.map(([, as]) => [as, as]));
     assert.equal(named("pair")[0].a, "<masked>, %{secret: <masked>}");
-    assert.match(named("wide")[0].a, /^"\\"😀.*…$/u);
+    const [wide] = named("wide"), items = wide.a.split(", ");
+    assert.match(wide.a, /^"\\"😀.*…$/u);
+    assert.deepEqual([items.length, wide.al], [40, items.map((item: string) => [...item].length)]);
     assert.match(named("mismatch")[0].x, /^MatchError: .*\[password: <masked>\]$/);
     assert.match(named("knock")[0].x, /matching in Main.admit\/2, given :cat, <masked>$/);
     assert.doesNotMatch(Deno.readTextFileSync(trace), /hunter2/);

@@ -15,22 +15,30 @@ export interface About {
   file: string;
   line: number;
   params: string[];
+  /** A keyword list; only in a scratch copy. */
+  probes?: string;
 }
 
 const CAPTURES: Record<string, Capture> = { trace: CALLS, minimal: MINIMAL };
 
 /** An ASCII string literal in which nothing is interpolated. */
-function literal(text: string): string {
+export function literal(text: string): string {
   const escaped = text.replace(/[^ -~]|["\\#]/gu, (character) => {
     return `\\u{${character.codePointAt(0)!.toString(16)}}`;
   });
   return `"${escaped}"`;
 }
 
+/** What the helper is told of a function: how much to record, and a tuple. */
+export function described(capture: Capture, about: About): [word: string, facts: string] {
+  const facts = [literal(about.file), about.line, literal(about.params.join(" "))];
+  if (about.probes) facts.push(about.probes);
+  return [capture.values ? "trace" : "minimal", `{${facts.join(", ")}}`];
+}
+
 /** What stands before a function's first clause. */
 export function firstClauseMark(module: string, capture: Capture, about: About): string {
-  const facts = [literal(about.file), about.line, literal(about.params.join(" "))];
-  return `use ${module}, ${capture.values ? "trace" : "minimal"}: {${facts.join(", ")}}; `;
+  return `use ${module}, ${described(capture, about).join(": ")}; `;
 }
 
 /** What stands before each other clause of the function at `line`. */

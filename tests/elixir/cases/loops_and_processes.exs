@@ -3,7 +3,9 @@
 defmodule Loops do
   def even?(0), do: small?()
   def even?(n), do: apply(__MODULE__, :odd?, [n - 1])
-  def odd?(n), do: with(true <- n > 0, do: (fn -> even?(n - 1) end).())
+  def odd?(n), do: with(true <- n > 0, do: (&even?/1).(n - 1))
+  def spin(0), do: small?()
+  def spin(n), do: (fn -> spin(n - 1) end).()
 
   def serve(_state) do
     receive do
@@ -29,7 +31,7 @@ defmodule Loops do
   def leave(reason), do: exit(reason)
 end
 
-IO.inspect(Loops.even?(3000))
+IO.inspect({Loops.even?(3000), Loops.spin(300)})
 me = self()
 server = spawn_link(fn -> Loops.serve([]) end)
 for _ <- 1..500, do: send(server, {:put, 2000})
@@ -65,3 +67,4 @@ receive do: ({:EXIT, ^child, reason} -> IO.inspect(reason))
 # expect {"fn": "sink", "raised": "RuntimeError: sunk", "count": 101}
 # expect {"fn": "brief", "count": 1200}
 # expect {"fn": "leave", "raised": "exit: {:because, 88}"}
+# expect-run {"fn": "fn", "result": "true", "count": 50}

@@ -14,7 +14,7 @@ type Candidate = [rank: number, name: string];
 /** The arguments of a call, with or without parentheses. */
 export function argumentsOf(call: Node): Node[] {
   const list = call.namedChild(1);
-  return list?.type === "arguments" ? list.namedChildren.filter((node) => !node.isExtra) : [];
+  return list?.type === "arguments" ? partsOf(list) : [];
 }
 
 /** The value of one of a call's keyword arguments. */
@@ -26,12 +26,19 @@ export function keywordValue(call: Node, key: string): Node | undefined {
   return pair?.childForFieldName("value") ?? undefined;
 }
 
-function operatorOf(node: Node): string {
+/** The operator of a unary or binary expression; else empty. */
+export function operatorOf(node: Node): string {
   return node.childForFieldName("operator")?.type ?? "";
 }
 
-function sidesOf(node: Node): Node[] {
+/** The operands of a binary expression. */
+export function sidesOf(node: Node): Node[] {
   return [node.childForFieldName("left")!, node.childForFieldName("right")!];
+}
+
+/** The named children of a node, without comments. */
+export function partsOf(node: Node): Node[] {
+  return node.namedChildren.filter((part) => !part.isExtra);
 }
 
 /** Reads the first argument of `def`. */

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
-import { callProgram, findProgram } from "../../system/programs.ts";
-import type { Source, Verdict } from "../../instrument/language.ts";
+import { callProgram, findProgram } from "../../../system/programs.ts";
+import type { Source, Verdict } from "../../../instrument/language.ts";
 
 // One source a line in, one verdict a line out, in base 64, which no locale can spoil.
 const PARSE_EACH = `

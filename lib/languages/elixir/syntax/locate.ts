@@ -1,14 +1,9 @@
+import { basename, dirname } from "node:path";
 import type { Node } from "web-tree-sitter";
-import type { ParsedSource, Site } from "../../instrument/language.ts";
+import type { ParsedSource, SourceText } from "../../../instrument/language.ts";
 import { argumentsOf, type Head, keywordValue, parameterNames, readHead } from "./heads.ts";
 import { moduleName } from "./modules.ts";
-import { whyOutOfReach } from "./project.ts";
-
-/** A function: all the clauses of one name and arity in one module. */
-export interface ElixirSite extends Site {
-  /** Where each clause that has a body starts. */
-  clauses: number[];
-}
+import { BodyReader, type ElixirSite } from "./bodies.ts";
 
 /** What surrounds a definition. */
 interface Context {
@@ -32,6 +27,7 @@ interface Clause {
 
 // Words are found in the text and then looked up in the tree, which is far cheaper than a walk.
 const DEFINITION = /(?<![\w.:@])(?:Kernel\.)?defp?(?=[\s(])/g;
+const TEST_BLOCK = /^[ \t]*(test|property|setup|setup_all)(?=[\s(])/gm;
 const STATEMENT_LISTS = new Set(["do_block", "else_block", "body", "block", "source"]);
 const PLAIN_BLOCKS = new Set(["if", "unless", "for", "case", "cond", "with", "try", "describe"]);
 const HIDES_USE = /import[\s(]+Kernel\s*,\s*(?:only:|except:\s*\[[^\]]*\buse:)/;
@@ -102,31 +98,58 @@ function nameOf({ head, context }: Clause): string {
   return context.module ? `${context.module}.${name}` : name;
 }
 
-/** Every `def` and `defp` function of a source. */
-export function locate(source: ParsedSource): ElixirSite[] {
-  const known = new Map<number, Context>();
-  const functions = new Map<string, Clause[]>();
-  for (const { index, 0: word } of source.text.matchAll(DEFINITION)) {
-    for (const clause of clauseAt(source.tree, index, index + word.length, known)) {
-      const key = `${clause.context.id} ${clause.context.quoted} ${nameOf(clause)}`;
-      if (!functions.has(key)) functions.set(key, []);
-      functions.get(key)!.push(clause);
-    }
+/** Why no function of this file can be wrapped. */
+export function whyOutOfReach({ path, extension, text }: SourceText): string | undefined {
+  const isLoadedEarly = path && extension === ".exs" &&
+    (basename(path) === "mix.exs" || basename(dirname(path)) === "config");
+  if (isLoadedEarly) return "Mix and releases load this file without the project's code";
+  return HIDES_USE.test(text) ? "the file hides Kernel's `use`, which marks need" : undefined;
+}
+
+function readTests(
+  { text, tree }: ParsedSource,
+  known: Map<number, Context>,
+  reader: BodyReader,
+): void {
+  if (!/\buse[\s(]+[\w.]*Case\b/.test(text)) return;
+  for (const { index, 0: match, 1: word } of text.matchAll(TEST_BLOCK)) {
+    const end = index + match.length, name = tree.descendantForIndex(end - word.length, end);
+    const call = name?.type === "identifier" ? name.parent! : undefined;
+    if (call?.type !== "call" || call.hasError || !STATEMENT_LISTS.has(call.parent!.type)) continue;
+    const { skip, module } = contextOf(call.parent!, known);
+    if (!skip && !reader.hasRead(call)) reader.testBlock(call, module);
   }
-  const fileSkip = whyOutOfReach(source) ??
-    (HIDES_USE.test(source.text) ? "the file hides Kernel's `use`, which marks need" : undefined);
-  return [...functions.values()].flatMap((all): ElixirSite[] => {
+}
+
+/** Every `def` and `defp` function of a source; in a scratch copy, tests and anonymous ones too. */
+export function locate(source: ParsedSource): ElixirSite[] {
+  const known = new Map<number, Context>(), reader = new BodyReader();
+  const found = [...source.text.matchAll(DEFINITION)]
+    .flatMap(({ index, 0: word }) => clauseAt(source.tree, index, index + word.length, known));
+  const functions = Map.groupBy(
+    found,
+    (clause) => `${clause.context.id} ${clause.context.quoted} ${nameOf(clause)}`,
+  );
+  const fileSkip = whyOutOfReach(source), { disposable } = source.plan;
+  const named = [...functions.values()].flatMap((all): ElixirSite[] => {
     const clauses = all.filter((clause) => clause.hasBody);
     if (clauses.length === 0) return [];
     const [first] = clauses;
-    return [{
+    const site: ElixirSite = {
       name: nameOf(first),
       kind: "function",
       line: all[0].line,
+      lastLine: clauses.at(-1)!.call.endPosition.row + 1,
       params: parameterNames(all.map((clause) => clause.head)),
       scope: [first.call.startIndex, first.call.endIndex],
       skip: fileSkip ?? clauses.find((clause) => clause.skip)?.skip,
       clauses: clauses.map((clause) => clause.call.startIndex),
-    }];
+      heads: clauses.map(({ call }) => argumentsOf(call)[0].text),
+      places: [],
+    };
+    if (disposable && !site.skip) { for (const { call } of clauses) reader.clause(call, site); }
+    return [site];
   });
+  if (disposable && !fileSkip) readTests(source, known, reader);
+  return [...named, ...reader.anonymous].sort((a, b) => a.scope[0] - b.scope[0]);
 }
