@@ -140,12 +140,12 @@ testWith(
               shown = () => timeline.getAttribute("aria-description");
             await find("dive depth=0");
             await timeline.press("f");
-            await timeline.press("-");
+            await timeline.press("+");
             const { width, height } = (await timeline.boundingBox())!;
             // Below an axis of 22 pixels, rows of 20: the thread, main, and each dive.
             for (const y of [44, height - 3]) {
               await page.evaluate("document.getElementById('timeline').scrollTop = 110");
-              const wide = await shown();
+              const near = await shown();
               await page.locator("#canvas").dblclick({ position: { x: width / 2, y }, delay: 30 });
               const depth = Math.floor((y - 22 + 110) / 20) - 2;
               assert.match(await chosen(), new RegExp(`^dive \\S+ depth ${depth} `));
@@ -153,8 +153,8 @@ testWith(
                 await page.evaluate("document.getElementById('timeline').scrollTop"),
                 110,
               );
-              assert.ok(seconds((await shown())!.slice(6)) < seconds(wide!.slice(6)));
-              await timeline.press("-");
+              assert.ok(seconds((await shown())!.slice(6)) > seconds(near!.slice(6)));
+              await timeline.press("+");
             }
           },
         );

@@ -157,6 +157,16 @@ testWith(
           assert.ok((await textOf(page, ".facts")).endsWith(`id ${id}`));
         });
 
+        await t.step("the calls keep their room beside the suspects and the timeline", async () => {
+          const room = async () => (await page.getByRole("tree").boundingBox())!.height;
+          await page.getByRole("button", { name: "Timeline" }).click();
+          const shared = await room();
+          assert.ok(shared > 130, `${shared}`);
+          await page.getByLabel("Assertion and suspects").click();
+          assert.ok(await room() > shared + 100);
+          await page.getByLabel("Assertion and suspects").click();
+        });
+
         await t.step("at 700 pixels nothing lies beyond the edge", async () => {
           await page.setViewportSize({ width: 700, height: 800 });
           for (const name of ["Functions", "Exceptions", "Output", "Calls"]) {

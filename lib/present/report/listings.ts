@@ -89,21 +89,21 @@ function passageOf(
     const isLast = line.line === source.lastLine;
     if (!isLast && !line.visits.length && !line.hits) return [];
     // The page spells the callees itself, as links.
-    const callees = line.visits.flatMap(({ callees }) => callees).map(held.numberOf);
+    const callees = line.visits.flatMap(({ callees }) => callees)
+      .sort((one, other) => one.entry - other.entry);
     const bare = { ...line, visits: line.visits.map((visit) => ({ ...visit, callees: [] })) };
-    const isPassedOn = line.visits.at(-1)?.callees.at(-1)?.outcome === "raised" &&
-      source.call.outcome === "raised";
-    const told = isPassedOn ? { ...source, lastLine: undefined } : source;
-    // In a long function the outcome at the top may be out of sight.
+    // It also gives an exception that began here in full.
     const notesAt = (width: number): string =>
-      notesOf(told, bare, printer, width)
-        .replace(/(?<=^|; )raised here/, () => printer.ending(source.call, width).trim());
+      notesOf(source, bare, printer, width).replace(
+        /^raised here(; )?|(; | )raised here(?=; |$)/,
+        "",
+      );
     const notes = notesAt(VALUE_WIDTH), whole = notes.includes("…") ? notesAt(FULL_WIDTH) : notes;
     return [{
       line: line.line,
       ...notes && { notes },
       ...whole !== notes && { whole },
-      ...callees.length > 0 && { callees: callees.sort((one, other) => one - other) },
+      ...callees.length > 0 && { callees: callees.map(held.numberOf) },
       ...isLast && { isLast },
     }];
   });

@@ -9,8 +9,18 @@ export function showCause(model) {
   const { failed: all, causes, remarks } = model.data, card = part("cause");
   if (all.length === 0) return;
   card.hidden = false;
-  // With one height for all tests, the tree below stays in place.
+
   card.classList.toggle("several", all.length > 1);
+  const fold = button(
+    "",
+    () => fold.ariaExpanded = `${!card.classList.toggle("closed")}`,
+    make("span", "twisty"),
+  );
+  Object.assign(fold, {
+    id: "cause-fold",
+    ariaExpanded: "true",
+    ariaLabel: "Assertion and suspects",
+  });
   /** @param {import("../data.ts").Failed} failed */
   const show = (failed) => {
     const { name, place, outcome, message, assertion } = failed, cause = causes[failed.cause];
@@ -18,20 +28,23 @@ export function showCause(model) {
       make(
         "div",
         "bar",
+        fold,
         make("span", `badge ${outcome}`, outcome),
         make("h2", "name", name),
-        make("span", "place", place),
         ...all.length > 1 ? testStepper(model, all.indexOf(failed)) : [],
       ),
       make(
         "div",
         "story",
-        !!assertion && choice(
-          model,
-          assertion.call,
-          "assertion",
-          make("code", "", assertion.text),
-        ),
+        assertion
+          ? choice(
+            model,
+            assertion.call,
+            "assertion",
+            make("code", "", assertion.text),
+            make("span", "place", place),
+          )
+          : make("p", "place", place),
         message !== "" && make("pre", "value raised", message),
         ...remarks.map((remark) => make("pre", "value", remark)),
         ...cause

@@ -153,7 +153,7 @@ export class Model extends EventTarget {
       if (filter && filter !== this.kind(node) && filter !== `${this.definition(node).function}`) {
         continue;
       }
-      if (this.finds(texts[node])) matches.add(node);
+      if (this.finds(texts[node]) || this.calls.id[node] === query.trim()) matches.add(node);
     }
     this.dispatchEvent(new Event("match"));
   }
@@ -170,9 +170,9 @@ export class Model extends EventTarget {
 
   #texts() {
     return this.#searchable ??= [
-      ...this.calls.id.map((id, call) => {
+      ...this.calls.id.map((_, call) => {
         const { receiver, wholeEffects } = this.extra(call);
-        return [this.text(call), receiver?.[1], wholeEffects, this.definition(call).place, id].join(
+        return [this.text(call), receiver?.[1], wholeEffects, this.definition(call).place].join(
           " ",
         );
       }),

@@ -31,8 +31,8 @@ export function showOverview(model, shortcuts, show) {
     tile(summary.malformed, "malformed", "in_flight"),
   ]);
   fill(part("notes"), notes.map((note) => make("li", "", note)));
-  // Tests raise much on purpose, and those that failed say more.
-  if (verdict) return;
+  // Tests raise much on purpose, and suspects say more.
+  if (verdict || failed.length) return;
   fill(part("failures"), [
     ...failures.slice(0, MOST_CHIPS).map((failure) => failureButton(model, failure, show)),
     failures.length > MOST_CHIPS &&

@@ -30,7 +30,7 @@ export function rowRemarks(model, node, isExpanded) {
   const failed = isExpanded ? 0 : failedBeneath(model, node);
   return [
     !!caught && make("span", "remark caught", caught),
-    failed > 0 && make("span", "remark beneath", `${figure(failed)} failed beneath`),
+    failed > (caught ? 1 : 0) && make("span", "remark beneath", `${figure(failed)} failed beneath`),
     folded[node] > 0 && make("span", "remark", `${counted(folded[node], "call")} folded`),
     make("span", "took", duration(seconds[node] ?? null)),
   ];

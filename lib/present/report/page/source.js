@@ -147,6 +147,9 @@ export class SourceView {
     const number = make("span", "number", `${line}`);
     const code = make("code", COMMENT.test(text) ? "comment" : "", text);
     const note = !!notes && cutText("note", notes, whole);
+    const ending = model.calls.ending[call];
+    const isOrigin = !!isLast && model.kind(call) === "raised" &&
+      !callees?.some((callee) => model.calls.ending[callee] === ending);
     const classes = [isDim && "unrun", isFault && "faulted", isSuspect && "suspected"];
     const row = make(
       "div",
@@ -158,6 +161,7 @@ export class SourceView {
         code,
         ...this.#callees(callees ?? []),
         note,
+        isOrigin && make("span", "note raised", ending),
       ),
     );
     row.style.setProperty("--indent", `${Math.max(0, indent)}ch`);

@@ -42,7 +42,7 @@ export class Timeline {
     for (let call = 0; call < model.size; call++) this.#lines[this.#lineOf(call)].calls.push(call);
     const height = AXIS_HEIGHT + this.#lines.length * LINE_HEIGHT + 8;
     part("timeline-extent").style.height = `${height}px`;
-    this.#view.style.height = `min(${height}px, 32vh)`;
+    this.#view.style.height = `min(${height}px, 28vh)`;
     part("pointed").textContent = HINT;
     model.addEventListener("select", () => this.#reveal());
     model.addEventListener("match", () => this.redraw());
@@ -51,7 +51,7 @@ export class Timeline {
     this.#bindControls();
     this.#bindPointer();
     this.#show(0, this.length);
-    this.setOpen(!model.data.failed.some(({ group }) => group >= 0));
+    this.setOpen(model.data.failed.length === 0);
   }
 
   /** @param {boolean} isOpen */

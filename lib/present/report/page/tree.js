@@ -158,17 +158,20 @@ export class CallTree {
   #rowAt(position) {
     const { model } = this, node = this.#rows[position], depth = this.depths[node];
     const below = this.#below(node), isExpanded = this.#isExpanded(position);
-    const hidden = this.#relevant ? below.filter((each) => !this.#relevant?.[each]).length : 0;
+    const isMatch = model.matches?.has(node);
+    const hidden = this.#relevant && isExpanded
+      ? below.filter((each) => !this.#relevant?.[each]).length
+      : 0;
     const twisty = make("span", "twisty");
     const unhide = hidden > 0 &&
       button("remark link", () => this.#toggle(position, true), `${figure(hidden)} hidden`);
     if (unhide) unhide.tabIndex = -1;
     const row = make(
       "div",
-      `row ${model.matches?.has(node) === false ? "context" : ""}`,
+      `row ${isMatch === false ? "context" : ""}`,
       twisty,
       depth >= DEEPEST_INDENT && make("span", "remark", `depth ${depth}`),
-      ...nodeParts(model, node, model.words),
+      ...nodeParts(model, node, isMatch ? model.words : []),
       unhide,
       ...rowRemarks(model, node, isExpanded),
     );
