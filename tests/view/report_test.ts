@@ -101,6 +101,7 @@ function keepsText(open: Open) {
     exec(1, { cmd: [text], out: text }),
   ];
   return withReport(open, records, async (page) => {
+    await page.getByRole("tab", { name: "Exceptions" }).click();
     await page.locator(".failure.raised").click();
     const shown = `${markup}\\x1b[2J\\u202e`;
     assert.equal(await textOf(page, "h1"), shown);
