@@ -155,6 +155,11 @@ testWith(
           const [, id] = /^\[1\] .*\[id=(\S+)\]$/m.exec(text)!;
           await page.goto(`${page.url().split("#")[0]}#call=${id}`);
           assert.ok((await textOf(page, ".facts")).endsWith(`id ${id}`));
+
+          await page.goto(`${page.url()}-gone`);
+          assert.match(await page.getByRole("alert").innerText(), /not in this page/);
+          await page.goBack();
+          assert.ok(await page.getByRole("alert").isHidden());
         });
 
         await t.step("the calls keep their room beside the suspects and the timeline", async () => {

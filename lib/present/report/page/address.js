@@ -1,4 +1,5 @@
 // @ts-check
+import { part } from "./elements.js";
 
 /**
  * Keeps the view, the chosen node and the search in the address, and follows changes to it.
@@ -23,6 +24,7 @@ export function followAddress(model, views, firstChoice) {
   const read = () => {
     const fields = new URLSearchParams(location.hash.slice(1));
     const call = model.calls.id.indexOf(fields.get("call") ?? "");
+    part("lost").hidden = call >= 0 || !fields.has("call");
     const group = model.size + Number(fields.get("test")) - 1;
     model.match(fields.get("search") ?? "", fields.get("only") ?? "");
     model.open(views.find((view) => view === fields.get("view")) ?? views[0]);
@@ -31,6 +33,7 @@ export function followAddress(model, views, firstChoice) {
   };
   const write = () => {
     if (current() === shown) return;
+    part("lost").hidden = true;
     // Back undoes a whole run of typing, or of arrow keys.
     const isContinued = gesture !== "" && gesture === lastGesture;
     [shown, lastGesture] = [current(), gesture];
