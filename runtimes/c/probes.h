@@ -82,8 +82,10 @@ const ouro_unit ouro_any_unit = {ouro_first_layout, ouro_layouts_end};
    _Generic(x, _Bool: OURO_BOOL, char: OURO_CHAR, signed char: 1, short: 1, int: 1, long: 1,      \
             long long: 1, const char *: OURO_STRING, char *: OURO_BUFFER,                         \
             default: 0xa000500822220 >> 4 * (OURO_CLASS(x) & 15) & 15))
+/* An array that a typedef hides would pass for a pointer. */
+#define OURO_PLAIN_SHAPE(x) (OURO_IS(x, __typeof__(((void)0, x))) ? OURO_SHAPE_OF(x) : 0)
 #define OURO_ARRAY_SHAPE(x) \
-  (OURO_SHAPE_OF((x)[0]) | (ouro_u64)(sizeof(x) / (sizeof((x)[0]) + !sizeof((x)[0]))) << \
+  (OURO_PLAIN_SHAPE((x)[0]) | (ouro_u64)(sizeof(x) / (sizeof((x)[0]) + !sizeof((x)[0]))) << \
       OURO_COUNT_BIT)
 
 #define OURO_OBJECT(x, type, flags) \
@@ -92,7 +94,7 @@ const ouro_unit ouro_any_unit = {ouro_first_layout, ouro_layouts_end};
 #define OURO_COPIED(x, type, flags, as) \
   {ouro_show_object, (as)x, type, OURO_SHAPE_OF(x) | OURO_HELD | flags, ouro_unit_here},
 #define OURO_VARIABLE(x, type) \
-  {ouro_show_object, (ouro_address)&(x), type, OURO_SHAPE_OF(x), ouro_unit_here}
+  {ouro_show_object, (ouro_address)&(x), type, OURO_PLAIN_SHAPE(x), ouro_unit_here}
 #define OURO_ITEMS(x, type) \
   {ouro_show_object, (ouro_address)&(x), type, OURO_ARRAY_SHAPE(x), ouro_unit_here}
 #define OURO_UNIT(which) \
@@ -122,7 +124,7 @@ const ouro_unit ouro_any_unit = {ouro_first_layout, ouro_layouts_end};
   OURO_MEMBERS(id, type, (type)-1 < 1 ? OURO_SIGNED : OURO_UNSIGNED, __VA_ARGS__)
 #define OURO_ENUMERATOR(name) {#name, 0, (ouro_u64)name, 0, 0},
 #define OURO_FIELD(of, name, type) \
-  {#name, type, __builtin_offsetof(of, name), OURO_SHAPE_OF(((of *)0)->name), 0},
+  {#name, type, __builtin_offsetof(of, name), OURO_PLAIN_SHAPE(((of *)0)->name), 0},
 #define OURO_FIELDS(of, name, type) \
   {#name, type, __builtin_offsetof(of, name), OURO_ARRAY_SHAPE(((of *)0)->name), 0},
 #define OURO_BIT_READER(id, of, name) \

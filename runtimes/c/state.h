@@ -81,7 +81,7 @@ static OURO_APART ouro_copied *ouro_copy_value(ouro_text *text, ouro_notes *note
                notes->free_text + OURO_VALUE_BYTES < notes->texts + OURO_COPIED_BYTES) {
       copy->text = notes->free_text;
       notes->free_text = ouro_quoted(text, notes->free_text, notes->free_text + OURO_VALUE_BYTES,
-                                     &copy->value, OURO_DEPTH);
+                                     &copy->value, 1);
       copy->size = (unsigned)(notes->free_text - copy->text);
     } else if (type.kind >= OURO_STRING) {
       copy->value.show = 0;

@@ -157,10 +157,7 @@ static OURO_APART void ouro_describe(ouro_type *type, const ouro_value *value) {
     ((ouro_describer *)(ouro_address)value->type)(type);
   else ouro_describe_spelled(type, value);
   if (type->kind == OURO_RECORD && !type->layout && !type->list) type->kind = OURO_OPAQUE;
-  /* An array that a typedef hides seems to be a pointer. */
-  if (type->kind <= OURO_REAL ? type->size > 8
-                              : type->kind <= OURO_POINTER && type->size != sizeof(void *))
-    type->kind = OURO_OPAQUE;
+  if (type->kind <= OURO_REAL && type->size > 8) type->kind = OURO_OPAQUE;
 }
 
 /* C++ gives a function's signature, which ends in "T = the type]"; gcc may add its typedefs. */

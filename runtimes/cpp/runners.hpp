@@ -74,7 +74,7 @@ struct CatchListener : OURO_CATCH_LISTENER {
     const Muted muted;
     const Catch::AssertionResult &result = stats.assertionResult;
     if (result.isOk()) return Handled(1);
-    std::string message = result.getExpressionInMacro();
+    std::string message = result.hasExpression() ? result.getExpressionInMacro() : "failed:";
     if (result.hasExpandedExpression())
       message.append("\nwith expansion: ").append(result.getExpandedExpression());
     for (const auto &note : stats.infoMessages) message.append("\n").append(note.message);

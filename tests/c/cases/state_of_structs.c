@@ -13,7 +13,7 @@ typedef struct tank {
   struct tank *next;
   const char *password;
 } tank, *tank_ref;
-struct span { short ends[2]; };
+typedef char tag[8]; struct span { short ends[2]; tag mark; };
 struct wide { int a, b, c, d, e, f, g, h, i, j, k, turn; };
 
 static void drain(tank *from, int by) { from->litres -= by; from->state = FILLING; }
@@ -27,7 +27,7 @@ static int turn_of(const struct wide *many) { return many->turn; }
 
 int main(void) {
   tank one = {4100, FULL, "north", 1, {1.5f, -2}, NULL, "hunter2"}, *two = calloc(1, sizeof *two);
-  struct span span = {{1, -2}};
+  struct span span = {{1, -2}, ""};
   struct wide many = {0};
   char text[16] = "stale";
   int length;
@@ -47,6 +47,6 @@ int main(void) {
 // expect-run {"fn": "relay", "has": {"cf": "{\"from.next.litres\":[\"0\",\"1\"]}"}}
 // expect-run {"fn": "release", "has": {"ch": null, "cf": null}}
 // expect-run {"fn": "level", "args": "<not captured>", "count": 2}
-// expect-run {"fn": "widen", "args": "span(ends=[1, -2]), FILLING", "result": "span(ends=[1, 2])", "has": {"ch": null}}
+// expect-run {"fn": "widen", "args": "span(ends=[1, -2], mark=<tag>), FILLING", "result": "span(ends=[1, 2], mark=<tag>)", "has": {"ch": null}}
 // expect-run {"fn": "name", "args": "<char *>, 16, <int *>", "has": {"ch": "{\"into\":\"\\\"fresh\\\"\",\"length\":\"&5\"}"}}
 // expect-run {"fn": "turn_of", "args": "wide(turn=7, a=0", "result": "7"}

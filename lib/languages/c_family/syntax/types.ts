@@ -107,6 +107,7 @@ function listed(tokens: Token[], from: number, to: number): Token[][] {
 class TypeReader implements Types {
   readonly described: Described[] = [];
   readonly methods = new Map<string, boolean>();
+  #linkages?: number[][];
 
   constructor(private readonly file: Lexed, private readonly dialect: Dialect) {}
 
@@ -125,6 +126,19 @@ class TypeReader implements Types {
       }
     }
     return fields;
+  }
+
+  /** Whether `extern "C"` may hold a token, in which case a class there can have no friend template. */
+  #hasCLinkage(at: number): boolean {
+    const { tokens } = this.file;
+    this.#linkages ??= tokens.flatMap(({ text }, place) =>
+      /BEGIN_(C_)?DECLS|EXTERN_C/.test(text)
+        ? [[place, Infinity]]
+        : text === '"C"'
+        ? [[place, tokens[place + 1]?.text === "{" ? tokens[place + 1].partner : place + 4]]
+        : []
+    );
+    return this.#linkages.some(([from, to]) => from < at && at < to);
   }
 
   #alias(names: Declarator[], { to }: Member): void {
@@ -207,7 +221,8 @@ class TypeReader implements Types {
       : close + 1;
     const word = keyword === undefined ? "union" : tokens[keyword].text;
     const names = readDeclarators(tokens, after, member.to, tag ? `${word} ${tag}` : word);
-    const isTypedef = before.includes("typedef"), isCpp = this.dialect === "cpp";
+    const isTypedef = before.includes("typedef"),
+      isCpp = this.dialect === "cpp" && !this.#hasCLinkage(open);
     const variables = isTypedef || before.includes("static")
       ? []
       : names.filter(({ name }) => !isMacroLike(name));
@@ -268,7 +283,8 @@ class TypeReader implements Types {
       return variables;
     }
     const isPublic = word === "struct" &&
-      !tokens.slice(open, close).some(({ text }) => ACCESS.test(text) && isCpp);
+      !tokens.slice(open, close).some(({ text }) => ACCESS.test(text) && this.dialect !== "c") &&
+      !tokens.slice(member.from, colon).some(({ text }) => /^(template|::)$/.test(text));
     if (name && !isInClass && isPublic) {
       this.described.push({ kind: "record", at, name, isInClass, fields, bases: [] });
     }
