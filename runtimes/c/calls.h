@@ -39,7 +39,7 @@ static ouro_function *ouro_function_of(const char *site) {
 #endif
       if (function->ref == ref) return function;
     }
-    if (!(function = ouro_new_function(site))) return 0;
+    if (!(function = ouro_new_function(site))) return OURO_STORE(ouro_process.starved, 1), function;
     function->next = first;
   } while (!OURO_SWAP(*bucket, first, function));
   do function->older = OURO_LOAD(ouro_process.newest);
@@ -130,6 +130,8 @@ static OURO_APART __attribute__((__constructor__(101))) void ouro_start(void) {
     ouro_begin_run(ouro_setting(OURO_TEST_CALLS_VARIABLE, 0));
 #endif
     OURO_STORE(ouro_process.ready, 1);
+  } else {
+    OURO_STORE(ouro_process.starved, 1);
   }
   *ouro_errno() = error;
 }
@@ -217,8 +219,8 @@ int ouro_enter(ouro_call *call, const char *site, const ouro_value *args,
   ouro_disarm_probes(call, site);
 #endif
   if (!OURO_LOAD(ouro_process.ready)) ouro_start();
-  if (OURO_LOAD(ouro_process.ready) && !ouro_thread.muted && ouro_descriptor() >= 0 &&
-      !OURO_LOAD(ouro_process.stopped) && (call->function = ouro_function_of(site)) != 0) {
+  if (OURO_LOAD(ouro_process.ready) && !ouro_thread.muted && ouro_is_recording() &&
+      (call->function = ouro_function_of(site)) != 0) {
     if (!ouro_thread.number) ouro_thread.number = OURO_ADD(ouro_process.threads, 1);
     link.call = call;
     link.frame = link.stack_top = (ouro_address)frame;
@@ -245,6 +247,8 @@ int ouro_enter(ouro_call *call, const char *site, const ouro_value *args,
     }
     call->start = ouro_now(OURO_STEADY);
     ouro_make_current(&link);
+  } else if (OURO_LOAD(ouro_process.starved) && !ouro_thread.muted && ouro_is_recording()) {
+    ouro_write_gap(site);
   }
   *error = saved;
   return 0;

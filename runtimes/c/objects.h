@@ -102,29 +102,39 @@ typedef struct ouro_record_pass {
   unsigned record;
 } ouro_record_pass;
 
-static int ouro_has_differed(ouro_record_pass *pass, const char *name, ouro_value field,
+/* It goes by a field's first characters, since its bytes hold addresses, which differ between runs. */
+static int ouro_has_differed(ouro_record_pass *pass, const char *name, const ouro_value *field,
                              const ouro_type *type) {
-  unsigned *history = &ouro_field_history[ouro_hash(pass->record, name, ouro_length(name)) % 16381],
-           now;
-  char bytes[32];
-  if (pass->which == OURO_DIFFERING_FIELDS && OURO_LOAD(*history) != 1 &&
-      ouro_load(pass->text, &field, type)) {
-    /* An address differs between runs, so only whether there is one counts. */
-    if (type->kind >= OURO_STRING && type->kind <= OURO_POINTER) field.bits = field.bits != 0;
-    now = 2 | (field.shape & OURO_HELD ? ouro_hash(0, (const char *)&field.bits, 8)
-                                       : ouro_hash(0, bytes,
-                                                   ouro_peek(bytes, (ouro_address)field.bits,
-                                                             !type->kind       ? 0
-                                                             : type->size < 32 ? type->size
-                                                                               : 32,
-                                                             0)));
+  ouro_text *text = pass->text;
+  unsigned *history = &ouro_field_history[ouro_hash(pass->record, name, ouro_length(name)) % 16381];
+  char bytes[48];
+  if (pass->which == OURO_DIFFERING_FIELDS && OURO_LOAD(*history) != 1) {
+    ouro_text aside = *text;
+    unsigned now;
+    ouro_begin_value(&aside, bytes);
+    aside.end = bytes + sizeof bytes - 3;
+    aside.depth = type->kind != OURO_POINTER;
+    ouro_show_object(&aside, field);
+    ouro_copy((char *)text->pages, aside.pages, sizeof aside.pages);
+    now = 2 | ouro_hash(0, bytes, (ouro_size)(aside.at - bytes));
     OURO_STORE(*history, OURO_LOAD(*history) && OURO_LOAD(*history) != now ? 1 : now);
   }
   return OURO_LOAD(*history) == 1;
 }
 
-static void ouro_put_field(ouro_visitor *visitor, const char *name, const ouro_value *field) {
+/* Whether a field is the kind that an object keeps items in, of which only the object knows how
+ * many are set: an array of pointers, or a plain pointer to numbers or pointers. */
+static int ouro_is_storage(const ouro_type *type) {
+  ouro_type item;
+  if (type->kind != OURO_ARRAY && (type->kind != OURO_POINTER || type->is_owner)) return 0;
+  ouro_describe(&item, &type->item);
+  return type->kind == OURO_ARRAY ? item.kind >= OURO_STRING && item.kind <= OURO_POINTER
+                                  : item.kind && item.kind <= OURO_POINTER;
+}
+
+static void ouro_put_field(ouro_visitor *visitor, const char *name, const ouro_value *given) {
   ouro_record_pass *pass = (ouro_record_pass *)(void *)visitor;
+  ouro_value copy = *given, *field = &copy;
   ouro_text *text = pass->text;
   ouro_size held = 0, share = (ouro_size)ouro_process.value_limit / 3;
   ouro_type type;
@@ -132,13 +142,14 @@ static void ouro_put_field(ouro_visitor *visitor, const char *name, const ouro_v
   int depth = text->depth;
   if (pass->is_over && pass->which != OURO_DIFFERING_FIELDS) return;
   ouro_describe(&type, field);
+  if (ouro_is_storage(&type)) copy.shape |= OURO_OUTPUT | OURO_ALIASED;
   if (!name) {
     if (type.kind == OURO_RECORD) ouro_each_member(&type, (ouro_address)field->bits, visitor);
     if (type.kind != OURO_LIBRARY) return;
     name = "base";
   }
   if (pass->which &&
-      ouro_has_differed(pass, name, *field, &type) != (pass->which == OURO_DIFFERING_FIELDS))
+      ouro_has_differed(pass, name, field, &type) != (pass->which == OURO_DIFFERING_FIELDS))
     return;
   if (pass->is_over || (pass->is_over = !ouro_next_item(text, &pass->list)) != 0) return;
   ouro_put_bytes(text, name, ouro_length(name), 0);

@@ -25,7 +25,7 @@ typedef struct ouro_thread_state {
 } ouro_thread_state;
 
 typedef struct ouro_process_state {
-  int claimed, ready, stopped, stack_grown;
+  int claimed, ready, stopped, starved, stack_grown;
   int descriptor; /* plus one */
   unsigned pid, threads;
   ouro_counter tag, serial, bytes, max_calls, max_bytes, system_max_bytes, value_limit;
@@ -33,6 +33,7 @@ typedef struct ouro_process_state {
   ouro_function **buckets; /* the start of the arena */
   ouro_function *newest;
   ouro_size arena_used;
+  const char *gaps[251]; /* sites that were lately said to be unrecorded */
   char secrets[1024], path[4096];
 } ouro_process_state;
 

@@ -42,7 +42,7 @@ typedef struct ouro_unit { const ouro_layout *first, *end; } ouro_unit;
 /* A type, as either language tells of it. */
 typedef struct ouro_type {
   int kind, is_constant; /* of a pointer: its target is */
-  int is_cpp, is_polymorphic;
+  int is_cpp, is_polymorphic, is_owner;
   ouro_size size, align, count, name_size;
   const char *name;
   ouro_value item; /* of a pointer or an array */

@@ -33,7 +33,7 @@
 #define ouro_jump ((void (*)(void **))__builtin_abort)
 #else
 #define OURO_GUARD(place) __builtin_setjmp(place)
-static OURO_SPARE __attribute__((__noreturn__)) void ouro_jump(void **place) {
+static __inline__ __attribute__((__noreturn__)) void ouro_jump(void **place) {
   __builtin_longjmp(place, 1);
 }
 #endif

@@ -40,6 +40,12 @@ static int ouro_descriptor(void) {
   return file < 0 ? ouro_open() : file;
 }
 
+/* Opening the file may find it full. */
+static int ouro_is_recording(void) {
+  return !OURO_LOAD(ouro_process.stopped) && ouro_descriptor() >= 0 &&
+         !OURO_LOAD(ouro_process.stopped);
+}
+
 static OURO_APART void ouro_write(const char *record, const char *end) {
   ouro_u64 size = (ouro_u64)(end - record);
   long outcome = -OURO_EBADF;
@@ -104,6 +110,17 @@ static OURO_APART void ouro_write_function(ouro_function *function, const char *
 #endif
   ouro_write(record, call->args ? OURO_COPY(at, "}\n") : OURO_COPY(at, ",\"min\":true}\n"));
   OURO_STORE(function->announced, 1);
+}
+
+static OURO_APART void ouro_write_gap(const char *site) {
+  char record[OURO_RECORD_BYTES - 1], *at = record;
+  const char *name = ouro_field(site, 1), *file = ouro_field(site, 2), *line = ouro_field(site, 3);
+  const char **said = &ouro_process.gaps[(ouro_address)site % 251];
+  if (__atomic_exchange_n(said, site, __ATOMIC_RELAXED) == site) return;
+  at = ouro_copy(OURO_COPY(at, "{\"p\":\"gap\",\"fn\":\""), name, ouro_length(name));
+  at = ouro_copy(OURO_COPY(at, "\",\"file\":\""), file, ouro_length(file));
+  at = ouro_copy(OURO_COPY(at, "\",\"line\":"), line, ouro_length(line));
+  ouro_write(record, OURO_COPY(at, ",\"why\":\"the process had no memory for the recorder\"}\n"));
 }
 
 static OURO_APART void ouro_write_count(const ouro_function *function, ouro_u64 count, int end) {

@@ -69,11 +69,18 @@ static OURO_APART ouro_copied *ouro_copy_value(ouro_text *text, ouro_notes *note
       copy->value.show = 0;
       continue;
     }
+    if (copy->name && type.kind == OURO_ARRAY && ouro_is_storage(&type)) copy->value.show = 0;
+    if (copy->name && ouro_is_storage(&type)) {
+      copy->value.shape |= OURO_OUTPUT;
+      continue;
+    }
     (copier.owner = copy)->first = notes->copy_count;
     if (type.kind == OURO_RECORD) {
       ouro_each_member(&type, (ouro_address)copy->value.bits, &copier.visitor);
     } else if (type.kind == OURO_POINTER) {
       type.item.bits = copy->value.bits;
+      /* A pointer back to the object itself leads to nothing new. */
+      if (copy > root + 1 && !root[1].name && copy->value.bits == root->value.bits) continue;
       if (copy->value.bits && !copy->pointers && !type.is_constant)
         ouro_copy_field(&copier.visitor, 0, &type.item);
       if (copy->count) notes->copies[copy->first].pointers = copy != root;

@@ -59,6 +59,7 @@ template <class T> static void describe_as(ouro_type *type, Of<T>, Tag<Kind::sca
 // In libstdc++ and libc++, unique_ptr and shared_ptr begin with the pointer.
 template <class T> static void describe_as(ouro_type *type, Of<T>, Tag<Kind::owner>) {
   describe_pointer<typename T::element_type>(type);
+  type->is_owner = 1;
 }
 template <class Item, ouro_size N, Kind K>
 static void describe_as(ouro_type *type, Of<Item[N]>, Tag<K>) {

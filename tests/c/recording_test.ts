@@ -120,6 +120,9 @@ testWith(
         assert.equal(await succeed("./app 2>&1", folder, { OUROBOROS_DEBUG_INFO: trace }), "2.5\n");
       }
       assert.equal(await succeed("ulimit -f 0; ./app", folder), "2.5\n");
+      assert.equal(await succeed("rm debug.info; ulimit -v 10000; ./app", folder), "2.5\n");
+      const gaps = readRecords(join(folder, "debug.info")).map(({ p, fn }) => `${p} ${fn}`);
+      assert.deepEqual(gaps, ["gap main", "gap half"]);
     }),
 );
 

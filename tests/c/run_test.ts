@@ -194,3 +194,15 @@ testWith(["gcc", "g++", CLANG], "c: no warning is new, whichever are on", async 
     assert.deepEqual(inPlace.filter((line) => !line.includes("-Wdocumentation")), []);
   });
 });
+
+testWith(
+  ["gcc"],
+  "c: a build and a program with environments of their own are recorded",
+  async () => {
+    const [{ records, stdout }] = await runs(HALVING, [
+      'env -i PATH="$PATH" gcc -static *.c -o app && env -i ./app 4 && find . -name debug.info',
+    ]);
+    assert.equal(stdout, "");
+    assert.deepEqual(records.filter(({ p }) => p === "out").map(({ r }) => r), ["2", "0"]);
+  },
+);

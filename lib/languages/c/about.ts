@@ -14,7 +14,7 @@ export const about: LanguageEntry = {
   ],
   buildNotes: /\.(d|gch|pch|lo|la)$/,
   generatedFolders: [{ name: /^CMakeFiles$/ }],
-  foreignPaths: ["CMakeFiles/"],
+  foreignPaths: ["CMakeFiles/", "googletest/", "googlemock/", "catch.hpp", "catch_amalgamated.*"],
   searchPaths: ["LD_LIBRARY_PATH"],
   confinedVariables: ({ cache }) => ({ CCACHE_DIR: join(cache, "ccache") }),
   load: () => import("./mod.ts"),

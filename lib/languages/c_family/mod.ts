@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Language } from "../../instrument/language.ts";
 import { finishRun, prepareRun } from "./toolchain/run.ts";
 import { edits } from "./emit/edits.ts";
-import { type HelperName, helperTexts } from "./emit/runtime.ts";
+import { type HelperName, helperTexts, runHelpers } from "./emit/runtime.ts";
 import { judge } from "./toolchain/judge.ts";
 import { type FunctionSite, locate } from "./syntax/locate.ts";
 import { quotedIn } from "./syntax/tokens.ts";
@@ -38,8 +38,9 @@ export function cFamily(helper: HelperName): Language<FunctionSite> {
     verify,
     prepareRun,
     finishRun,
-    helpers: ({ path, plan }) =>
-      Object.entries(helperTexts(plan.disposable)).toSorted(([name]) => name === helper ? -1 : 1)
+    helpers: ({ path, plan, root }) =>
+      Object.entries(plan.disposable ? runHelpers(root ?? dirname(path!)) : helperTexts(false))
+        .toSorted(([name]) => name === helper ? -1 : 1)
         .map(([name, text]) => ({
           path: join(dirname(path!), name),
           text,

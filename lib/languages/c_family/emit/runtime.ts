@@ -35,7 +35,7 @@ export type HelperName = "ouroboros_runtime.h" | "ouroboros_runtime.hpp";
 /** The helper that a file of tests includes last, under `run`. */
 export const RUNNERS_HELPER = "ouroboros_runtime_runners.hpp";
 
-/** What `run` puts on the compiler's search path: the recorder as assembly, and where its settings are. */
+/** What `run` puts on the compiler's search path: the recorder as assembly. */
 export const PREBUILT_HEADER = "ouroboros_runtime_prebuilt.h";
 
 const C_HEAD =
@@ -131,4 +131,22 @@ export function helperTexts(isForRun: boolean): Record<string, string> {
     });
   }
   return joined.get(isForRun)!;
+}
+
+/** Where a process with an environment of its own finds the settings of the run in `copy`. */
+export function settingsPath(copy: string): string {
+  return `${copy}.ouroboros-settings`;
+}
+
+/** The helpers of one project's copy. */
+export function runHelpers(copy: string): Record<string, string> {
+  const texts = helperTexts(true),
+    path = `#define OURO_SETTINGS_PATH ${literal(settingsPath(copy))}\n`;
+  return {
+    ...texts,
+    "ouroboros_runtime.h": texts["ouroboros_runtime.h"].replace(
+      "#define OURO_PROBES\n",
+      (line) => line + path,
+    ),
+  };
 }

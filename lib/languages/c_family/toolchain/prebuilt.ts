@@ -33,16 +33,15 @@ async function assembly(): Promise<string | undefined> {
   return text;
 }
 
-/** The header that gives wrapped files the recorder, and the path of the run's settings. */
-export async function prebuiltHeader(settings: string): Promise<string> {
+/** The header that gives wrapped files the recorder; empty where they must compile it themselves. */
+export async function prebuiltHeader(): Promise<string> {
   const text = await assembly();
   // With link-time optimisation, several units' copies come to stand in one file.
   const once =
     `.ifndef .Louro_here\n.pushsection .text\n.Louro_here:\n${text}.popsection\n.endif\n`;
-  return `#pragma GCC system_header\n#define OURO_SETTINGS_PATH ${literal(settings)}\n` +
-    (!text ? "" : `
+  return !text ? "" : `#pragma GCC system_header
 #if defined(__x86_64__) && defined(__LP64__) && defined(__linux__)
 #define OURO_ASSEMBLY ${literal(once).replaceAll("\\012", "\\n").replaceAll("\\011", " ")}
 #endif
-`);
+`;
 }

@@ -2,9 +2,9 @@
 import { delimiter, dirname, join } from "node:path";
 import { VARIABLES } from "../../../format/limits.ts";
 import type { PlannedRun } from "../../../instrument/language.ts";
-import { entryAt, removeTree, writeChanged } from "../../../system/files.ts";
+import { entryAt, removeTree, writeAtomically, writeChanged } from "../../../system/files.ts";
 import { textOf } from "../../../system/surroundings.ts";
-import { helperTexts, PREBUILT_HEADER } from "../emit/runtime.ts";
+import { PREBUILT_HEADER, runHelpers, settingsPath } from "../emit/runtime.ts";
 import { ctestRecords } from "./ctest.ts";
 import { prebuiltHeader } from "./prebuilt.ts";
 
@@ -44,13 +44,14 @@ export async function prepareRun(run: PlannedRun): Promise<Record<string, string
     name.startsWith("OUROBOROS_")
   );
   writeChanged(include, {
-    ...helperTexts(true),
-    [PREBUILT_HEADER]: await prebuiltHeader(join(folder, "settings")),
+    ...runHelpers(run.copy),
+    [PREBUILT_HEADER]: await prebuiltHeader(),
   });
-  writeChanged(folder, {
-    focus,
-    settings: settings.map(([name, value]) => `${name}=${value}\n`).join(""),
-  });
+  writeChanged(folder, { focus });
+  writeAtomically(
+    settingsPath(run.copy),
+    settings.map(([name, value]) => `${name}=${value}\n`).join(""),
+  );
   const isFilter = onlyTests?.length && onlyTests.every((name) => /^[\w/]+\.[\w/]+$/.test(name));
   return {
     ...ours,
@@ -66,7 +67,7 @@ export async function prepareRun(run: PlannedRun): Promise<Record<string, string
 /** Gives the tests that CTest ran. */
 export function finishRun(run: PlannedRun): Promise<object[]> {
   const list = join(run.copy, PROCESSES), folder = sharedFolder(run);
-  removeTree(join(folder, "settings"));
+  removeTree(settingsPath(run.copy));
   if (!entryAt(list)?.isFile) return Promise.resolve([]);
   const files = (readied.get(run.environment) ?? [run]).flatMap((each) => each.files);
   const { records, commands } = ctestRecords(textOf(list), { ...run, files });
