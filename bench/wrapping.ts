@@ -1,6 +1,6 @@
 // Wrapping real trees, and running in them.
 import { dirname, join } from "node:path";
-import { parse } from "../grammars/load.ts";
+import { readTree } from "../grammars/load.ts";
 import { walk } from "../lib/system/walk.ts";
 import { unwrap, wrapFile } from "../mod.ts";
 import { type Files, withFolder } from "../tests/support/folder.ts";
@@ -38,9 +38,9 @@ function wrapTree(grammar: "python" | "javascript" | "go", files: Files): Promis
     const { parsing, wrapping } = await medians(3, {
       parsing: () =>
         timed(async () => {
-          for (
-            const name of Object.keys(files)
-          ) (await parse(grammar, Deno.readTextFileSync(join(path, name)))).delete();
+          for (const name of Object.keys(files)) {
+            await readTree(grammar, Deno.readTextFileSync(join(path, name)), () => {});
+          }
         }),
       wrapping: async () => {
         const seconds = await timed(async () => succeeded(await wrapFile({ path })));

@@ -1,4 +1,4 @@
-import { Language, type Node, Parser, type Tree } from "web-tree-sitter";
+import { Language, type Node, Parser } from "web-tree-sitter";
 import type { GrammarName } from "./names.ts";
 import { readGrammar, readParserCore } from "./wasm.ts";
 
@@ -19,18 +19,13 @@ export function parserFor(grammar: GrammarName): Promise<Parser> {
   return parsers.get(grammar)!;
 }
 
-/** Parses `text`. The tree lives in WASM memory, so the caller must `delete()` it. */
-export async function parse(grammar: GrammarName, text: string): Promise<Tree> {
-  return (await parserFor(grammar)).parse(text)!;
-}
-
-/** What `read` makes of a text's tree. The tree is freed afterwards. */
+/** What `read` makes of a text's tree. The tree lives in WASM memory, and is freed afterwards. */
 export async function readTree<T>(
   grammar: GrammarName,
   text: string,
   read: (root: Node) => T,
 ): Promise<T> {
-  const tree = await parse(grammar, text);
+  const tree = (await parserFor(grammar)).parse(text)!;
   try {
     return read(tree.rootNode);
   } finally {

@@ -1,6 +1,6 @@
 import type { Language } from "../../instrument/language.ts";
 import { edits } from "./emit/edits.ts";
-import { statementMarks } from "./marks.ts";
+import { marks } from "./emit/marks.ts";
 import { gatherFacts, type Placement } from "./project/facts.ts";
 import { helpers } from "./project/helper.ts";
 import type { ElixirSite } from "./syntax/bodies.ts";
@@ -16,7 +16,7 @@ export const language: Language<ElixirSite, Placement> = {
   locate,
   edits,
   editsEverySource: true,
-  marks: statementMarks,
+  marks,
   judge,
   grammarIsReliable: true,
   verify,

@@ -1,6 +1,6 @@
 // Compiles a wrapped text beside the plain one, to find the functions that wrapping broke.
 import { join } from "node:path";
-import { writeChanged } from "../../../system/files.ts";
+import { inTemporaryFolder, writeChanged } from "../../../system/files.ts";
 import type { Fault, Source } from "../../../instrument/language.ts";
 import { type Checker, compile, MISSING_HEADER, withEmptyHeaders } from "./compiler.ts";
 import { copyingFault } from "../project/copied_headers.ts";
@@ -70,8 +70,7 @@ export async function verify(plain: Source, wrapped: string): Promise<Fault[]> {
   ) return [];
   const checkers = checkersFor(plain, sites[0].file);
   if (!checkers.length) return [];
-  const folder = await Deno.makeTempDir({ prefix: "ouroboros-" });
-  try {
+  return await inTemporaryFolder(async (folder) => {
     writeChanged(folder, helperTexts(plain.plan.disposable));
     const text = wrapped.replace(/(?<=#include ")(?=ouroboros_runtime\w*\.h)/g, () => `${folder}/`);
     for (const checker of checkers) {
@@ -85,7 +84,5 @@ export async function verify(plain: Source, wrapped: string): Promise<Fault[]> {
       if (errors.length) return errors;
     }
     return [];
-  } finally {
-    await Deno.remove(folder, { recursive: true });
-  }
+  });
 }

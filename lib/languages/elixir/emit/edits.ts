@@ -7,7 +7,7 @@ import {
   laterClauseMark,
   literal,
   loaderMark,
-} from "../marks.ts";
+} from "./marks.ts";
 import type { Placement } from "../project/facts.ts";
 import type { ElixirSite, Place } from "../syntax/bodies.ts";
 import { whyOutOfReach } from "../syntax/locate.ts";

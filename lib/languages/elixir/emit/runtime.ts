@@ -19,7 +19,7 @@ import values from "../../../../runtimes/elixir/values.ex" with { type: "text" }
 import watches from "../../../../runtimes/elixir/watches.ex" with { type: "text" };
 import { joinedHelper } from "../../../instrument/joined_helper.ts";
 import { shortHash } from "../../../instrument/text.ts";
-import { literal } from "../marks.ts";
+import { literal } from "./marks.ts";
 
 /** Each part is a nested module, which sees the variables `options`, `shared` and `format`. */
 function opening(module: string): string {

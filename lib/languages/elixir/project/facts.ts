@@ -1,6 +1,6 @@
-import { basename, dirname, join, relative, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import type { SourceText } from "../../../instrument/language.ts";
-import { entryAt, foldersAbove } from "../../../system/files.ts";
+import { entryAt, foldersAbove, slashedRelative } from "../../../system/files.ts";
 import type { Searches } from "../../../system/searches.ts";
 import { textOf } from "../../../system/surroundings.ts";
 
@@ -42,7 +42,7 @@ export function gatherFacts({ path, root }: SourceText, searches: Searches): Pla
   const helper = join(hasLib ? lib : project, "ouroboros_runtime.ex");
   return {
     module: searches.once(moduleAt, helper, manifest),
-    relativePath: relative(dirname(path), helper).replaceAll(sep, "/"),
+    relativePath: slashedRelative(dirname(path), helper),
     project,
   };
 }

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
-import { parse } from "../../../../grammars/load.ts";
+import { readTree } from "../../../../grammars/load.ts";
 import type { Fault, Source } from "../../../instrument/language.ts";
 import { callProgram, findProgram } from "../../../system/programs.ts";
 import { locate } from "../syntax/locate.ts";
@@ -25,9 +25,8 @@ export async function verify(plain: Source, wrapped: string): Promise<Fault[]> {
   const elixir = wrapped.includes('watch: ["') && findProgram(["elixir"]);
   const built = elixir && await builtRuntime(elixir);
   if (!built) return [];
-  const tree = await parse("elixir", plain.text), lines = plain.text.split("\n");
-  const sites = locate({ ...plain, tree: tree.rootNode });
-  tree.delete();
+  const sites = await readTree("elixir", plain.text, (tree) => locate({ ...plain, tree }));
+  const lines = plain.text.split("\n");
   const questions = sites.flatMap((site) =>
     (!site.skip && plain.plan.captureOf(site, plain.label)?.watch || []).map((watch) => {
       const { line, lastLine } = site.outer ?? site;

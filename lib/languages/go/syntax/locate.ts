@@ -1,11 +1,11 @@
 import type { Node } from "web-tree-sitter";
 import type { ParsedSource, Site } from "../../../instrument/language.ts";
-import { lineAt } from "../../../instrument/text.ts";
 import { type Block, statementLines } from "../../../instrument/statements.ts";
 import type { GoFacts } from "../project/facts.ts";
 import { type ExpectedOutput, expectedOutput } from "./examples.ts";
 import { bodyOf, partsOf } from "./statements.ts";
 import { codeOf } from "./text_to_parse.ts";
+import { sitesByLook, UNPARSED } from "../../../instrument/lost_sites.ts";
 
 /** A parameter or a result. */
 export interface Slot {
@@ -41,8 +41,8 @@ const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"]
 const DIRECTIVE =
   /^\/\/go:(nosplit|systemstack|nowritebarrier\w*|uintptrescapes|uintptrkeepalive|cgo_unsafe_args)\b/m;
 
-const UNPARSED = "the grammar could not parse it";
-const DECLARATION = /^func\s*(?:\((?:\s*\w+\s)?[\s*]*(\w+)[^()]*\)\s*)?([\p{L}\d_]+)\s*[[(]/gmu;
+const DECLARATION =
+  /^func\s*(?:\((?:\s*\w+\s)?[\s*]*(?<owner>\w+)[^()]*\)\s*)?(?<name>[\p{L}\d_]+)\s*[[(]/gmu;
 
 function slotsOf(list: Node | null, text: string): Slot[] {
   if (!list) return [];
@@ -158,23 +158,17 @@ function reasonToSkip(node: Node, name: string, text: string): string | undefine
 function lostSites({ text, tree }: ParsedSource, found: GoSite[]): GoSite[] {
   if (!tree.hasError) return [];
   const names = new Map(found.map(({ scope, name }) => [scope[0], name]));
-  return [...codeOf(text).matchAll(DECLARATION)].flatMap(({ index, 1: receiver, 2: own }) => {
-    const name = receiver ? `${receiver}.${own}` : own;
-    const node = tree.descendantForIndex(index, index + "func".length)?.parent;
+  return sitesByLook(text, { codeOf, head: DECLARATION }).flatMap((site) => {
+    const [at] = site.scope, node = tree.descendantForIndex(at, at + "func".length)?.parent;
     const wasRead = node?.type.endsWith("_declaration") && !node.hasError &&
       !node.nextSibling?.isError;
-    if (wasRead || names.get(index) === name) return [];
+    if (wasRead || names.get(at) === site.name) return [];
     return {
-      name,
-      kind: receiver ? "method" : "function",
-      line: lineAt(text, index),
-      params: [],
-      scope: [index, index],
-      skip: UNPARSED,
+      ...site,
       inputs: [],
       results: [],
-      bodyAt: index,
-      isPlainFunction: !receiver,
+      bodyAt: at,
+      isPlainFunction: site.kind !== "method",
     };
   });
 }

@@ -1,7 +1,6 @@
-import { refusals } from "../../refusal.ts";
-import { CALLS, type Capture, MINIMAL } from "../../instrument/capture.ts";
-import type { Mark, Marks } from "../../instrument/language.ts";
-import { lineAt } from "../../instrument/text.ts";
+import type { Capture } from "../../../instrument/capture.ts";
+import type { Marks } from "../../../instrument/language.ts";
+import { statementMarks } from "../../../instrument/statement_marks.ts";
 
 // Elixir has no block comments, so a mark is a whole statement that names the helper, put before a
 // statement of the user's on the same line:
@@ -18,8 +17,6 @@ export interface About {
   /** A keyword list; only in a scratch copy. */
   probes?: string;
 }
-
-const CAPTURES: Record<string, Capture> = { trace: CALLS, minimal: MINIMAL };
 
 /** An ASCII string literal in which nothing is interpolated. */
 export function literal(text: string): string {
@@ -54,14 +51,14 @@ export function loaderMark(path: string, built?: string): string {
 
 const MODULE = String.raw`OuroborosRuntime(?:\.\w+)*`;
 const STRING = String.raw`"(?:[^"\\#\n]|\\u\{\w+\})*"`;
-const ABOUT = String.raw`(trace|minimal): \{ ${STRING} , [\d_]+ , ${STRING} \}`;
+const ABOUT = String.raw`(?<entry>trace|(?<minimal>minimal)): \{ ${STRING} , [\d_]+ , ${STRING} \}`;
 const USE = String.raw`use\s+${MODULE} , (?:${ABOUT}|clause: [\d_]+)`;
 const UNLESS_BUILT = String.raw`with \{:error, _\} <- Code\.ensure_compiled\( ${MODULE} \) , do: `;
 const LOAD = String.raw`Code\.require_file\( "(?:[\w.]+/)*ouroboros_runtime\.exs?" , __DIR__ \)`;
 // A space in the patterns above stands for any white space that a formatter may put there.
 const WHOLE = `(?:${USE}|(?:${UNLESS_BUILT})?${LOAD})`.replaceAll(" ", String.raw`\s*`);
 const MARK = new RegExp(
-  String.raw`\b(?:${WHOLE}(?:;[ \t]*(?:\r?\n\s*)?|[ \t]*\r?\n\s*)|(use\W+${MODULE}\b))`,
+  String.raw`\b(?:${WHOLE}(?:;[ \t]*(?:\r?\n\s*)?|[ \t]*\r?\n\s*)|(?<damaged>use\W+${MODULE}\b))`,
   "g",
 );
 
@@ -70,20 +67,10 @@ function mayBeComment(text: string, offset: number): boolean {
   return text.slice(text.lastIndexOf("\n", offset) + 1, offset).includes("#");
 }
 
-function find(text: string, quoted: (offset: number) => boolean): Mark[] {
-  if (!text.includes("OuroborosRuntime") && !text.includes("ouroboros_runtime")) return [];
-  const isOurs = (found: RegExpExecArray): boolean =>
-    !quoted(found.index) && (found[0].includes(";") || !mayBeComment(text, found.index));
-  return [...text.matchAll(MARK)].filter(isOurs).map((found) => {
-    const [whole, word, damaged] = found;
-    if (damaged) {
-      throw refusals.markEdited(lineAt(text, found.index), "a `use OuroborosRuntime` statement");
-    }
-    // The pattern leaves no room for text of the user's, so whatever matches it is intact.
-    const end = found.index + whole.length;
-    return { start: found.index, end, original: "", entry: CAPTURES[word], intact: true };
-  });
-}
-
-/** Elixir's marks, which delimit themselves. */
-export const statementMarks: Marks = { enclose: (edit) => edit.text, find };
+/** Elixir's marks. */
+export const marks: Marks = statementMarks({
+  sign: /OuroborosRuntime|ouroboros_runtime/,
+  pattern: MARK,
+  nameOf: () => "a `use OuroborosRuntime` statement",
+  isProse: (text, { 0: whole, index }) => !whole.includes(";") && mayBeComment(text, index),
+});
