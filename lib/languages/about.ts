@@ -53,6 +53,8 @@ export interface LanguageEntry {
   buildFiles?: RegExp;
   /** Names of other files on which the wrapping of a source depends. */
   alsoRead?: RegExp;
+  /** Narrows those to the files that have such text. */
+  alsoReadIfItHolds?: RegExp;
   dependencyFolders?: DependencyFolder[];
   /** Where builds put what they make. It stays in the scratch copy, so that they are incremental. */
   buildFolders?: FolderSign[];

@@ -5,6 +5,7 @@ import { shortHash } from "../instrument/text.ts";
 import { LANGUAGES } from "../languages/list.ts";
 import { orRefusal, Refusal } from "../refusal.ts";
 import { entryAt, removeTree, slashedRelative, stampOf, writeAtomically } from "../system/files.ts";
+import { textOf } from "../system/surroundings.ts";
 import { installHelpers } from "../workspace/helpers.ts";
 import { languageOfPath, readSourceFile, type SourceFile } from "../workspace/source_files.ts";
 import { wrapFiles, type WrapJob, type WrappedFile } from "../workspace/wrap_files.ts";
@@ -31,10 +32,11 @@ type Watch = Pick<WrapJob, "signal" | "progress">;
 /** For a source, what stands for all that its wrapping depends on, besides itself and the plan. */
 function settingsOf(files: [string, WantedFile][]): (relative: string) => string {
   const own = files.filter(([, { standing }]) => !["dependency", "package"].includes(standing))
-    .map(([path, { info }]) => ({ name: basename(path), info }));
+    .map(([path, { info, from }]) => ({ name: basename(path), info, from }));
   const settings = new Map(LANGUAGES.map((entry) => {
-    const read = own.filter(({ name }) =>
-      entry.buildFiles?.test(name) || entry.alsoRead?.test(name)
+    const read = own.filter(({ name, from }) =>
+      entry.buildFiles?.test(name) ||
+      (entry.alsoRead?.test(name) && (entry.alsoReadIfItHolds?.test(textOf(from)) ?? true))
     );
     return [entry, shortHash([TOOL_STAMP, read.map(({ info }) => stampOf(info))].join(), 8)];
   }));

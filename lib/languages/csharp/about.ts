@@ -29,8 +29,13 @@ export const about: LanguageEntry = {
   aliases: { "c#": ".cs" },
   judges: ["dotnet"],
   buildFiles: /\.(csproj|props)$/,
-  buildFolders: [{ name: /^(obj|bin)$/ }],
-  generatedFolders: [{ name: /^obj$/, holds: "project.assets.json" }],
+  alsoRead: /\.cs$/,
+  alsoReadIfItHolds: /\b(ref|partial)\s+struct\b|\bglobal\s+using\b[^;]*=/,
+  buildFolders: [{ name: /^(obj|bin)$/ }, { name: /^artifacts$/, holds: "obj" }],
+  generatedFolders: [{ name: /^obj$/, holds: "project.assets.json" }, {
+    name: /^artifacts$/,
+    holds: "obj",
+  }],
   foreignPaths: ["obj/"],
   archives: /\.dll$/,
   // With this file in place NuGet does not take its lock in /tmp.

@@ -1,14 +1,17 @@
 import { commentMarks } from "../../instrument/comment_marks.ts";
 import type { Language } from "../../instrument/language.ts";
-import { edits } from "./edits.ts";
-import { judge } from "./judge.ts";
-import { type CSharpSite, locate } from "./locate.ts";
-import { helpers, verify } from "./projects.ts";
-import { prepareRun } from "./run.ts";
-import { textToParse } from "./text_to_parse.ts";
+import { edits } from "./emit/edits.ts";
+import { judge } from "./toolchain/judge.ts";
+import { type CSharpSite, locate } from "./syntax/locate.ts";
+import { type CSharpFacts, gatherFacts } from "./project/facts.ts";
+import { helpers } from "./project/projects.ts";
+import { finishRun, prepareRun } from "./toolchain/run.ts";
+import { verify } from "./toolchain/verify.ts";
+import { textToParse } from "./syntax/text_to_parse.ts";
 
 /** C#, as .NET 8 compiles it. */
-export const language: Language<CSharpSite> = {
+export const language: Language<CSharpSite, CSharpFacts> = {
+  gatherFacts,
   grammar: () => "csharp",
   textToParse,
   locate,
@@ -20,4 +23,5 @@ export const language: Language<CSharpSite> = {
   verify,
   helpers,
   prepareRun,
+  finishRun,
 };

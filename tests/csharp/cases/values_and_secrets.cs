@@ -50,7 +50,7 @@ static class Program
 }
 // expect {"fn": "Show", "args": "(1.5, -2, 'q', 0.1, Mode.Read | Mode.Write, (Mode)8, null)"}
 // expect {"fn": "Show", "args": "new(When=2020-01-02T00:00:00.0000000, For=00:01:00, Kind=typeof(Mode))"}
-// expect {"fn": "Show", "args": "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, …]"}
+// expect {"fn": "Show", "args": "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, …(len 50)]"}
 // expect {"fn": "Show", "args": "Login(User=\"ada\", Api_Key=<masked>)"}
 // expect {"fn": "Show", "args": "{\"Authorization\": <masked>, \"token\": \"plus\"}"}
 // expect {"fn": "Show", "args": "{\"x-api-key\": <masked>}"}

@@ -1,8 +1,7 @@
-import { join } from "node:path";
 import { VARIABLES } from "../../../format/limits.ts";
 import type { PlannedRun } from "../../../instrument/language.ts";
 import { removeTree, writeAtomically } from "../../../system/files.ts";
-import { textOf } from "../../../system/surroundings.ts";
+import { overwrittenGaps } from "../../overwritten.ts";
 import { settingsFileOf } from "../emit/runtime.ts";
 import { vendoredGaps, wrapVendored } from "../project/vendoring.ts";
 import { askGo } from "./go_command.ts";
@@ -32,13 +31,6 @@ export async function prepareRun(run: PlannedRun): Promise<Record<string, string
   await replacePackages(run);
   const flags = ["-count=1", await goFlags(run), testFilter(run.onlyTests)];
   return { GOFLAGS: flags.filter(Boolean).join(" ") };
-}
-
-/** The files that the command wrote anew, as `go generate` does, and so unwrapped. */
-function overwrittenGaps({ files, copy }: PlannedRun): object[] {
-  const why = "the command overwrote or removed its file";
-  return files.filter(({ label }) => !textOf(join(copy, label)).includes("/*<ouro"))
-    .map(({ label }) => ({ p: "gap", fn: "", file: label, line: 0, why }));
 }
 
 /** A program that outlives the run must not find its settings. */

@@ -1,5 +1,8 @@
 import { join } from "node:path";
-import { entriesOf, textOf } from "../../system/surroundings.ts";
+import { entriesOf, textOf } from "../../../system/surroundings.ts";
+
+/** How far below the root projects are looked for. */
+export const SEARCH_LEVELS = 4;
 
 const NO_SOURCES = /^(\..*|bin|obj|node_modules)$/;
 

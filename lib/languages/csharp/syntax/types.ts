@@ -39,6 +39,11 @@ export function simpleName(type: string): string {
   return partsOf(type).at(-1)!;
 }
 
+/** The compiler warns where a `System.Threading.Lock` converts to `object`. */
+export function isLock({ text }: ValueType): boolean {
+  return /\bLock ?\??$/.test(text);
+}
+
 /** A node's text on one line, without comments. */
 export function spelling(node: Node, text: string): string {
   return text.slice(node.startIndex, node.endIndex)

@@ -3,16 +3,21 @@ import type { Range } from "./conditionals.ts";
 import type { Role } from "./names.ts";
 import { type DeclaredTypes, simpleName, type ValueType, valueType } from "./types.ts";
 
-/** A parameter that has a value at entry, so not an `out` one. */
+/** A parameter, and how it is passed. */
 export interface Parameter {
   name: string;
   type: ValueType;
   byReference: boolean;
+  isOut?: boolean;
+  isWritable?: boolean;
 }
 
 /** What a function takes and gives. */
 export interface Signature {
+  /** Those that have a value at entry, so not the `out` ones. */
   parameters: Parameter[];
+  /** The `ref` and `out` ones. */
+  outputs: Parameter[];
   /** The type of its `return` values, awaited if it is async; absent if it has none. */
   result?: ValueType;
   /** The only type argument of the return type, which an iterator yields. */
@@ -57,11 +62,12 @@ function parametersOf(
     if (!type || !name) return [];
     const before = holder === list ? "" : text.slice(holder!.startIndex, name.startIndex);
     const modifiers = before.replace(/\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\]|\\.)*"/g, "");
-    if (/(?<!@)\bout\b/.test(modifiers)) return [];
     return {
       name: text.slice(name.startIndex, name.endIndex),
       type: typed(type, before),
       byReference: /(?<!@)\b(ref|in)\b/.test(modifiers),
+      isOut: /(?<!@)\bout\b/.test(modifiers),
+      isWritable: /(?<!@)\b(out|ref)\b(?!\s+readonly)/.test(modifiers),
     };
   });
 }
@@ -87,8 +93,10 @@ export function signatureOf(
   const before = text.slice(owner.startIndex, header[0]);
   const typed: Typed = (node, attributes) => valueType(node, text, declared, attributes);
   const receiver = text.includes("extension") ? receiverOf(owner) : undefined;
+  const parameters = parametersOf(receiver, list, text, typed);
   const signature: Signature = {
-    parameters: parametersOf(receiver, list, text, typed),
+    parameters: parameters.filter(({ isOut }) => !isOut),
+    outputs: parameters.filter(({ isWritable }) => isWritable),
     isGeneric: !!name && !!list && text.slice(name.endIndex, list.startIndex).includes("<"),
     returnsReference: false,
     neverReturns: /\bDoesNotReturn(Attribute)?\b/.test(before),

@@ -1,4 +1,4 @@
-import type { Source } from "../../instrument/language.ts";
+import type { Source } from "../../../instrument/language.ts";
 import { codeOf, withoutConditionals } from "./conditionals.ts";
 
 /** Valid C# that the grammar cannot parse, and what it sees at the start of each instead. */

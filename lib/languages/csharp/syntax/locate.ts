@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import type { ParsedSource, Site } from "../../instrument/language.ts";
-import { lineAt } from "../../instrument/text.ts";
+import type { ParsedSource, Site } from "../../../instrument/language.ts";
+import { lineAt } from "../../../instrument/text.ts";
 import {
   codeOf,
   type Conditionals,
@@ -11,15 +11,18 @@ import {
   type Range,
   variesInAttributes,
 } from "./conditionals.ts";
+import { type Declarers, declarersIn, type Lambda, lambdaAt } from "./lambdas.ts";
 import { functionName } from "./names.ts";
 import { hasModifier, type Signature, signatureOf } from "./signature.ts";
-import { type Access, declare, type DeclaredTypes } from "./types.ts";
+import { type Flow, flowOf } from "./statements.ts";
+import { type TestRole, testRoleOf } from "./test_methods.ts";
+import { type Access, declare, type DeclaredTypes, type ValueType, valueType } from "./types.ts";
 import { functionsIn } from "./unseen.ts";
 
 /** A C# function, with the statements of its own that wrapping touches. */
 export interface CSharpSite extends Site {
   signature: Signature;
-  /** A block, or `=> expression`. */
+  /** A block, `=> expression`, or a lambda's expression. */
   body: Node;
   /** The body is a property's own, so it needs a `get` round it. */
   isProperty: boolean;
@@ -33,6 +36,14 @@ export interface CSharpSite extends Site {
   conditional: boolean;
   /** A `return` stands in a branch that the grammar did not see. */
   hiddenReturn: boolean;
+  /** What a type in its body says of its values. */
+  typed(type: Node): ValueType;
+  // The rest is found only under `run`.
+  /** What `this` is, if it can be read. */
+  receiver?: "class" | "struct";
+  testRole?: TestRole;
+  flow?: Flow;
+  lambda?: Lambda;
 }
 
 const TYPES = [
@@ -71,7 +82,7 @@ interface Scope {
   /** Qualified, with a dot after it. */
   prefix: string;
   depth: number;
-  /** The function that a `return` here would leave; a lambda has none. */
+  /** The function that a `return` here would leave, unless it is a lambda that is left alone. */
   site?: CSharpSite;
   property?: Node;
   inFinally?: boolean;
@@ -82,6 +93,9 @@ interface File {
   text: string;
   declared: DeclaredTypes;
   conditionals: Conditionals;
+  typed: CSharpSite["typed"];
+  /** Only under `run`, where lambdas are wrapped. */
+  declarers?: Declarers;
 }
 
 /** An override, or one part of a type, need not repeat its constraints. */
@@ -140,14 +154,68 @@ function whyNot(node: Node, owner: Node, site: CSharpSite, file: File): string |
   if (!whole || mayThrow || /\byield\b/.test(unseen)) return CUT;
 }
 
+/** What every site has, before the walk meets its statements. */
+function bareSite(
+  signature: Signature,
+  body: Node,
+  range: Range,
+  { depth }: Scope,
+  { conditionals, text, typed }: File,
+): Omit<CSharpSite, "name" | "kind" | "line"> {
+  return {
+    params: signature.parameters.map(({ name }) => name.replace("@", "")),
+    scope: range,
+    signature,
+    body,
+    isProperty: false,
+    depth,
+    returns: [],
+    yields: [],
+    catches: [],
+    conditional: !isUnconditional(conditionals, range),
+    hiddenReturn: /\breturn\b/.test(hiddenCode(conditionals, text, range)),
+    typed,
+  };
+}
+
+function lambdaSite(node: Node, scope: Scope, file: File): CSharpSite | undefined {
+  const range: Range = [node.startIndex, node.endIndex];
+  const isClear = !node.hasError && !scope.site?.skip && isUnconditional(file.conditionals, range);
+  const lambda = file.declarers && isClear && lambdaAt(node, file.declarers, file.typed);
+  if (!lambda) return undefined;
+  const { signature, body, name } = lambda;
+  return {
+    ...bareSite(signature, body, [body.startIndex, body.endIndex], scope, file),
+    name: scope.prefix + name,
+    kind: "function",
+    line: node.startPosition.row + 1,
+    isAnonymous: true,
+    lambda,
+  };
+}
+
+/** A struct cannot be read while it is built, and another part of one may say `ref`. */
+function receiverOf(member: Node): CSharpSite["receiver"] {
+  const type = member.parent?.parent;
+  const isInstance = type && TYPES.includes(type.type) && !hasModifier(member, "static") &&
+    member.type !== "destructor_declaration";
+  if (!isInstance) return undefined;
+  const words = type.children.filter(({ isNamed, type }) => !isNamed || type === "modifier")
+    .map(({ text }) => text);
+  if (!words.includes("struct")) return "class";
+  const isUnreadable = member.type === "constructor_declaration" || words.includes("ref") ||
+    (words.includes("partial") && type.type !== "record_declaration");
+  return isUnreadable ? undefined : "struct";
+}
+
 function siteOf(node: Node, type: string, body: Node, scope: Scope, file: File): CSharpSite {
   const owner = type === "accessor_declaration" ? scope.property ?? node : node;
   const { name, line, role } = functionName(node, type, owner, file.text);
   const signature = signatureOf(owner, role, file.text, file.declared);
   signature.neverReturns ||= owner !== node &&
     file.text.slice(node.startIndex, body.startIndex).includes("DoesNotReturn");
-  const range: [number, number] = [body.startIndex, node.endIndex];
   const site: CSharpSite = {
+    ...bareSite(signature, body, [body.startIndex, node.endIndex], scope, file),
     name: scope.prefix + name,
     kind: role === "constructor"
       ? role
@@ -155,19 +223,13 @@ function siteOf(node: Node, type: string, body: Node, scope: Scope, file: File):
       ? "function"
       : "method",
     line,
-    params: signature.parameters.map(({ name }) => name.replace("@", "")),
-    scope: range,
-    signature,
-    body,
     isProperty: PROPERTIES.includes(type),
-    depth: scope.depth,
-    returns: [],
-    yields: [],
-    catches: [],
-    conditional: !isUnconditional(file.conditionals, range),
-    hiddenReturn: /\breturn\b/.test(hiddenCode(file.conditionals, file.text, range)),
   };
   site.skip = whyNot(node, owner, site, file);
+  if (file.declarers && !site.skip) {
+    site.receiver = receiverOf(owner);
+    site.testRole = testRoleOf(node, file.text);
+  }
   return site;
 }
 
@@ -213,10 +275,17 @@ function unseenSites(
   );
 }
 
-/** Every method, constructor, accessor, operator and local function that has a body. */
-export function locate({ tree, text }: ParsedSource): CSharpSite[] {
+/** Every method, constructor, accessor, operator and local function that has a body, and under `run` lambdas. */
+export function locate({ tree, text, plan }: ParsedSource): CSharpSite[] {
   const nodes = tree.descendantsOfType(WANTED).map((node) => ({ node: node!, type: node!.type }));
-  const file = { text, declared: declaredTypes(nodes, text), conditionals: conditionalsOf(text) };
+  const declared = declaredTypes(nodes, text);
+  const file: File = {
+    text,
+    declared,
+    conditionals: conditionalsOf(text),
+    typed: (type) => valueType(type, text, declared, ""),
+    declarers: plan.disposable ? declarersIn(tree) : undefined,
+  };
   const sites: CSharpSite[] = [];
   const named: [Range, string][] = [];
   const scopes: Scope[] = [{ end: Infinity, prefix: "", depth: 0 }];
@@ -230,8 +299,11 @@ export function locate({ tree, text }: ParsedSource): CSharpSite[] {
       (scope.inFinally ? undefined : scope.site)?.catches.push(node);
     } else if (type === "finally_clause") {
       scopes.push({ ...scope, end: node.endIndex, inFinally: true });
-    } else if (LAMBDAS.includes(type)) scopes.push({ end: node.endIndex, prefix, depth });
-    else if (TYPES.includes(type) || NAMESPACES.includes(type)) {
+    } else if (LAMBDAS.includes(type)) {
+      const site = lambdaSite(node, scope, file);
+      if (site) sites.push(site);
+      scopes.push({ end: node.endIndex, prefix, depth: site ? depth + 1 : depth, site });
+    } else if (TYPES.includes(type) || NAMESPACES.includes(type)) {
       const name = node.childForFieldName("name")?.text.replace(/[\s@]/g, "");
       const end = type === "file_scoped_namespace_declaration" ? Infinity : node.endIndex;
       scopes.push({ end, prefix: `${prefix}${name}.`, depth });
@@ -252,6 +324,11 @@ export function locate({ tree, text }: ParsedSource): CSharpSite[] {
     const always = (node: Node): boolean =>
       endsAlike(file.conditionals, [site.scope[0], node.startIndex]);
     if (!site.yields.some(always)) site.skip ??= CUT;
+  }
+  for (const site of sites.filter(({ skip }) => plan.disposable && !skip)) {
+    const { body, lambda } = site, value = lambda ? body : body.lastChild!;
+    site.flow = flowOf(site, text, file.conditionals);
+    site.statementLines = body.type === "block" ? site.flow?.lines : [value.startPosition.row + 1];
   }
   return [...sites, ...unseenSites(tree, file, sites, named)].sort((a, b) => a.line - b.line);
 }

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { removeTree } from "../../system/files.ts";
-import { callProgram, findProgram } from "../../system/programs.ts";
-import type { Source, Verdict } from "../../instrument/language.ts";
-import { conditionalsOf } from "./conditionals.ts";
+import { removeTree } from "../../../system/files.ts";
+import { callProgram, findProgram } from "../../../system/programs.ts";
+import type { Source, Verdict } from "../../../instrument/language.ts";
+import { conditionalsOf } from "../syntax/conditionals.ts";
 
 // The compiler has no switch for checking syntax alone, but goes no further if a file fails to
 // parse. So one such file joins every batch, and no error is ever about a missing reference.
@@ -22,10 +22,12 @@ const NEWER_SYNTAX = new RegExp(
 );
 
 /** The compiler of the newest SDK. */
-async function findCompiler(dotnet: string): Promise<string | undefined> {
+export async function findCompiler(): Promise<{ dotnet: string; compiler: string } | undefined> {
+  const dotnet = findProgram(["dotnet"]);
+  if (!dotnet) return undefined;
   const { stdout } = await callProgram(dotnet, ["--list-sdks"]);
   const [, version, folder] = [...stdout.matchAll(/^(\S+) \[(.*)\]/gm)].at(-1) ?? [];
-  return folder && join(folder, version, "Roslyn", "bincore", "csc.dll");
+  if (folder) return { dotnet, compiler: join(folder, version, "Roslyn", "bincore", "csc.dll") };
 }
 
 async function syntaxErrors(dotnet: string, compiler: string, sources: Source[]): Promise<string> {
@@ -53,11 +55,10 @@ function verdictOn({ text }: Source, line: number, cause: string): Verdict {
 
 /** Asks the SDK's own compiler, once for all the sources. */
 export async function judge(sources: Source[]): Promise<Verdict[]> {
-  const dotnet = findProgram(["dotnet"]);
-  const compiler = dotnet && await findCompiler(dotnet);
-  const said = compiler && await syntaxErrors(dotnet, compiler, sources);
+  const found = await findCompiler();
+  const said = found && await syntaxErrors(found.dotnet, found.compiler, sources);
   if (!said?.includes(STOPPER.name)) {
-    const why = compiler ? "the C# compiler did not run" : "no .NET SDK was found";
+    const why = found ? "the C# compiler did not run" : "no .NET SDK was found";
     return sources.map(() => ({ kind: "unjudged", why }));
   }
   const verdicts = sources.map((): Verdict => ({ kind: "valid" }));

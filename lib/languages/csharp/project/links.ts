@@ -1,7 +1,7 @@
 // A project may compile files from outside its folder: <Compile Include="..\Shared\Guard.cs" />.
 
 import { dirname, resolve, sep } from "node:path";
-import { brieflyKept } from "../../system/surroundings.ts";
+import type { Searches } from "../../../system/searches.ts";
 import { textsBelow } from "./search.ts";
 
 /** A project's claim on files that may lie elsewhere. */
@@ -36,9 +36,9 @@ function linksOf([project, xml]: [string, string]): Link[] {
   });
 }
 
-const linksBelow = brieflyKept((top: string, levels: number) =>
-  textsBelow(top, ".csproj", levels).flatMap(linksOf)
-);
+function linksBelow(top: string, levels: number): Link[] {
+  return textsBelow(top, ".csproj", levels).flatMap(linksOf);
+}
 
 /** The folders of the projects that link `source` but not its `helper`, down to `levels` below `top`. */
 export function foldersLinking(
@@ -46,8 +46,9 @@ export function foldersLinking(
   helper: string,
   top: string,
   levels: number,
+  searches: Searches,
 ): string[] {
-  const links = linksBelow(top, levels);
+  const links = searches.once(linksBelow, top, levels);
   const linking = (path: string): string[] =>
     links.filter(({ files }) => files.test(path.replaceAll(sep, "/"))).map(({ project }) =>
       project
