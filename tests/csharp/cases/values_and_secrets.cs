@@ -66,6 +66,6 @@ static class Program
 // expect {"fn": "Show", "args": "[21, 22]"}
 // expect {"fn": "set_Password", "args": "<masked>"}
 // expect {"fn": "get_Password", "result": "<masked>"}
-// expect {"fn": "Wide", "args": "😀…, \"😀"}
+// expect {"fn": "Wide", "args": "😀…(len 600)\", \"😀"}
 // expect {"fn": "Raise", "raised": "Chatty: asked for"}
 // expect {"fn": "Words", "count": 0}

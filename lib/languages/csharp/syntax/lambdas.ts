@@ -3,7 +3,7 @@
 import type { Node } from "web-tree-sitter";
 import { parts } from "./locals.ts";
 import { hasModifier, type Signature } from "./signature.ts";
-import type { ValueType } from "./types.ts";
+import { spelling, type ValueType } from "./types.ts";
 
 /** What is known of a lambda. */
 export interface Lambda {
@@ -116,6 +116,7 @@ export function lambdaAt(
   lambda: Node,
   declarers: Declarers,
   typed: (type: Node) => ValueType,
+  text: string,
 ): Lambda | undefined {
   const body = bodyOf(lambda), target = targetOf(lambda, declarers);
   // From .NET 9 on, a `Func` may take a ref struct.
@@ -127,7 +128,7 @@ export function lambdaAt(
   const list = lambda.childForFieldName("parameters");
   const declared = !list ? [] : list.type === "parameter_list" ? parts(list) : [list];
   const parameters = declared.flatMap((node) => {
-    const name = (node.childForFieldName("name") ?? node).text,
+    const name = spelling(node.childForFieldName("name") ?? node, text),
       type = node.childForFieldName("type");
     if (name === "_" || /\bout\s/.test(node.text)) return [];
     const implied: ValueType = { text: "", access: isPlain ? "ordinary" : "unreadable" };

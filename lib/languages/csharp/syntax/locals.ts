@@ -3,7 +3,7 @@
 import type { Node } from "web-tree-sitter";
 import { type Declarations, givesPlainValue } from "./known_types.ts";
 import type { CSharpSite } from "./locate.ts";
-import { isLock, type ValueType } from "./types.ts";
+import { isLock, spelling, type ValueType } from "./types.ts";
 
 /** A parameter or a local variable. */
 export interface Local {
@@ -55,11 +55,16 @@ function typeOrOrigin(site: CSharpSite, type: Node, origin?: Node): Partial<Loca
   return spelled ? { type: site.typed(spelled) } : { origin };
 }
 
-function declaredAt(node: Node, site: CSharpSite): Local[] {
+function declaredAt(node: Node, site: CSharpSite, text: string): Local[] {
   const parent = node.parent!;
   const local = (name: Node | null, statement: Node, type: Node | null, from?: Node): Local[] =>
     name?.type === "identifier" && name.text !== "_" && type
-      ? [{ name: name.text, statement, isAssigned: true, ...typeOrOrigin(site, type, from) }]
+      ? [{
+        name: spelling(name, text),
+        statement,
+        isAssigned: true,
+        ...typeOrOrigin(site, type, from),
+      }]
       : [];
   const [name, type] = ["name", "type"].map((field) => node.childForFieldName(field));
   if (node.type === "catch_declaration") {
@@ -88,14 +93,14 @@ function declaredAt(node: Node, site: CSharpSite): Local[] {
 }
 
 /** A function's parameters, then its locals in source order. */
-export function localsOf(site: CSharpSite): Local[] {
+export function localsOf(site: CSharpSite, text: string): Local[] {
   const { parameters, outputs } = site.signature;
   const kinds = ["variable_declarator", "foreach_statement", "catch_declaration"];
   return [
     ...parameters.map((parameter) => ({ ...parameter, isAssigned: true })),
     ...outputs.filter(({ isOut }) => isOut).map((output) => ({ ...output, isAssigned: false })),
     ...ownNodes(site.body, [...kinds, "declaration_expression"])
-      .flatMap((node) => declaredAt(node, site)),
+      .flatMap((node) => declaredAt(node, site, text)),
   ];
 }
 

@@ -181,7 +181,7 @@ function bareSite(
 function lambdaSite(node: Node, scope: Scope, file: File): CSharpSite | undefined {
   const range: Range = [node.startIndex, node.endIndex];
   const isClear = !node.hasError && !scope.site?.skip && isUnconditional(file.conditionals, range);
-  const lambda = file.declarers && isClear && lambdaAt(node, file.declarers, file.typed);
+  const lambda = file.declarers && isClear && lambdaAt(node, file.declarers, file.typed, file.text);
   if (!lambda) return undefined;
   const { signature, body, name } = lambda;
   return {

@@ -108,7 +108,7 @@ export function flowOf(
   if (body.type !== "block" || hiddenCode(conditionals, text, site.scope).trim()) return undefined;
   // A jump may pass over a declaration, and an `#if` may leave it out.
   const isOrderly = !conditional && !ownNodes(body, ["labeled_statement"]).length;
-  const locals = localsOf(site).filter(({ statement }) => isOrderly || !statement);
+  const locals = localsOf(site, text).filter(({ statement }) => isOrderly || !statement);
   const declaredBy = Map.groupBy(locals, ({ statement }) => statement?.id);
   const declared = (node: Node): Local[] => declaredBy.get(node.id) ?? [];
   const namesOf = (some: Local[]): string[] => some.map(({ name }) => name);
