@@ -21,12 +21,22 @@ testWith(["dotnet"], "csharp: parallel tests across assemblies, and why one fail
   await withProject(SHOP, async ({ project, env }) => {
     const trace = join(project, "../trace.info");
     const { stdout } = await ouroboros(
-      ["why", "--test", "Discounts", "--trace", trace, "--exclude", "Runner/**", "--", "sh", "-c", SCRIPT],
+      [
+        "why",
+        "--trace",
+        trace,
+        "--exclude",
+        "Runner/**",
+        "--",
+        "sh",
+        "-c",
+        SCRIPT,
+      ],
       { cwd: project, env },
     );
     assert.match(
       stdout,
-      /Expected: 72\s+Actual: 79[^]*var discount = Rate\(vip\);.*discount ?= ?1/,
+      /\n1\. Shop\.Cart\.Add [^]*"negative"\);.* true; raised here/,
     );
 
     const all = readRecords(trace), records = all.slice(0, all.findIndex(({ p }) => p === "exec"));
@@ -57,6 +67,7 @@ testWith(["dotnet"], "csharp: parallel tests across assemblies, and why one fail
       18,
       [["Shop/Cart.cs", 9], ["Tests/CartTests.cs", 18]],
     ]);
+    assert.match(of("CartTests.Discounts", "fail")[0].message, /Expected: 72\nActual: 79/);
     const ran = (test: string, name: string) => {
       const { f } = records.find(({ p, fn }) => p === "fn" && fn === `Shop.Cart.${name}`);
       return of(test, "ran").flatMap(({ fns }) => fns).find(([ref]) => ref === f).slice(1);
@@ -72,10 +83,10 @@ testWith(["dotnet"], "csharp: parallel tests across assemblies, and why one fail
 
 testWith(["dotnet"], "csharp: a watch that does not compile is named", async () => {
   await withProject({ "Cart.cs": SHOP["Shop/Cart.cs"] }, async ({ project, env }) => {
-    const { stderr } = await ouroboros(["run", "--watch", "Total:totl", "--", "true"], {
+    const { stdout } = await ouroboros(["run", "--watch", "Total:totl", "--", "true"], {
       cwd: project,
       env,
     });
-    assert.match(stderr, /The watch '.*Total:totl' .*'totl' does not exist/);
+    assert.match(stdout, /The watch '.*Total:totl' .*'totl' does not exist/);
   });
 });
