@@ -74,9 +74,9 @@ testWith(["dotnet"], "csharp: parallel tests across assemblies, and why one fail
     };
     assert.deepEqual(ran(owed, "Add"), [1, [9], [9], []]);
     assert.deepEqual(ran("CartTests.Discounts", "Add"), [1, [9, 10], [], [9]]);
-    // All ten calls are counted, and the limit for deep ones leaves three on file.
+    // Every call is counted, though in the first pass all tests share three on file.
     assert.equal(ran("CartTests.Waits", "Deep")[0], 10);
-    assert.equal(of("CartTests.Waits", "in").filter(({ fn }) => fn.endsWith("Deep")).length, 3);
+    assert.equal(records.filter(({ p, fn }) => p === "in" && fn.endsWith("Deep")).length, 3);
     assert.equal(readCalls(trace).find(({ name }) => name === "Total").cl, 14);
   });
 });
