@@ -45,3 +45,8 @@ export function matchAt(pattern: RegExp, text: string, offset: number): RegExpEx
   pattern.lastIndex = offset;
   return pattern.exec(text);
 }
+
+/** Spaces in place of a text, with its line breaks, so that no offset or line moves. */
+export function blanked(text: string): string {
+  return text.replace(/[^\r\n]/g, " ");
+}

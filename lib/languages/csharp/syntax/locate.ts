@@ -1,6 +1,5 @@
 import type { Node } from "web-tree-sitter";
 import type { ParsedSource, Site } from "../../../instrument/language.ts";
-import { lineAt } from "../../../instrument/text.ts";
 import {
   codeOf,
   type Conditionals,
@@ -17,7 +16,8 @@ import { hasModifier, type Signature, signatureOf } from "./signature.ts";
 import { type Flow, flowOf } from "./statements.ts";
 import { type TestRole, testRoleOf } from "./test_methods.ts";
 import { type Access, declare, type DeclaredTypes, type ValueType, valueType } from "./types.ts";
-import { functionsIn } from "./unseen.ts";
+import { HEAD } from "./unseen.ts";
+import { sitesByLook, UNPARSED } from "../../../instrument/lost_sites.ts";
 
 /** A C# function, with the statements of its own that wrapping touches. */
 export interface CSharpSite extends Site {
@@ -72,7 +72,6 @@ const WANTED = [
   "type_parameter",
 ];
 
-const UNPARSED = "the grammar could not parse it";
 const HIDDEN = "it is in a later branch of an #if that cuts through a declaration";
 const CUT = "an #if cuts through it";
 
@@ -256,21 +255,13 @@ function unseenSites(
   ];
   const lines = new Set(sites.map(({ line }) => line));
   return places.flatMap(([range, skip]) =>
-    functionsIn(text, range).flatMap(({ name, at }) => {
-      const line = lineAt(text, at);
-      if (lines.has(line)) return [];
-      lines.add(line);
+    sitesByLook(text, { codeOf, head: HEAD }, range).flatMap((site) => {
+      if (lines.has(site.line)) return [];
+      lines.add(site.line);
+      const [at] = site.scope;
       const prefix = named.findLast(([[start, end]]) => start <= at && at < end)?.[1] ?? "";
-      const site: Site = {
-        name: prefix + name,
-        kind: "method",
-        line,
-        params: [],
-        scope: [at, at],
-        skip,
-      };
       // Nothing more is read of a site that is skipped.
-      return site as CSharpSite;
+      return { ...site, name: prefix + site.name, kind: "method", skip } as CSharpSite;
     })
   );
 }

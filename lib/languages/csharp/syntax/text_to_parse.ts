@@ -1,5 +1,6 @@
 import type { Source } from "../../../instrument/language.ts";
 import { codeOf, withoutConditionals } from "./conditionals.ts";
+import { blanked } from "../../../instrument/text.ts";
 
 /** Valid C# that the grammar cannot parse, and what it sees at the start of each instead. */
 const GAPS: [gap: RegExp, standIn: string][] = [
@@ -43,7 +44,7 @@ export function textToParse(source: Source): string {
   for (const [gap, standIn] of GAPS) {
     for (const { 0: found, index } of code.matchAll(gap)) {
       const rest = text.slice(index + standIn.length, index + found.length);
-      mends.push([index, standIn + rest.replace(/[^\r\n]/g, " ")]);
+      mends.push([index, standIn + blanked(rest)]);
     }
   }
   let mended = "";

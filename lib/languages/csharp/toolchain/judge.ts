@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { removeTree } from "../../../system/files.ts";
+import { inTemporaryFolder } from "../../../system/files.ts";
 import { callProgram, findProgram } from "../../../system/programs.ts";
 import type { Source, Verdict } from "../../../instrument/language.ts";
 import { conditionalsOf } from "../syntax/conditionals.ts";
@@ -31,15 +31,12 @@ export async function findCompiler(): Promise<{ dotnet: string; compiler: string
 }
 
 async function syntaxErrors(dotnet: string, compiler: string, sources: Source[]): Promise<string> {
-  const folder = Deno.makeTempDirSync({ prefix: "ouroboros-csharp-" });
-  try {
+  return await inTemporaryFolder(async (folder) => {
     const files = [STOPPER, ...sources.map(({ text }, at) => ({ name: `${at}.cs`, text }))];
     for (const { name, text } of files) Deno.writeTextFileSync(join(folder, name), text);
     const flags = ["-nologo", "-noconfig", "-langversion:preview", "-preferreduilang:en", "*.cs"];
     return (await callProgram(dotnet, [compiler, ...flags], { cwd: folder })).stdout;
-  } finally {
-    removeTree(folder);
-  }
+  });
 }
 
 function verdictOn({ text }: Source, line: number, cause: string): Verdict {

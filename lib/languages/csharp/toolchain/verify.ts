@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Fault, Source } from "../../../instrument/language.ts";
-import { removeTree, writeChanged } from "../../../system/files.ts";
+import { inTemporaryFolder, writeChanged } from "../../../system/files.ts";
 import { callProgram } from "../../../system/programs.ts";
 import { entriesOf } from "../../../system/surroundings.ts";
 import { WATCH_END, WATCH_START } from "../emit/probes.ts";
@@ -48,8 +48,7 @@ async function brokenWatches(plain: Source<CSharpFacts>, wrapped: string): Promi
   const { folder } = homeOf(plain.path!, plain.root);
   const others = textsBelow(folder, ".cs", Infinity).map(([path]) => path)
     .filter((path) => path !== plain.path && !/OuroborosRuntime\w*\.cs$/.test(path));
-  const cwd = Deno.makeTempDirSync({ prefix: "ouroboros-csharp-" });
-  try {
+  return await inTemporaryFolder(async (cwd) => {
     writeChanged(cwd, {
       "watched.cs": wrapped,
       "helper.cs": helperText(runtimeNamespace(plain), "", cwd),
@@ -68,9 +67,7 @@ async function brokenWatches(plain: Source<CSharpFacts>, wrapped: string): Promi
       const before = lines[Number(line) - 1]?.slice(0, Number(column)) ?? "";
       return before.lastIndexOf(WATCH_START) > before.lastIndexOf(WATCH_END);
     }).map(([, line, , cause]) => ({ line: Number(line), cause: cause.trim() }));
-  } finally {
-    removeTree(cwd);
-  }
+  });
 }
 
 /** What would stop a wrapped source from building. */

@@ -1,4 +1,5 @@
 import type { Source } from "../../../instrument/language.ts";
+import { blanked } from "../../../instrument/text.ts";
 
 // The grammar is older than Go, and one line that it cannot read may cost it the whole file.
 
@@ -9,10 +10,6 @@ const NEWER = /(?<![\w.]|func |\) )new\(|^func\s*\([^()]*\)\s*[\p{L}\d_]+\s*\[/g
 
 /** These start a type that cannot stand as a call's argument, or a value of that type. */
 const TYPE_LITERAL = /^[\s*(]*(?:\[|(?:<-\s*)?chan\b|(?:map|func|struct|interface)\b)/;
-
-function blanked(text: string): string {
-  return text.replace(/[^\n]/g, " ");
-}
 
 /** The text with spaces for its comments and literals. */
 export function codeOf(text: string): string {

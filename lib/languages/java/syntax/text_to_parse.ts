@@ -1,18 +1,15 @@
 import type { SourceText } from "../../../instrument/language.ts";
+import { blanked } from "../../../instrument/text.ts";
 
 const QUALIFIED_RECORD = /(?<![\w$.])[A-Za-z_$][\w$.]*(?=(?:<[^()]*>)?\()/g;
 const EARLIER_UNNAMED = /(?<=^case\s+)(?:[\w$.]+(?:<[^()]*?>)?(?:\s+_|\([\s\w$,.]*\))\s*,\s*)+/;
-
-function blank(text: string): string {
-  return text.replace(/[^\r\n]/g, " ");
-}
 
 /** For `Shape.Circle(var r)`, `final Circle c` and `case Circle _, Square _`. */
 function plainPattern(pattern: string): string {
   return pattern
     .replace(QUALIFIED_RECORD, (name) => name.replaceAll(".", "_"))
-    .replace(/\bfinal\b/g, blank)
-    .replace(EARLIER_UNNAMED, blank);
+    .replace(/\bfinal\b/g, blanked)
+    .replace(EARLIER_UNNAMED, blanked);
 }
 
 /** Valid Java that the grammar cannot parse, each with a stand-in of the same length. */
@@ -22,7 +19,7 @@ const GAPS: [gap: RegExp, standIn: (found: string) => string][] = [
     /\/\/.*|\/\*[^]*?\*\/|"""(?:\\[^]|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'\\?.[^'\n]{0,8}'/,
     (kept) => kept,
   ],
-  [/\bimport\s+module(?=\s+[\w$])/, (words) => words.replace("module", blank)],
+  [/\bimport\s+module(?=\s+[\w$])/, (words) => words.replace("module", blanked)],
   // Statements may come before `super(…)`, which then has to pass for a method.
   [/\b(?:this|super)(?=\s*\()(?<![$>]\s*\w+)/, (word) => `$${word.slice(1)}`],
   [
@@ -30,11 +27,11 @@ const GAPS: [gap: RegExp, standIn: (found: string) => string][] = [
     plainPattern,
   ],
   // `String @Nullable ... names`
-  [/(?:@[\w$.]+(?:\([^()]*\))?\s*){1,4}(?=\.\.\.)/, blank],
+  [/(?:@[\w$.]+(?:\([^()]*\))?\s*){1,4}(?=\.\.\.)/, blanked],
   // A Unicode escape in a name
   [/\\(?=u+(?!00[0-3])[0-9a-fA-F]{4})/, () => "$"],
   // The Ctrl-Z that may end a file
-  [/\cZ$/, blank],
+  [/\cZ$/, blanked],
 ];
 
 const ANY_GAP = new RegExp(GAPS.map(([gap]) => `(${gap.source})`).join("|"), "g");

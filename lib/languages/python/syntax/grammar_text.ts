@@ -1,6 +1,7 @@
 import type { Source } from "../../../instrument/language.ts";
 import { withoutDedentsInBrackets } from "./brackets.ts";
 import { withLegacyTextMasked } from "./declared_encoding.ts";
+import { blanked } from "../../../instrument/text.ts";
 
 const TYPE_PARAMETERS = /^[ \t]*(?:(?:async[ \t]+)?def|class|type)[ \t]+[^\s([:=]+[ \t]*\[/gm;
 export const LAZY_IMPORT = /^([ \t]*)(lazy[ \t]+)(import|from)\b/gm;
@@ -15,7 +16,7 @@ function withoutDefaults(text: string, start: number): string | undefined {
     if ("([{".includes(token)) depth++;
     if (")]}".includes(token) && !--depth) return result;
     if (depth === 1 && (token === "=" || token === ",")) isDefault = token === "=";
-    result += isDefault ? token.replace(/[^\r\n]/g, " ") : token;
+    result += isDefault ? blanked(token) : token;
   }
 }
 
