@@ -135,6 +135,8 @@ export type ExplainFailureInput = RunRequest & {
   against?: string;
   /** For a flaky test: run up to this many times. */
   repeat?: number;
+  /** An HTML page to write, for a person. */
+  report?: string;
   /** Most characters. Default: 8000. */
   budget?: number;
 };
@@ -648,9 +650,9 @@ export type TraceReportReply = {
   note: string;
 };
 /**
- * Write a trace as a web page. One self-contained HTML page that works offline: a timeline, the
- * call tree with search, the functions with the never called, and each call's arguments and
- * outcome.
+ * Write a trace as a web page. One self-contained HTML page that works offline: failed tests
+ * and their suspects, each call's source with values, the call tree, the functions and a
+ * timeline.
  * @example `await traceReport({ path: "failing.info", output: "report.html" })`
  */
 export function traceReport(
