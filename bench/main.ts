@@ -1,5 +1,6 @@
 // Prints the table of docs/speed.md. Name parts to run only those: deno task bench python reading
 import { measureLines } from "./lines.ts";
+import { COMMANDS } from "./commands.ts";
 import { ratioRow, type Row } from "./measuring.ts";
 import { measureReading } from "./reading/measure.ts";
 import { RECORDING } from "./recording.ts";
@@ -11,7 +12,7 @@ const MOST_MEGABYTES = 250;
 /** By what a figure stands beside. Ten times the calls should take ten times as long, give or take. */
 function readingTarget(what: string, beside: string): number | undefined {
   if (what.includes("10x")) return 12;
-  return { "DuckDB": 1.5, "the first query": 0.1 }[beside];
+  return { "DuckDB": 1, "the first query": 0.1 }[beside];
 }
 
 function readingRows(): Promise<Row[]> {
@@ -30,6 +31,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   reading: readingRows,
   wrapping: measureWrapping,
   run: measureRun,
+  ...COMMANDS,
   lines: measureLines,
   starting: measureStarting,
   confining: measureConfining,

@@ -87,21 +87,8 @@ function inProject<T>(
   });
 }
 
-/** CPython's tests of argparse, with the module and the tests traced; and a second run in a large project. */
+/** Our own share of a second run, in a large project. */
 export async function measureRun(): Promise<Row[]> {
-  const library = await pythonLibrary();
-  const suite = {
-    "argparse.py": Deno.readFileSync(join(library, "argparse.py")),
-    "test_argparse.py": Deno.readFileSync(join(library, "test/test_argparse.py")),
-  };
-  const command = ["python3", "-B", "-m", "unittest", "-q", "test_argparse"];
-  const { plain, limited, whole } = await inProject(suite, (run, cwd) =>
-    medians(3, {
-      plain: () => timed(() => output(command, { cwd })),
-      limited: () => run("--", ...command),
-      whole: () => run("--max-calls", "0", "--", ...command),
-    }));
-
   const module = (n: number): string =>
     `export function f${n}(a) {\n  return a + ${n};\n}\n` +
     `export const g${n} = (b) => f${n}(b) * 2;\n`;
@@ -114,8 +101,6 @@ export async function measureRun(): Promise<Row[]> {
     return await medians(3, { again: () => run("--", "true") });
   });
   return [
-    ratioRow("`run` on test_argparse, digest included", "the plain suite", limited, plain),
-    ratioRow("the same with every call written", "the plain suite", whole, plain),
     {
       what: `a second \`run\`, ${PROJECT_FILES} files`,
       beside: "",

@@ -25,6 +25,14 @@ export interface Ecosystem {
 
 const UNPACK = "mkdir release; tar -xf *gz -C release --strip-components=1";
 
+const DEBIAN_SOURCE = `
+  apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' | sort -u >sources.list
+  apt=(apt-get -qq -o Dir::Etc::SourceList=$PWD/sources.list -o Dir::Etc::SourceParts=none
+    -o Dir::State::Lists=$PWD/lists -o Dir::Cache=$PWD/cache)
+  mkdir -p lists/partial cache release
+  "\${apt[@]}" update; "\${apt[@]}" source --download-only "$1"
+  tar -xf "$1_$2".orig.tar.?z -C release --strip-components=1`;
+
 function existing(tree: string, ...names: string[]): string[] {
   return names.filter((name) => entryAt(join(tree, name)));
 }
@@ -80,13 +88,7 @@ export const ECOSYSTEMS: Record<string, Ecosystem> = {
     failure: /^\[ERROR\] (?!Tests run).* <<< /gm,
   },
   c: {
-    fetch: `apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' |
-        sort -u >sources.list
-      apt=(apt-get -qq -o Dir::Etc::SourceList=$PWD/sources.list -o Dir::Etc::SourceParts=none
-        -o Dir::State::Lists=$PWD/lists -o Dir::Cache=$PWD/cache)
-      mkdir -p lists/partial cache
-      "\${apt[@]}" update; "\${apt[@]}" source --download-only "$1"
-      mkdir release; tar -xf "$1_$2".orig.tar.?z -C release --strip-components=1`,
+    fetch: DEBIAN_SOURCE,
     command: () => [
       ...["sh", "-c"],
       "cmake -S . -B build >/dev/null && make -s -C build >/dev/null && " +

@@ -2,17 +2,18 @@ import { perform } from "../../lib/operations/perform.ts";
 import { traceOperations } from "../../lib/operations/trace.ts";
 import { Refusal } from "../../lib/refusal.ts";
 import type { Question } from "./questions.ts";
+import { readTruth } from "./truth.ts";
 
-/** The characters that a clipped trace, a digest and the reply to a query may each take. */
+/** The characters that the baseline, a digest and the reply to a query may each take. */
 export const BUDGET = 8000;
 
 /** What is added to the source, the command and the output. */
-export const ARMS = ["nothing", "whole", "clipped", "digest", "queries"] as const;
+export const ARMS = ["nothing", "whole", "counted", "digest", "queries"] as const;
 
 /** One of `ARMS`. */
 export type Arm = typeof ARMS[number];
 
-/** The line that stands for the middle of a clipped trace. */
+/** The line that stands for the middle of the baseline's calls. */
 export const CUT = "… the middle is cut …";
 
 /** A call of one of the tools that read a trace. */
@@ -27,7 +28,7 @@ export function callLines(trace: string): string[] {
 }
 
 /** As many whole lines from both ends as fit the budget. */
-export function clipLines(lines: string[], budget: number): string {
+function clipLines(lines: string[], budget: number): string {
   if (lines.join("\n").length <= budget) return lines.join("\n");
   let room = budget - CUT.length;
   const take = (from: string[], keep: number): string[] => {
@@ -41,6 +42,18 @@ export function clipLines(lines: string[], budget: number): string {
   };
   const head = take(lines, room / 2);
   return [...head, CUT, ...take(lines.toReversed(), 0).reverse()].join("\n");
+}
+
+/** The baseline, which a short script could make: exact counts, then the first and last calls. */
+export function countedText(trace: string): string {
+  const { calls } = readTruth(trace);
+  const counts = [...Map.groupBy(calls, ({ name }) => name)]
+    .map(([name, own]) => `${name} ×${own.length}`).join(", ");
+  const lines = calls.map(({ name, args, result, raised, isOrigin }) =>
+    `${name}(${args})${raised === undefined ? ` → ${result}` : isOrigin ? ` raised ${raised}` : ""}`
+      .replaceAll("\n", "\\n")
+  );
+  return `${counts}\n${clipLines(lines, BUDGET - counts.length - 1)}`;
 }
 
 /** Answers a query about `trace`, and no other file, as the MCP server would within the budget. */
@@ -61,8 +74,7 @@ export async function armTexts(
   trace: string,
   wholeLimit: number,
 ): Promise<Record<Arm, string | undefined>> {
-  const lines = callLines(Deno.readTextFileSync(trace));
-  const whole = lines.join("\n");
+  const text = Deno.readTextFileSync(trace), whole = callLines(text).join("\n");
   const digest = await runQuery(trace, { tool: "trace_digest", input: { budget: BUDGET } });
   if (digest.startsWith('{"ok":false')) {
     throw new Refusal(`No digest of ${trace}: ${digest}`, "Record it again.");
@@ -70,7 +82,7 @@ export async function armTexts(
   return {
     nothing: "",
     whole: whole.length <= wholeLimit ? whole : undefined,
-    clipped: clipLines(lines, BUDGET),
+    counted: countedText(text),
     digest,
     queries: digest,
   };

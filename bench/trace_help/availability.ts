@@ -10,6 +10,8 @@ export async function judgeAvailability(trial: Trial): Promise<Outcome[]> {
   const read = (arm: Arm): Evidence =>
     arm === "digest" || arm === "queries"
       ? new Evidence().readDigest(texts[arm]!)
+      : arm === "counted"
+      ? new Evidence().readCounted(texts[arm]!)
       : new Evidence().readRecords(texts[arm]!);
   for (const arm of ARMS.filter((arm) => arm !== "nothing" && texts[arm] !== undefined)) {
     const evidence = read(arm);

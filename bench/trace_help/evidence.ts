@@ -24,35 +24,39 @@ export class Evidence {
   readonly #origins = new Map<string, string>();
   #namesAllThatRan = false;
 
-  /** Reads JSON Lines of calls, whole or with the middle cut. */
+  /** Reads every call's JSON Lines. */
   readRecords(text: string): this {
-    const [head, tail] = text.split(CUT).map((part) =>
-      part.split("\n").filter(Boolean).map((line) => JSON.parse(line))
-    );
     const byId = new Map<string, ShownCall>();
-    const begun = new Map<string, number>(), last = new Map<string, ShownCall>();
-    for (const stretch of tail ? [head, tail] : [head]) {
-      // What the tail's first line raises may have begun in the part that is cut.
-      const inherited = stretch === tail ? tail[0]?.x : undefined;
-      for (const record of stretch) {
-        const name: string = record.fn;
-        this.#ran.add(name);
-        if (record.p === "in") {
-          const places = stretch === head ? [(begun.get(name) ?? 0) + 1] : [];
-          const call = { name, args: argumentsOf(record), places };
-          if (stretch === head) begun.set(name, places[0]);
-          if (stretch === (tail ?? head)) last.set(name, call);
-          byId.set(record.id, call);
-          this.#calls.push(call);
-        } else if (record.x === undefined) {
-          if (byId.has(record.id)) byId.get(record.id)!.result = record.r;
-        } else if (record.x !== inherited || byId.has(record.id)) this.#began(record.x, name);
-      }
+    for (const record of text.split("\n").filter(Boolean).map((line) => JSON.parse(line))) {
+      const name: string = record.fn;
+      if (record.p === "in") {
+        this.#counts.set(name, (this.#counts.get(name) ?? 0) + 1);
+        byId.set(record.id, { name, args: argumentsOf(record), places: [this.#counts.get(name)!] });
+      } else if (record.x === undefined) byId.get(record.id)!.result = record.r;
+      else this.#began(record.x, name);
     }
-    for (const { places } of last.values()) (places as number[]).push(-1);
-    if (tail || head.length === 0) return this;
+    this.#calls.push(...byId.values());
+    this.#namesAllThatRan = byId.size > 0;
+    return this;
+  }
+
+  /** Reads the baseline. A call's place follows from the start, or from the end and the count. */
+  readCounted(text: string): this {
+    const [counts, ...lines] = text.split("\n"), cut = lines.indexOf(CUT);
+    this.#readCalls([counts]);
     this.#namesAllThatRan = true;
-    begun.forEach((count, name) => this.#counts.set(name, count));
+    const ends = cut < 0 ? [lines] : [lines.slice(0, cut), lines.slice(cut + 1).reverse()];
+    ends.forEach((end, isTail) => {
+      const seen = new Map<string, number>();
+      for (const line of end) {
+        const [name] = line.split(/(?<=\w)\(/, 1), nth = (seen.get(name) ?? 0) + 1;
+        seen.set(name, nth);
+        const place = isTail ? this.#counts.get(name)! + 1 - nth : nth;
+        this.#readSample(name, line.slice(name.length), [place]);
+        const raised = /\) raised (.*)$/.exec(line)?.[1];
+        if (raised) this.#began(raised, name);
+      }
+    });
     return this;
   }
 

@@ -16,7 +16,7 @@ const RECORDS = "Trace of the run. An `in` line is the start of a call of `fn` w
 const CAPTIONS: Record<Arm, string> = {
   nothing: "",
   whole: RECORDS,
-  clipped: RECORDS,
+  counted: "How often each function was called, then the first and last calls in order of start:",
   digest: "Digest of the run's trace:",
   queries: "Digest of the run's trace:",
 };

@@ -1,4 +1,4 @@
-/** Measures whether a trace helps a model, and whether the digest beats clipping. */
+/** Measures whether a trace helps a model, and whether the digest beats a simple summary. */
 import { Command, InvalidArgumentError, Option } from "commander";
 import { join, resolve } from "node:path";
 import { Refusal } from "../../lib/refusal.ts";

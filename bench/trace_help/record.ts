@@ -44,7 +44,7 @@ export async function record(subject: Subject, size: Size, cache: string): Promi
     layOut(dir, { ...sources, ...subject.project });
     removeTree(raw);
     const reply = await traceRun(
-      { dir, command: ["sh", "-c", command], max_calls: 0, trace: raw },
+      { dir, command: ["sh", "-c", command], max_calls: 0, calls_only: true, trace: raw },
       { policy: { unconfined: true } },
     );
     if (!reply.ok || reply.returncode !== 0) {

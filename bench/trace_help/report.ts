@@ -6,9 +6,9 @@ import type { Outcome } from "./trial.ts";
 
 const COMPARED: [Arm, Arm][] = [
   ["whole", "nothing"],
-  ["clipped", "nothing"],
+  ["counted", "nothing"],
   ["digest", "nothing"],
-  ["digest", "clipped"],
+  ["digest", "counted"],
   ["queries", "digest"],
 ];
 
@@ -81,10 +81,10 @@ export function differencesTable(outcomes: Outcome[], seed: number): string {
 /** How long traces stand against the two targets. */
 export function targets(outcomes: Outcome[]): string {
   const right = (arm: Arm): number => count(outcomes, arm, "right");
-  const ratio = right("digest") / right("clipped");
+  const ratio = right("digest") / right("counted");
   const queried = right("queries") / count(outcomes, "queries");
   const met = (isMet: boolean): string => isMet ? "met" : "missed";
-  return `The digest holds ${ratio.toFixed(2)} times the answers of the clipped trace ` +
+  return `The digest holds ${ratio.toFixed(2)} times the answers of the baseline ` +
     `(target 2: ${met(ratio >= 2)}), and with one query ${(100 * queried).toFixed(1)}% of all ` +
     `(target 95%: ${met(queried >= 0.95)}).`;
 }

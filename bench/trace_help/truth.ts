@@ -50,7 +50,9 @@ export function readTruth(trace: string): Truth {
       call.raised = record.x;
       call.isOrigin = record.x !== undefined && !below.has(record.x);
       if (record.x !== undefined) open.get(parent)?.below.add(record.x);
-    } else if (record.p !== "exec") throw new Error(`The trace is not full: ${line}`);
+    } else if (!["exec", "source"].includes(record.p)) {
+      throw new Error(`The trace is not full: ${line}`);
+    }
   }
   const defined = Map.groupBy([...wrapped, ...unwrapped], (name) => name);
   const named = wrapped.filter((name) =>

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { BUDGET, callLines, CUT } from "../../bench/trace_help/arms.ts";
+import { BUDGET, countedText } from "../../bench/trace_help/arms.ts";
 import { judgeAvailability } from "../../bench/trace_help/availability.ts";
 import { Evidence } from "../../bench/trace_help/evidence.ts";
 import { drawQuestions } from "../../bench/trace_help/questions.ts";
@@ -35,19 +35,16 @@ Deno.test("nothing is asked that has two answers or a cut one", () => {
   assert.equal(items.filter(({ question }) => question.kind === "arguments").length, 4);
 });
 
-Deno.test("a clipped trace answers only what can be told from its two ends", () => {
-  const lines = callLines(shopTrace(16));
-  // The tail opens as sell(14) passes on what price(14) raised.
-  const seen = new Evidence()
-    .readRecords([...lines.slice(0, 29), CUT, ...lines.slice(55)].join("\n"));
+Deno.test("the baseline gives exact counts, and what can be told from its two ends", () => {
+  const seen = new Evidence().readCounted(countedText(shopTrace(1000)));
   const args = (nth: number) => seen.answer({ kind: "arguments", name: "sell", nth });
-  assert.deepEqual([2, 9, 15, -1].map(args), ["2", undefined, undefined, "16"]);
+  assert.deepEqual([2, 500, 999, -1].map(args), ["2", undefined, "999", "1000"]);
   const result = (args: string) => seen.answer({ kind: "returned", name: "sell", args });
-  assert.deepEqual(["2", "8", "15"].map(result), ["6", undefined, "45"]);
+  assert.deepEqual(["2", "500", "999"].map(result), ["6", undefined, "2997"]);
   const origin = (exception: string) => seen.answer({ kind: "raised", exception });
-  assert.deepEqual(["E: no 7", "E: no 14"].map(origin), ["price", undefined]);
-  assert.equal(seen.answer({ kind: "count", name: "sell" }), undefined);
-  assert.equal(seen.answer({ kind: "called", name: "refund" }), undefined);
+  assert.deepEqual(["E: no 7", "E: no 497"].map(origin), ["price", undefined]);
+  assert.equal(seen.answer({ kind: "count", name: "sell" }), "1000");
+  assert.equal(seen.answer({ kind: "called", name: "refund" }), "no");
 });
 
 Deno.test("a digest's value answers only for its own call, and only if it is whole", () => {
@@ -66,13 +63,13 @@ Deno.test("a digest's value answers only for its own call, and only if it is who
 Deno.test("all that is read from the real digest and replies is true", async () => {
   for (const sales of [10, 400]) {
     await withShop(sales, 25, async (trial) => {
-      assert.ok(trial.texts.clipped!.length <= BUDGET);
+      assert.ok(trial.texts.counted!.length <= BUDGET);
       assert.equal(trial.texts.whole === undefined, sales === 400);
       const outcomes = await judgeAvailability(trial);
       const verdicts = (arm: string) =>
         [...new Set(outcomes.filter((one) => one.arm === arm).map((one) => one.verdict))].sort();
       const expected = sales === 10 ? ["right"] : ["right", "unknown"];
-      assert.deepEqual([verdicts("clipped"), verdicts("digest")], [expected, expected]);
+      assert.deepEqual([verdicts("counted"), verdicts("digest")], [expected, expected]);
       assert.deepEqual(verdicts("queries"), ["right"]);
     });
   }
