@@ -1,6 +1,6 @@
 // The calls of a failing test, each with its distance from the assertion that failed.
 import type { Call } from "../../index/call.ts";
-import { stateOf, stepsOf } from "../../index/details.ts";
+import { sourceOf, stateOf, stepsOf } from "../../index/details.ts";
 import { type TestFailure, withParents } from "../../index/tests.ts";
 import { type Failure, findFailures } from "../../index/failures.ts";
 import { type Trace, withinTests } from "../../index/trace.ts";
@@ -9,6 +9,7 @@ import { type BlockId, blocksOfSteps } from "./spectrum.ts";
 
 /** Of a test with more, the latest are looked at. */
 const MOST_CALLS = 30_000;
+const DESCRIBES = /\b(__repr__|(to|go)?string|inspect\/2)$/i;
 
 /** A call in a failing test. */
 export interface Moment {
@@ -58,6 +59,12 @@ function momentsOf(trace: Trace, calls: Call[], testCode: boolean[]): Moment[] {
   return [...byKey.values()];
 }
 
+/** Whether a call only describes a value for an assertion's message, unasked by the test's line. */
+function isForMessage(trace: Trace, call: Call, caller: Call, line: number | undefined): boolean {
+  return DESCRIBES.test(trace.definitionOf(call).name) &&
+    !/repr|str|inspect|format/i.test(sourceOf(trace, caller)?.lines.get(line!) ?? "");
+}
+
 /** Gives each call its episode. A callback of the test's stays in that of the call that got it. */
 function episodesOf(trace: Trace, moments: Moment[]): Episode[] {
   const episodes: Episode[] = [];
@@ -67,6 +74,10 @@ function episodesOf(trace: Trace, moments: Moment[]): Episode[] {
     moment.episode = caller?.episode;
     if (moment.episode || isTestCode) continue;
     const { callLine: line, callStep } = stateOf(trace, call);
+    if (caller && isForMessage(trace, call, caller.call, line)) {
+      moment.episode = { site: "", start: call.entry, distance: Infinity, round: -1 };
+      continue;
+    }
     const site = `${caller?.call.definition} ${line ?? `call of ${call.definition}`}`;
     const statement = `${caller?.call.key} ${callStep ?? line ?? call.key}`;
     if (statement !== lastStatement) {

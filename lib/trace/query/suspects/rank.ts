@@ -1,4 +1,5 @@
 // Ranks functions by how likely each is to hold the fault.
+import { sourceOf } from "../../index/details.ts";
 import type { Trace } from "../../index/trace.ts";
 import { type Clues, cluesOf, NO_CLUES } from "./clues.ts";
 import { historiesOf, type History, type Moment, momentsOutside, nearness } from "./history.ts";
@@ -13,6 +14,7 @@ import {
   spectrumOf,
 } from "./spectrum.ts";
 import { testCodeOf } from "./test_code.ts";
+import { Vocabulary, type Wording } from "./wording.ts";
 
 /** Failing tests whose calls are read. The blocks of all are counted. */
 const MOST_HISTORIES = 12;
@@ -21,7 +23,7 @@ const MOST_HISTORIES = 12;
 const RARER = 1.3;
 
 /** All that speaks against a function. */
-export interface Evidence extends Clues {
+export interface Evidence extends Clues, Wording {
   /** The logarithm of its best block's Ochiai measure, over that of the best of all. */
   spectrum: number;
   /** The same, where the cases that a failing test got right count as passing tests. */
@@ -60,6 +62,8 @@ const WEIGHTS: Evidence = {
   named: 2,
   sameTopic: 1,
   mentioned: 0.5,
+  speaksOfTitle: 1,
+  speaksOfTest: 1,
 };
 
 /** A function that may hold the fault. */
@@ -110,12 +114,9 @@ function countCases(histories: History[]): CaseCounts {
   return counts;
 }
 
-function meanClues(all: Map<number, Clues>[], definition: number): Clues {
-  const mean = { ...NO_CLUES };
-  for (const clue of Object.keys(mean) as (keyof Clues)[]) {
-    for (const clues of all) mean[clue] += clues.get(definition)![clue] / all.length;
-  }
-  return mean;
+function meanOf<Name extends string>(all: Record<Name, number>[]): Record<Name, number> {
+  const mean = (name: Name): number => all.reduce((sum, each) => sum + each[name], 0) / all.length;
+  return Object.fromEntries(Object.keys(all[0]).map((name) => [name, mean(name as Name)])) as Record<Name, number>;
 }
 
 /** Prefers a call that led up to the failure, ran the suspect blocks and has its steps. */
@@ -145,13 +146,16 @@ function weigh(
   const linesRun = (
     definition: number,
   ): number[] => [...new Set([...functions.get(definition)!.keys()].map(lineOfBlock))];
-  const clues = histories.map((history) => cluesOf(trace, history, definitions, linesRun));
+  const vocabulary = new Vocabulary(trace, definitions, histories[0].test.first.start);
+  const clues = histories.map((history) => cluesOf(trace, history));
+  const wordings = histories.map((history) => vocabulary.against(history));
+  const frames = histories.flatMap(({ test }) => test.first.failures[0]?.stack ?? []);
   const withCalls = histories.filter(({ moments }) => moments.some(nearness)).length;
   const calls = Map.groupBy(
     histories.flatMap((history) => history.moments.map((moment) => ({ moment, history }))),
     ({ moment }) => moment.call.definition,
   );
-  return definitions.map((definition): Suspect => {
+  return definitions.map((definition, at): Suspect => {
     const blocks = functions.get(definition)!, { file } = trace.definitionOf({ definition });
     const hasSteps = calls.get(definition)?.some(({ moment }) => moment.blocks.length > 1);
     const scored = [...blocks].map(([block, counts]) => {
@@ -167,9 +171,19 @@ function weigh(
     )
       .map(({ block }) => block);
     const evidence = {
-      ...meanClues(clues, definition),
+      ...meanOf(clues.map((each) => each.get(definition) ?? NO_CLUES)),
+      ...meanOf(wordings.map((each) => each[at])),
+      ...(frames.some((frame) => frame.file === file && linesRun(definition).includes(frame.line)) && { onStack: 1 }),
       spectrum: Math.log(Math.max(...scored.map(({ plain }) => plain))),
       spectrumOfCases: Math.log(best.ofCases),
+      mass: Math.log(scored.reduce((sum, { ofCases }) => sum + ofCases ** 2, 0)) / 2,
+      entry: Math.log(entry.ofCases),
+      substance: Math.min(4, sourceOf(trace, { definition, entry: 0 })?.statements.size ?? 4) / 4,
+      wrapper: -Number((sourceOf(trace, { definition, entry: 0 })?.statements.size ?? 9) <= 4 && ![...blocks.keys()].some((b) => b % 3) && !!calls.get(definition)?.some(({ moment }) => moment.callees.length)),
+      inherited: Math.max(0, ...(calls.get(definition) ?? []).slice(-200).filter(({ moment }) => nearness(moment)).map(({ moment, history }) => wordings[histories.indexOf(history)][definitions.indexOf(moment.caller?.call.definition ?? -1)]?.named ?? 0)),
+      branches: Math.min(1, [...blocks.keys()].filter((b) => b % 3).length / 2),
+      nested: -Number(/<locals>| /.test(trace.definitionOf({ definition }).name)),
+      once: -Math.log(calls.get(definition)?.filter(({ moment }) => nearness(moment)).length || 1) / 3,
       unusualPath: Math.log(best.ofCases / entry.ofCases),
       share: entry.counts.failing.size / failed,
       size: Math.log(blocks.size),
