@@ -1,5 +1,5 @@
 // Fits the ranking's weights: the softmax over a bug's suspects should favour the faulty function.
-import type { Evidence } from "../../lib/trace/query/suspects/rank.ts";
+import type { Evidence } from "../../lib/trace/query/suspects/evidence.ts";
 
 /** One bug's suspects. */
 export interface Sample {
@@ -9,7 +9,9 @@ export interface Sample {
   weight: number;
 }
 
-const STEPS = 2000, RATE = 0.3, SHRINKAGE = 0.004;
+const STEPS = 2000, RATE = 0.3, SHRINKAGE = 0.02;
+/** What a weight is drawn towards where the bugs say little. */
+const PRIOR = 0.5;
 
 /** By gradient descent, with no weight below zero, since no clue speaks for a function. */
 export function fitWeights(samples: Sample[]): Record<string, number> {
@@ -20,7 +22,7 @@ export function fitWeights(samples: Sample[]): Record<string, number> {
   );
   let weights = names.map(() => 0);
   for (let step = 0; step < STEPS; step++) {
-    const slope = weights.map((weight) => -SHRINKAGE * weight);
+    const slope = weights.map((weight) => SHRINKAGE * (PRIOR - weight));
     samples.forEach(({ isFaulty, weight }, at) => {
       const odds = tables[at].map((row) =>
         Math.exp(row.reduce((sum, x, i) => sum + x * weights[i], 0))

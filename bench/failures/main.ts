@@ -81,7 +81,7 @@ if (action === "mine") {
       ({ suspects }, isFaulty) => {
         const evidence = suspects.map((suspect) => suspect.evidence);
         if (isFaulty.includes(true)) {
-          samples.push({ evidence, isFaulty, weight: project.bugs!.length ** -0.5 });
+          samples.push({ evidence, isFaulty, weight: project.bugs!.length ** -0.25 });
         }
       },
     );

@@ -85,7 +85,7 @@ export async function measure(project: Project, bug: Bug, withFauxpy: boolean): 
     return {
       isFar: !new RegExp(`\\b${name}\\b`).test([plain, ...testText].join("\n")),
       rank: isFaulty.indexOf(true) + 1 || undefined,
-      ochiaiRank: expectedRank(suspects.map(({ evidence }) => evidence.spectrum), isFaulty),
+      ochiaiRank: expectedRank(suspects.map(({ ochiai }) => ochiai), isFaulty),
     };
   });
   const result = {

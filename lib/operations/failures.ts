@@ -38,7 +38,11 @@ const explainFailure = defineOperation({
   async run(input, context) {
     const { explainFailure } = await import("../why/why.ts");
     const { budget } = allowance(input.budget, context);
-    const answer = await explainFailure(runRequestOf(input, context), { ...input, budget });
+    // The command line ends the text with a newline.
+    const answer = await explainFailure(runRequestOf(input, context), {
+      ...input,
+      budget: budget - 1,
+    });
     context.onStatus?.(answer.status);
     return answer.text;
   },

@@ -5,7 +5,7 @@ import { isAtFault, withParents } from "../trace/index/tests.ts";
 import type { Span, Trace } from "../trace/index/trace.ts";
 import { type Cause, findCauses } from "../trace/query/suspects/causes.ts";
 import { inquire } from "../trace/query/suspects/inquiry.ts";
-import type { IsEdited } from "../trace/query/suspects/rank.ts";
+import type { IsEdited } from "../trace/query/suspects/evidence.ts";
 
 /** So many tests are run again, and so many functions record their lines. */
 const MOST_TESTS = 6, MOST_SUSPECTS = 25, MOST_TEST_FUNCTIONS = 20;

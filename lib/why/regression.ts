@@ -9,7 +9,7 @@ import { withTraces } from "../trace/index/open.ts";
 import { isAtFault, withParents } from "../trace/index/tests.ts";
 import { type Span, type Trace, withinTests } from "../trace/index/trace.ts";
 import type { Cause } from "../trace/query/suspects/causes.ts";
-import type { IsEdited } from "../trace/query/suspects/rank.ts";
+import type { IsEdited } from "../trace/query/suspects/evidence.ts";
 import { isTestPath } from "../trace/query/suspects/test_code.ts";
 import type { Hunk } from "./edits_since.ts";
 import { type Closer, inFocus, type Passes } from "./passes.ts";

@@ -24,7 +24,7 @@ function showConditions({ visits, hits }: AnnotatedLine): string[] {
   return [`${share}, last ${ways.at(-1)}`];
 }
 
-function showLocals({ visits }: AnnotatedLine, width: number): string[] {
+function showLocals({ visits, hits = 0 }: AnnotatedLine, width: number): string[] {
   const byName = Map.groupBy(visits.flatMap(({ values }) => values), ({ name }) => name);
   return [...byName].map(([name, changes]) => {
     const room = width * (changes.length > 1 ? 0.7 : 1.5);
@@ -35,7 +35,9 @@ function showLocals({ visits }: AnnotatedLine, width: number): string[] {
       const part = changedPart(before, value);
       return part === value ? contrast(before, value, room)[1] : showValue(part, room);
     });
-    return `${printable(name)}=${shown.join(" ⇢ ")}`;
+    // Locals need not be read in the rounds that were folded away.
+    const mayGoOn = hits > visits.length && !visits.at(-1)!.values.includes(changes.at(-1)!);
+    return `${printable(name)}=${[...shown, ...mayGoOn ? ["…"] : []].join(" ⇢ ")}`;
   });
 }
 
@@ -77,7 +79,8 @@ function showLeaving(
   width: number,
 ): string[] {
   if (call.outcome === "in_flight") return ["last reached"];
-  const isPassedOn = visits.at(-1)?.callees.at(-1)?.outcome === "raised";
+  const last = visits.flatMap(({ callees }) => callees).sort((a, b) => a.entry - b.entry).at(-1);
+  const isPassedOn = last?.outcome === "raised";
   const raised = call.outcome === "raised" && !isPassedOn ? ["raised here"] : [];
   if (hasSteps) return raised;
   return [

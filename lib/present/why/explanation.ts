@@ -14,10 +14,10 @@ import { FailedTest } from "./failed_test.ts";
 import { SuspectText } from "./suspect_text.ts";
 
 /** Suspects are listed, and their source shown, until they hold this share of the suspicion. */
-const LISTED_SHARE = 0.97, SHOWN_SHARE = 0.88;
+const LISTED_SHARE = 0.97, SHOWN_SHARE = 0.85;
 const MOST_LISTED = 6, MOST_SHOWN = 5;
 /** Below this likelihood for the first suspect, the evidence is called weak. */
-const WEAK = 0.3;
+const WEAK = 0.2;
 
 /** What `why` has to say besides the trace's own evidence. */
 export interface Surround {
@@ -87,11 +87,11 @@ export async function partsOf(
 }
 
 /** The line above a cause's suspects. */
-export function suspectsHeading({ suspects, passed }: Cause): string {
+export function suspectsHeading({ suspects, passed, failing }: Cause): string {
   if (!suspects.length) return "No suspect: it ran no recorded function outside the tests.";
   const why = passed ? "no function stands out" : "no passing test to compare with";
   const doubt = suspects[0].likelihood < WEAK ? ` The evidence is weak: ${why}.` : "";
-  return `SUSPECTS, with the tests that ran each.${doubt}`;
+  return `SUSPECTS${failing[0].first.number ? ", with the tests that ran each" : ""}.${doubt}`;
 }
 
 /** The failed tests, the suspects and their source, in at most `budget` characters. */
@@ -151,8 +151,9 @@ export async function explainFailures(
       shown.slice(0, 1).map((each) => ({ each, name: `${at + 1} 0` }))
     ),
   ];
+  const claims = sources.map(({ each }) => Math.sqrt(each.suspect.likelihood));
   sources.forEach(({ each: { listing }, name }, at) => {
-    const share = at === sources.length - 1 ? 1 : 1 / Math.min(sources.length - at, at ? 2.5 : 2);
+    const share = claims[at] / claims.slice(at).reduce((sum, claim) => sum + claim);
     const least = Math.min(listing?.path ?? 0, 4);
     if (fit.reach(name, least)) fit.raise(name, listing?.path ?? 0, fit.room * share);
   });

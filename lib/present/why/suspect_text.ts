@@ -2,7 +2,8 @@
 import type { Call } from "../../trace/index/call.ts";
 import { annotateSource } from "../../trace/query/annotated_source.ts";
 import type { Moment } from "../../trace/query/suspects/history.ts";
-import type { Evidence, Suspect } from "../../trace/query/suspects/rank.ts";
+import type { Evidence } from "../../trace/query/suspects/evidence.ts";
+import type { Suspect } from "../../trace/query/suspects/rank.ts";
 import { lineOfBlock } from "../../trace/query/suspects/spectrum.ts";
 import type { CallPrinter } from "../call_text.ts";
 import { Listing } from "../show/listing.ts";
@@ -11,9 +12,8 @@ const REASONS: [keyof Evidence, string][] = [
   ["edited", "ran changed lines"],
   ["began", "the failure began here"],
   ["swallowed", "a failure began here, and was caught"],
-  ["madeValue", "made a value of the message"],
+  ["madeValue", "made the value"],
   ["changed", "changed state just before"],
-  ["shared", "ran at import or in a shared fixture"],
 ];
 const MOST_CALLERS = 5;
 
@@ -60,8 +60,12 @@ export class SuspectText {
       ? ` (${blockCounts.passed} the same way at line ${lineOfBlock(suspect.blocks[0])})`
       : "";
     const reasons = REASONS.filter(([clue]) => evidence[clue] >= 0.5).map(([, reason]) => reason);
-    const tests = `${counts.failing.size} failing, ${counts.passed} passing${rarer}`;
-    return [tests, ...reasons.slice(0, 2)].join("; ");
+    if (suspect.isShared) return "ran at import or in a shared fixture";
+    const isTested = [...counts.failing].some(({ first }) => first.number);
+    const tests = isTested
+      ? [`${counts.failing.size} failing, ${counts.passed} passing${rarer}`]
+      : [];
+    return [...tests, ...reasons.slice(0, 2)].join("; ");
   }
 
   /** Its call in a failing test, and `lines` lines of its source. */

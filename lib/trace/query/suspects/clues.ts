@@ -11,20 +11,14 @@ export interface Clues {
   near: number;
   /** It ran in the test's last statement to call any. */
   last: number;
-  /** The test called it itself. */
-  direct: number;
   /** The exception or returned failure that the test reports began in it. */
   began: number;
   /** That failure passed through it, or it was running when the test stopped. */
   onStack: number;
   /** A failure began in it, and the code under test caught that. */
   swallowed: number;
-  /** It gave a value that the failure's message shows, without having received it. */
+  /** It made what the test's last call returned, or a value that the failure's message shows. */
   madeValue: number;
-  /** What the test's last call returned came from it. */
-  madeResult: number;
-  /** It did more than pass on a callee's result. */
-  ownResult: number;
   /** It changed an object, shortly before the failure. */
   changed: number;
 }
@@ -33,13 +27,10 @@ export interface Clues {
 export const NO_CLUES: Clues = {
   near: 0,
   last: 0,
-  direct: 0,
   began: 0,
   onStack: 0,
   swallowed: 0,
   madeValue: 0,
-  madeResult: 0,
-  ownResult: 0,
   changed: 0,
 };
 
@@ -65,8 +56,7 @@ function noteValues(trace: Trace, moments: Moment[], message: string, note: Note
     const isLast = near === 1 && (caller?.isTestCode ?? true);
     if (isLast || sources.get(caller) === result) sources.set(moment, result);
     if (result && callees.length && trace.outcomeOf(callees.at(-1)!.call) === result) continue;
-    note(call, "ownResult", 1);
-    if (result && sources.has(moment)) note(call, "madeResult", 1);
+    if (result && sources.has(moment)) note(call, "madeValue", 1);
     if (!telling(result) || !message.includes(telling(result))) continue;
     const { args, kwargs } = trace.entryOf(call);
     if (`${args} ${kwargs}`.includes(result)) continue;
@@ -100,12 +90,14 @@ export function cluesOf(trace: Trace, history: History): Map<number, Clues> {
   };
   const leading = history.moments.filter((moment) => !moment.isTestCode && nearness(moment) > 0);
   for (const moment of leading) {
-    const { call, caller } = moment, near = nearness(moment);
+    const { call } = moment, near = nearness(moment);
     note(call, "near", near);
     note(call, "last", Math.floor(near));
-    if (caller?.isTestCode ?? true) note(call, "direct", Math.sqrt(near));
   }
-  const message = history.test.closest.failures.map((each) => each.message).join().replace(SPELLING, "");
+  const message = history.test.closest.failures.map((each) => each.message).join().replace(
+    SPELLING,
+    "",
+  );
   noteValues(trace, leading.slice(-MOST_COMPARED), message, note);
   noteFailures(history, leading, message, note);
   return clues;

@@ -2,6 +2,7 @@
 import { type Ran, ranAt, type Step } from "../../index/details.ts";
 import { isAtFault, type TracedTest, withParents } from "../../index/tests.ts";
 import { isIn, type Trace } from "../../index/trace.ts";
+import type { History } from "./history.ts";
 import type { Failing, Inquiry } from "./inquiry.ts";
 
 /** A block of one function: three to a line, for its statement and its condition's two ways. */
@@ -55,11 +56,11 @@ function ranBy(trace: Trace, test: TracedTest): Ran[] {
   return ranAt(trace, withParents(test).flatMap(({ ran }) => ran));
 }
 
-/** Counts the blocks. `called` makes up for a test that died before it could tell what it ran. */
+/** Counts the blocks. `histories` make up for a test that died before it could tell what it ran. */
 export function spectrumOf(
   trace: Trace,
   { failing, tests, survey }: Inquiry,
-  called: (test: Failing) => [definition: number, blocks: BlockId[]][],
+  histories: History[],
 ): Spectrum {
   const functions: Spectrum["functions"] = new Map();
   const countsOf = (definition: number, block: BlockId): BlockCounts => {
@@ -75,7 +76,11 @@ export function spectrumOf(
   const surelyOwn = new Set<BlockCounts>();
   for (const test of failing) {
     const first = countsIn(blocksRun(test.first));
-    const later = countsIn([...blocksRun(test.closest), ...called(test)]);
+    const moments = histories.find((history) => history.test === test)?.moments ?? [];
+    const called = moments.map((
+      { call, blocks },
+    ): [number, BlockId[]] => [call.definition, blocks]);
+    const later = countsIn([...blocksRun(test.closest), ...called]);
     for (const counts of [...first, ...later]) counts.failing.add(test);
     for (const counts of first.length ? first : later) surelyOwn.add(counts);
   }

@@ -1,5 +1,5 @@
 // What a failing test's words tell: tests are named after, and talk about, the code that they check.
-import { sourceOf } from "../../index/details.ts";
+import { type FunctionSource, sourceOf } from "../../index/details.ts";
 import type { Trace } from "../../index/trace.ts";
 import type { History } from "./history.ts";
 
@@ -54,9 +54,13 @@ export class Vocabulary {
   readonly #words: Set<string>[];
   readonly #uses = new Map<string, number>();
 
-  constructor(readonly trace: Trace, readonly definitions: number[], entry: number) {
-    this.#words = definitions.map((definition) => {
-      const lines = sourceOf(trace, { definition, entry })?.lines.values() ?? [];
+  constructor(
+    readonly trace: Trace,
+    readonly definitions: number[],
+    sources: (FunctionSource | undefined)[],
+  ) {
+    this.#words = definitions.map((definition, at) => {
+      const lines = sources[at]?.lines.values() ?? [];
       return new Set(wordsOf([trace.definitionOf({ definition }).name, ...lines].join(" ")));
     });
     for (const word of this.#words.flatMap((words) => [...words])) {
@@ -71,7 +75,9 @@ export class Vocabulary {
     const topic = stemOf(failure?.file ?? closest.file ?? "");
     const lines = linesBefore(this.trace, history), names = lines.map((text) => text.split(/\W+/));
     const ofTitle = this.#likeness(title);
-    const ofTest = this.#likeness(wordsOf([...lines.slice(0, LAST_STATEMENTS), failure?.message].join(" ")));
+    const ofTest = this.#likeness(
+      wordsOf([...lines.slice(0, LAST_STATEMENTS), failure?.message].join(" ")),
+    );
     return this.definitions.map((definition, at) => {
       const { name, file } = this.trace.definitionOf({ definition }), stem = stemOf(file ?? "");
       const [own, owner = ""] = name.replace(/\/\d+$|\.<locals>/g, "").split(/\.|::/).reverse();
