@@ -1,7 +1,8 @@
 // Sorts failing tests by cause, so that each is told once.
 import type { Trace } from "../../index/trace.ts";
 import type { Failing, Inquiry } from "./inquiry.ts";
-import { type IsEdited, type Ranking, rankSuspects } from "./rank.ts";
+import type { IsEdited } from "./evidence.ts";
+import { type Ranking, rankSuspects } from "./rank.ts";
 
 const MOST_CAUSES = 3;
 

@@ -38,6 +38,9 @@ export const NO_CLUES: Clues = {
 const MOST_COMPARED = 5000;
 const SPELLING = /["'`\s]/g;
 
+/** The definitions of a call, and of the callee whose result it handed up to the test. */
+export type Relay = [caller: number, callee: number];
+
 type Note = (call: Call, clue: keyof Clues, strength: number) => void;
 
 /** A value as a message might spell it; empty if it is too common to tell anything. */
@@ -46,7 +49,8 @@ function telling(value: string): string {
   return /^(true|false|none|null|nil|undefined|void|ok|\W*|.)$/i.test(bare) ? "" : bare;
 }
 
-function noteValues(trace: Trace, moments: Moment[], message: string, note: Note): void {
+function noteValues(trace: Trace, moments: Moment[], message: string, note: Note): Relay[] {
+  const relays: Relay[] = [];
   /** The calls whose result was handed up to the test's last statement. */
   const sources = new Map<Moment | undefined, string>();
   for (const moment of moments) {
@@ -55,13 +59,19 @@ function noteValues(trace: Trace, moments: Moment[], message: string, note: Note
     const result = call.outcome === "result" ? trace.outcomeOf(call) : "";
     const isLast = near === 1 && (caller?.isTestCode ?? true);
     if (isLast || sources.get(caller) === result) sources.set(moment, result);
-    if (result && callees.length && trace.outcomeOf(callees.at(-1)!.call) === result) continue;
+    if (result && callees.length && trace.outcomeOf(callees.at(-1)!.call) === result) {
+      if (sources.has(moment) && telling(result)) {
+        relays.push([call.definition, callees.at(-1)!.call.definition]);
+      }
+      continue;
+    }
     if (result && sources.has(moment)) note(call, "madeValue", 1);
     if (!telling(result) || !message.includes(telling(result))) continue;
     const { args, kwargs } = trace.entryOf(call);
     if (`${args} ${kwargs}`.includes(result)) continue;
     note(call, "madeValue", Math.min(1, telling(result).length / 6) * Math.sqrt(near));
   }
+  return relays;
 }
 
 function noteFailures({ failures }: History, leading: Moment[], message: string, note: Note): void {
@@ -81,7 +91,10 @@ function noteFailures({ failures }: History, leading: Moment[], message: string,
 }
 
 /** The clues, by definition, against the functions that led up to a test's failure. */
-export function cluesOf(trace: Trace, history: History): Map<number, Clues> {
+export function cluesOf(
+  trace: Trace,
+  history: History,
+): { clues: Map<number, Clues>; relays: Relay[] } {
   const clues = new Map<number, Clues>();
   const note: Note = ({ definition }, clue, strength) => {
     const known = clues.get(definition) ?? { ...NO_CLUES };
@@ -98,7 +111,7 @@ export function cluesOf(trace: Trace, history: History): Map<number, Clues> {
     SPELLING,
     "",
   );
-  noteValues(trace, leading.slice(-MOST_COMPARED), message, note);
+  const relays = noteValues(trace, leading.slice(-MOST_COMPARED), message, note);
   noteFailures(history, leading, message, note);
-  return clues;
+  return { clues, relays };
 }

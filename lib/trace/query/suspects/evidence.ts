@@ -1,7 +1,7 @@
 // All that speaks against each function that failing tests ran, as numbers.
 import { sourceOf } from "../../index/details.ts";
 import type { Trace } from "../../index/trace.ts";
-import { type Clues, cluesOf, NO_CLUES } from "./clues.ts";
+import { type Clues, cluesOf, NO_CLUES, type Relay } from "./clues.ts";
 import { type History, type Moment, nearness } from "./history.ts";
 import {
   type BlockCounts,
@@ -14,7 +14,7 @@ import {
 import { Vocabulary, type Wording } from "./wording.ts";
 
 /** A block stands out if its measure is this many times its function's. */
-const RARER = 1.3;
+const RARER = 1.15;
 /** What is left of a block's measure if it did not lead up to the failure. */
 const ASIDE = 0.2;
 const FEW_STATEMENTS = 4;
@@ -82,6 +82,18 @@ function meanOf<Name extends string>(all: Record<Name, number>[]): Record<Name, 
   return mean;
 }
 
+/** What a test says of a function that only passed a result up holds for the one that made it. */
+function handedDown(wordings: Wording[], definitions: number[], relays: Relay[]): Wording[] {
+  for (const relay of relays) {
+    const [caller, callee] = relay.map((definition) => wordings[definitions.indexOf(definition)]);
+    if (!caller || !callee) continue;
+    for (const clue of ["named", "sameTopic", "mentioned"] as const) {
+      callee[clue] = Math.max(callee[clue], caller[clue]);
+    }
+  }
+  return wordings;
+}
+
 /** The evidence against each function of a spectrum, in which `failed` tests failed. */
 export function gatherEvidence(
   trace: Trace,
@@ -93,8 +105,11 @@ export function gatherEvidence(
   const definitions = [...functions.keys()], { start } = histories[0].test.first;
   const sources = definitions.map((definition) => sourceOf(trace, { definition, entry: start }));
   const vocabulary = new Vocabulary(trace, definitions, sources), cases = countCases(histories);
-  const clues = histories.map((history) => cluesOf(trace, history));
-  const wordings = histories.map((history) => vocabulary.against(history));
+  const findings = histories.map((history) => cluesOf(trace, history));
+  const clues = findings.map(({ clues }) => clues);
+  const wordings = histories.map((history, at) =>
+    handedDown(vocabulary.against(history), definitions, findings[at].relays)
+  );
   const frames = histories.flatMap(({ test }) => test.first.failures[0]?.stack ?? []);
   const withCalls = histories.filter(({ moments }) => moments.some(nearness)).length;
   const byDefinition = Map.groupBy(
