@@ -58,7 +58,9 @@ function showCallees(
         value === outcome || (value.length > SHORT_VALUE && outcome.includes(value))
       );
     const isPassedOn = call.outcome === "raised" && outcome === printer.trace.outcomeOf(caller);
-    const ending = isKept ? "" : isPassedOn ? " raised" : printer.outcome(call, width);
+    // What a callee changed shows in the locals, if any changed.
+    const told = kept.length ? printer.ending(call, width) : printer.outcome(call, width);
+    const ending = isKept ? "" : isPassedOn ? " raised" : told;
     return name + printer.arguments(call, width * 0.75) + ending;
   };
   const groups = [...Map.groupBy(callees, ({ definition }) => definition).values()];

@@ -40,7 +40,11 @@ export class FailedTest {
     const source = moment && annotateSource(printer.trace, moment.call, callees);
     if (!source) return;
     const { lines: all, ...rest } = asItStood(source, failure.offset);
-    const end = all.findIndex(({ line, isStatement }) => isStatement && line > failure.line!);
+    // An assertion that something raises has the statements that should have indented below it.
+    const depth = all.find(({ line }) => line === failure.line)!.text.search(/\S/);
+    const end = all.findIndex(({ line, isStatement, text }) =>
+      isStatement && line > failure.line! && text.search(/\S/) <= depth
+    );
     const upToFailure = all.slice(0, end < 0 ? undefined : end);
     this.listing = new Listing({ ...rest, lines: upToFailure }, printer, new Set([failure.line!]));
   }

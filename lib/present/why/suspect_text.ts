@@ -42,9 +42,11 @@ export class SuspectText {
   ) {
     const moment = suspect.example?.moment, callees = moment?.callees.map(({ call }) => call) ?? [];
     const source = moment && annotateSource(printer.trace, moment.call, callees);
-    const marked = new Set(suspect.blocks.map(lineOfBlock));
-    const ran = source?.lines.filter(({ line, hits }) => marked.has(line) && hits !== 0) ?? [];
-    this.listing = source && new Listing(source, printer, new Set(ran.map(({ line }) => line)));
+    const odd = new Set(suspect.blocks.map(lineOfBlock));
+    const ran = source?.lines.filter(({ isStatement, hits }) => isStatement && hits !== 0) ?? [];
+    // Of a stretch of such lines, the first is where the path turned.
+    const marked = ran.filter(({ line }, at) => odd.has(line) && !odd.has(ran[at - 1]?.line));
+    this.listing = source && new Listing(source, printer, new Set(marked.map(({ line }) => line)));
   }
 
   /** Its line of the list. */

@@ -76,6 +76,7 @@ function episodesOf(trace: Trace, moments: Moment[]): Episode[] {
     const { callLine: line, callStep } = stateOf(trace, call);
     if (caller && isForMessage(trace, call, caller.call, line)) {
       moment.episode = { site: "", start: call.entry, distance: Infinity, round: -1 };
+      caller.callees.splice(caller.callees.lastIndexOf(moment), 1);
       continue;
     }
     const site = `${caller?.call.definition} ${line ?? `call of ${call.definition}`}`;

@@ -16,11 +16,6 @@ export function lineOfBlock(block: BlockId): number {
   return Math.floor(block / 3);
 }
 
-/** How the condition of a block went, if it is a branch. */
-export function wayOfBlock(block: BlockId): boolean | undefined {
-  return [undefined, true, false][block % 3];
-}
-
 /** The blocks that some steps ran. */
 export function blocksOfSteps(steps: Step[]): BlockId[] {
   return [
