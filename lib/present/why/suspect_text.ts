@@ -79,6 +79,9 @@ export class SuspectText {
     return [
       `[${this.rank}] ${from}${pathTo(printer, moment)}${call} [id=${printer.id(moment.call)}]`,
       ...listing.render(lines, width),
+      ...(listing.source.hasSteps
+        ? []
+        : ["(No steps were recorded of this call, so other lines may not have run.)"]),
       ...(passing ? [`In a passing test: ${printer.call(passing, width)}`] : []),
     ];
   }
