@@ -20,6 +20,8 @@ export async function fauxpyRank(
 ): Promise<number> {
   const source = /^(src\/)?[^/]+\//.exec(file)?.[0] ?? ".";
   const options = ["--src", source, "--exclude", "[tests]", "--granularity", "function"];
+  // Its coverage library warns, which some projects make an error.
+  options.push("-o", "filterwarnings=");
   await runTests([...command.with(command.indexOf("no:fauxpy"), "no:nothing"), ...options], tree);
   // Its report is a new folder beside the project.
   const report = [...Deno.readDirSync(dirname(tree))].map(({ name }) => join(dirname(tree), name))

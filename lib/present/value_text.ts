@@ -35,26 +35,21 @@ function joined({ opening, closing }: Composite, items: string[]): string {
 export function shortened(value: string, most: number): string {
   const whole = value.length > most ? compositeOf(value) : undefined;
   if (!whole) return clip(value, most);
-  const cutTo = (items: string[], each: number): string =>
-    joined(
-      whole,
-      items.map((item) => LENGTH.test(item) ? item : shortened(item, each + keyOf(item).length)),
-    );
+  const roomOf = (item: string, each: number): number =>
+    LENGTH.test(item) ? item.length : Math.min(item.length, each + keyOf(item).length);
+  const fits = (items: string[], each: number): boolean =>
+    items.reduce((sum, item) => sum + roomOf(item, each) + 2, whole.opening.length - 1) <= most;
   let items = whole.items;
-  const more = LENGTH.test(items.at(-1)!) ? items.at(-1)! : MARKERS.cut;
-  if (cutTo(items, LEAST_ITEM).length > most) {
+  if (!fits(items, LEAST_ITEM)) {
+    const more = LENGTH.test(items.at(-1)!) ? items.at(-1)! : MARKERS.cut;
     items = [...items.filter((item) => !EMPTY_FIELD.test(item) && item !== more), more];
-    while (items.length > 1 && cutTo(items, LEAST_ITEM).length > most) items.splice(-2, 1);
-  }
-  if (items.length === 1 && items[0] === more) {
-    const room = most - joined(whole, [more]).length;
-    return room > 10 ? clip(value, most) : clip(joined(whole, [more]), most);
+    while (items.length > 1 && !fits(items, LEAST_ITEM)) items.splice(-2, 1);
+    const bare = joined(whole, items);
+    if (items.length === 1) return clip(most - bare.length > 10 ? value : bare, most);
   }
   let each = LEAST_ITEM;
-  for (let step = most; step > 2; step >>= 1) {
-    if (cutTo(items, each + step).length <= most) each += step;
-  }
-  return cutTo(items, each);
+  for (let step = most; step > 0; step >>= 1) if (fits(items, each + step)) each += step;
+  return joined(whole, items.map((item) => shortened(item, roomOf(item, each))));
 }
 
 /** A value with the items that are as in `before` left out. */

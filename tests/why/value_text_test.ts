@@ -6,7 +6,7 @@ Deno.test("a long value loses its depths first, then its empty fields", () => {
   const value =
     "Cart(items=[Item(name='tea', price=3), Item(name='rum', price=9)], note=None, tax=2)";
   assert.equal(shortened(value, 200), value);
-  assert.equal(shortened(value, 55), "Cart(items=[Item(…), Item(…)], note=None, tax=2)");
+  assert.equal(shortened(value, 55), "Cart(items=[Item(name='tea', …), …], note=None, tax=2)");
   assert.doesNotMatch(shortened(value, 40), /note/);
   assert.match(shortened(value, 40), /^Cart\(items=.*tax=2, …\)$/);
 });

@@ -23,6 +23,8 @@ export class Listing {
   readonly path: number;
   readonly #lines: AnnotatedLine[];
   readonly #ranks: Map<AnnotatedLine, number>;
+  /** Fitting a budget renders each line many times. */
+  readonly #notes = new Map<string, string>();
   readonly #margin: number;
 
   /** `marked` lines get a `!`, and the lines round them are the last to be left out. */
@@ -60,7 +62,9 @@ export class Listing {
     const sign = this.marked.has(line.line) ? "!" : line.hits === 0 ? "-" : " ";
     const longest = width >= FULL_WIDTH ? Infinity : LONGEST_LINE;
     const text = clip(printable(line.text.slice(this.#margin)), longest);
-    const notes = notesOf(this.source, line, this.printer, width);
+    const key = `${line.line} ${width}`;
+    const notes = this.#notes.get(key) ?? notesOf(this.source, line, this.printer, width);
+    this.#notes.set(key, notes);
     return `${line.line}${sign} ${text}${notes && `  │ ${notes}`}`;
   }
 
