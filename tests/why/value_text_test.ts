@@ -30,3 +30,8 @@ Deno.test("a changed value shows what changed", () => {
   assert.equal(changedPart("[1, 2]", "[1]"), "[1]");
   assert.equal(changedPart("'a, b'", "'a, c'"), "'a, c'");
 });
+
+Deno.test("a deeply nested value is shortened, and keeps its outer levels", () => {
+  const short = shortened(`${"[1, ".repeat(38)}2${"]".repeat(38)}`, 100);
+  assert.ok(short.length <= 100 && short.startsWith("[1, [1, ") && short.endsWith("]]"), short);
+});
