@@ -39,6 +39,12 @@ defmodule Probes do
   def expand(mark, [{:do, _} | _] = block, helper, env) do
     site = anonymous_site([], mark)
     {name, arity} = env.function || {nil, 0}
+
+    block =
+      if site.flow == :none,
+        do: block,
+        else: Keyword.update!(block, :do, &stepped(&1, site.statements))
+
     body = Rewrite.run(block, line: env.line)
     body = if site.block == :test, do: {:__block__, [], [body, :ok]}, else: body
 
@@ -54,6 +60,22 @@ defmodule Probes do
 
   def expand(mark, function, helper, env),
     do: anonymous(mark, function, context(helper, env, function))
+
+  defp stepped({:__block__, meta, statements}, lines) do
+    {statements, _} =
+      Enum.flat_map_reduce(statements, lines, fn statement, lines ->
+        line =
+          Enum.min(for({_, meta, _} <- Macro.prewalker(statement), do: meta[:line]), fn -> nil end)
+
+        if line in lines,
+          do: {[{@step, [line: line], [line]}, statement], lines -- [line]},
+          else: {[statement], lines}
+      end)
+
+    {:__block__, meta, statements}
+  end
+
+  defp stepped(only, lines), do: stepped({:__block__, [], [only]}, lines)
 
   # A probe reads only variables that the code reads too, or the compiler would miss an unused one.
   defp context(helper, env, code) do

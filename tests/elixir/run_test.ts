@@ -102,6 +102,7 @@ testWith(["mix"], "elixir: run follows ExUnit, packages, children and releases",
     const first = await run("mix test --max-cases 4");
     assert.match(first.stdout, /1 doctest, 6 tests, 2 failures, 1 excluded, 1 invalid, 1 skipped/);
     assert.equal(first.stderr, "");
+    assert.match(first.stdout, /code: Shop\.price\(:free\)\n/);
 
     const records = readRecords(first.debug_info), calls = readCalls(first.debug_info);
     const of = (kind: string) => records.filter(({ p }) => p === kind);

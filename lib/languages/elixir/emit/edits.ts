@@ -19,6 +19,7 @@ function aboutOf(source: Source, { site, capture, ref }: Chosen<ElixirSite>): Ab
     `state: ${capture.state}, flow: :${capture.flow}, block: ${
       site.block ? `:${site.block}` : "nil"
     }, ` +
+    (site.block ? `statements: [${site.statementLines ?? ""}], ` : "") +
     `watch: [${capture.watch.map(literal).join(", ")}]]`;
   const about = { file: source.label, line: site.line, params: site.params };
   return source.plan.disposable ? { ...about, probes } : about;

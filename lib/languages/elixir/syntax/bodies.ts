@@ -44,6 +44,11 @@ function lineOf(node: Node): number {
   return node.startPosition.row + 1;
 }
 
+/** Whether Elixir's own tree tells a statement's line, as it does not for a literal. */
+function isLocated({ type }: Node): boolean {
+  return type === "call" || type === "binary_operator";
+}
+
 function isPlaceholder(node: Node): boolean {
   return node.type === "unary_operator" && /^&\d+$/.test(node.text);
 }
@@ -102,14 +107,19 @@ export class BodyReader {
     this.#sections(call, { site, isProbed: true }, true);
   }
 
-  /** Makes a function of the block of a test or a setup. */
+  /**
+   * Makes a function of the block of a test or a setup. ExUnit quotes a failing line from the file,
+   * so nothing goes inside: the helper finds the block's own statements by their lines.
+   */
   testBlock(call: Node, module: string): void {
     const block = call.lastChild!, word = call.child(0)!.text;
     if (block.type !== "do_block") return;
     const site = this.#site(call, `${module}.${word} ${firstString(call)}`.trim(), []);
     site.block = word.startsWith("setup") ? "setup" : "test";
     this.#place(site, "block", block.firstChild!.endIndex);
-    this.clause(call, site);
+    for (const node of partsOf(block)) {
+      if (!node.type.endsWith("_block") && isLocated(node)) this.#stepped(site, lineOf(node));
+    }
     this.#place(site, "end", block.lastChild!.startIndex);
   }
 
