@@ -41,7 +41,10 @@ defmodule Failures do
          line when is_integer(line) <- place[:line],
          source = :erlang.module_loaded(module) && module.module_info(:compile)[:source],
          path =
-           if(source && :lists.suffix(file, source), do: "#{source}", else: Path.expand("#{file}")),
+           if(source && :lists.suffix(to_charlist(file), source),
+             do: "#{source}",
+             else: Path.expand("#{file}")
+           ),
          true <- String.starts_with?(path, root <> "/") and File.regular?(path) do
       [{Path.relative_to(path, root), line}]
     else

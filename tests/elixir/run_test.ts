@@ -26,7 +26,7 @@ const SHOP = {
 
   @doc """
       iex> Shop.price(3)
-      3
+      4
   """
   def price(n) do
     if n > 100 do
@@ -100,7 +100,7 @@ testWith(["mix"], "elixir: run follows ExUnit, packages, children and releases",
     const run = (script: string, more: object = {}) =>
       ok("trace_run", { dir, command: ["sh", "-c", script], ...more }, UNCONFINED);
     const first = await run("mix test --max-cases 4");
-    assert.match(first.stdout, /1 doctest, 6 tests, 2 failures, 1 excluded, 1 invalid, 1 skipped/);
+    assert.match(first.stdout, /1 doctest, 6 tests, 3 failures, 1 excluded, 1 invalid, 1 skipped/);
     assert.equal(first.stderr, "");
     assert.match(first.stdout, /code: Shop\.price\(:free\)\n/);
 
@@ -110,7 +110,7 @@ testWith(["mix"], "elixir: run follows ExUnit, packages, children and releases",
     assert.deepEqual(
       Object.fromEntries(of("end").map(({ te, outcome }) => [nameOf(te), outcome])),
       {
-        "doctest Shop.price/1 (1) (ShopTest)": "passed",
+        "doctest Shop.price/1 (1) (ShopTest)": "failed",
         [DISCOUNTS]: "failed",
         [MEETS]: "passed",
         "test later (ShopTest)": "skipped",
@@ -121,6 +121,7 @@ testWith(["mix"], "elixir: run follows ExUnit, packages, children and releases",
     const failure = (name: string) => of("fail").find(({ te }) => nameOf(te).includes(name));
     assert.match(failure("discounts").message, /left: 190\nright: 180/);
     assert.deepEqual(failure("discounts").stack, [["test/shop_test.exs", 14]]);
+    assert.match(failure("doctest").message, /left: 3\nright: 4/);
     assert.match(failure("waits").message, /no database/);
     assert.equal(failure("greets").line, 39);
 
