@@ -1,7 +1,8 @@
 // The runs of one `why`: a first that notes what each test ran, and closer looks at those that failed.
 import { type RunRequest, type RunResult, traceRun } from "../run/trace_run.ts";
+import { ranAt } from "../trace/index/details.ts";
 import { withTrace } from "../trace/index/open.ts";
-import { isAtFault, withParents } from "../trace/index/tests.ts";
+import { isAtFault, type TracedTest, withParents } from "../trace/index/tests.ts";
 import type { Span, Trace } from "../trace/index/trace.ts";
 import { type Cause, findCauses } from "../trace/query/suspects/causes.ts";
 import { inquire } from "../trace/query/suspects/inquiry.ts";
@@ -9,11 +10,13 @@ import type { IsEdited } from "../trace/query/suspects/evidence.ts";
 
 /** So many tests are run again, and so many functions record their lines. */
 const MOST_TESTS = 6, MOST_SUSPECTS = 25, MOST_TEST_FUNCTIONS = 20;
-/** A test that loops over its cases may fail on a late one. */
-const CALLS_IN_FOCUS = 3000;
+/** About so many calls are written in a closer look, since each costs its steps as well. */
+const MOST_CALLS = 12_000;
+/** A test that loops over its cases may fail on a late one, so the largest that fits is taken. */
+const LIMITS_A_FUNCTION = [5000, 2000, 1000, 500, 200];
 
 /** What to record in a closer look. */
-export type Closer = Required<Pick<RunRequest, "focus" | "linesAt">>;
+export type Closer = Required<Pick<RunRequest, "focus" | "linesAt" | "maxCalls">>;
 
 /** What became of the tests in focus, in one run. A program without tests is named "". */
 export interface Look {
@@ -25,11 +28,8 @@ export interface Look {
 }
 
 /** What a closer look changes in a request. */
-export function inFocus(
-  { maxCalls = CALLS_IN_FOCUS }: RunRequest,
-  { focus, linesAt }: Closer,
-  alone: boolean,
-): Partial<RunRequest> {
+export function inFocus(request: RunRequest, closer: Closer, alone: boolean): Partial<RunRequest> {
+  const { focus, linesAt } = closer, maxCalls = request.maxCalls ?? closer.maxCalls;
   return { linesAt, maxCalls, ...(focus.length && { focus, focusOnly: alone }) };
 }
 
@@ -87,13 +87,28 @@ export class Passes {
   }
 }
 
+/** How many calls tests would write, with a limit on each function. */
+function callsOf(trace: Trace, tests: TracedTest[], limit: number = Infinity): number {
+  return ranAt(trace, tests.flatMap(({ ran }) => ran))
+    .reduce((sum, { calls }) => sum + Math.min(calls, limit), 0);
+}
+
+/** The shortest of a cause's tests. A long one tells no more, and is slow to record. */
+function worthRunning(trace: Trace, { failing }: Cause, most: number): TracedTest[] {
+  const sized = failing.map(({ first }) => ({ test: first, calls: callsOf(trace, [first]) }))
+    .sort((one, other) => one.calls - other.calls)
+    .filter(({ calls }, at) => at === 0 || calls <= MOST_CALLS).map(({ test }) => test);
+  // Tests that differ only in their parameters tell much the same.
+  const families = [
+    ...Map.groupBy(sized, (test) => test.parent ?? test.name.split("[")[0]).values(),
+  ];
+  return [0, 1].flatMap((at) => families.flatMap((family) => family[at] ?? [])).slice(0, most);
+}
+
 function closerAt(trace: Trace, causes: Cause[]): Closer {
-  const tests = causes.flatMap(({ failing }) => {
-    // Tests that differ only in their parameters tell much the same.
-    const families = Map.groupBy(failing, ({ first }) => first.parent ?? first.name.split("[")[0]);
-    const spread = [0, 1].flatMap((at) => [...families.values()].flatMap((each) => each[at] ?? []));
-    return spread.slice(0, Math.ceil(MOST_TESTS / causes.length)).map(({ first }) => first);
-  });
+  const tests = causes.flatMap((cause) =>
+    worthRunning(trace, cause, Math.ceil(MOST_TESTS / causes.length))
+  );
   const places = tests.flatMap((
     { file, failures },
   ) => [file, ...failures.map((each) => each.file)]);
@@ -106,6 +121,8 @@ function closerAt(trace: Trace, causes: Cause[]): Closer {
   ]);
   return {
     focus: tests.filter(({ number }) => number).map(({ name }) => name),
+    maxCalls: LIMITS_A_FUNCTION.find((limit) => callsOf(trace, tests, limit) <= MOST_CALLS) ??
+      LIMITS_A_FUNCTION.at(-1)!,
     linesAt: definitions.map((definition) => {
       const { file, line } = trace.definitionOf({ definition });
       return { file: file!, line: line! };

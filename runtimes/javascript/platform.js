@@ -43,7 +43,8 @@ export const find = detach(String.prototype.indexOf), inBase = detach(Number.pro
 export const weakGet = detach(WeakMap.prototype.get), weakSet = detach(WeakMap.prototype.set);
 export const hasOwn = detach(Object.prototype.hasOwnProperty);
 export const isoText = detach(Date.prototype.toISOString);
-export const onProcess = process.on.bind(process);
+// First in line, since a listener of the program's may end the process, as tape's does.
+export const onProcess = process.prependListener.bind(process);
 
 const { performance } = builtin("perf_hooks");
 /** @type {() => number} */
