@@ -45,12 +45,16 @@ static int chosen(int n) {
 static int sum(const struct node *list) { return list->value + (list->next ? sum(list->next) : 0); }
 static void bump(int *count) { if (*count > 9) return; ++*count; }
 
+#define GIVE(n) if (n < 0) return 0; return n
+static int given(int n) { GIVE(n); }
+static int either(int n) { if (n) return n; else __builtin_exit(n); }
+
 int main(void) {
   struct node last = {2, NULL}, first = {1, NULL};
   int count = 3;
   first.next = &last;
   bump(&count);
-  printf("%ld %d %d %d\n", fold(200000), macros(2), chosen(3), sum(&first));
+  printf("%ld %d %d %d\n", fold(200000), macros(2), chosen(3) + given(0) * either(1), sum(&first));
   return 0;
 }
 // expect-run {"fn": "fold", "result": "398997", "has": {"steps": ["\"l\":15,\"c\":true", "\"total\":\"-1\"", "\"total\":\"398997\"", "\"hits\":{\"13\":1,\"14\":200001,\"15\":200001,\"16\":199999,\"18\":1}"], "cs": "5"}}

@@ -297,8 +297,11 @@ class FlowReader {
       ) throw new Unsure();
     }
     const isOpen = this.#isMacro(first) && /^[(;]$/.test(tokens[first + 1].text);
-    if (NEVER_ENDS.test(tokens[first].text) || tokens[first].text === "[") {
-      return this.#made(first, last, "other");
+    // A call that ends its block may never return, and a probe after it would seem to fall off the end.
+    const mayLeave = /^(}|else|case|default)$/.test(tokens[last + 1].text) &&
+      tokens[first + 1].text === "(" && tokens[first + 1].partner === last - 1;
+    if (NEVER_ENDS.test(tokens[first].text) || tokens[first].text === "[" || mayLeave) {
+      return { ...this.#made(first, last, "other"), isOpen: mayLeave && isOpen };
     }
     return { ...this.#made(first, last, "simple", [], this.#localsOf(first, last, scope)), isOpen };
   }
