@@ -1,6 +1,6 @@
 // FauxPy's spectrum-based ranking of functions, by its Ochiai scores.
 import { dirname, join } from "node:path";
-import { removeTree } from "../../lib/system/files.ts";
+import { ifPresent, removeTree } from "../../lib/system/files.ts";
 import { type Bug, type Faulty, runTests } from "./bugs.ts";
 
 /** The rank to expect for a faulty function if ties are broken by chance. */
@@ -11,14 +11,14 @@ export function expectedRank(scores: number[], isFaulty: boolean[]): number | un
   return isFaulty.includes(true) ? 1 + above.length + tied.length / 2 : undefined;
 }
 
-/** Where FauxPy ranks the faulty function; far down, if it does not list it. */
+/** Where FauxPy ranks the faulty function; far down if it does not list it, and nothing if it fails. */
 export async function fauxpyRank(
   command: string[],
   tree: string,
   { file }: Bug,
   { range: [first, last] }: Faulty,
-): Promise<number> {
-  const source = /^(src\/)?[^/]+\//.exec(file)?.[0] ?? ".";
+): Promise<number | undefined> {
+  const source = /^(src\/)?[^/]+\//.exec(file)?.[0] ?? file;
   const options = ["--src", source, "--exclude", "[tests]", "--granularity", "function"];
   // Its coverage library warns, which some projects make an error.
   options.push("-o", "filterwarnings=");
@@ -26,9 +26,11 @@ export async function fauxpyRank(
   // Its report is a new folder beside the project.
   const report = [...Deno.readDirSync(dirname(tree))].map(({ name }) => join(dirname(tree), name))
     .find((path) => path.includes("FauxPyReport"))!;
-  const rows = Deno.readTextFileSync(join(report, "Scores_Ochiai.csv")).trim().split(/\r?\n/)
-    .flatMap((row) => [/^(.*?)::.*::(\d+)::\d+,(.*)$/.exec(row) ?? []]).filter(([row]) => row);
+  const scores = ifPresent(() => Deno.readTextFileSync(join(report, "Scores_Ochiai.csv")));
   removeTree(report);
+  if (!scores) return undefined;
+  const rows = scores.trim().split(/\r?\n/)
+    .flatMap((row) => [/^(.*?)::.*::(\d+)::\d+,(.*)$/.exec(row) ?? []]).filter(([row]) => row);
   const isFaulty = rows.map(([, path, line]) =>
     path.endsWith(file) && first <= +line && +line <= last
   );

@@ -47,6 +47,7 @@ function report(): void {
     "held out": heldOut,
     "held out, far": heldOut.filter(({ isFar }) => isFar),
     "held out, large": heldOut.filter(({ large }) => large),
+    "held out, those that FauxPy ran": heldOut.filter(({ fauxpyRank }) => fauxpyRank),
     ...Object.groupBy(heldOut, ({ language }) => `held out, ${language}`),
   };
   console.log(

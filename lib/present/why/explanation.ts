@@ -15,6 +15,8 @@ import { SuspectText } from "./suspect_text.ts";
 
 /** Suspects are listed, and their source shown, until they hold this share of the suspicion. */
 const LISTED_SHARE = 0.97, SHOWN_SHARE = 0.85;
+/** So many are listed in any case, and shown if the text then takes no more than half its budget. */
+const LEAST_LISTED = 3;
 const MOST_LISTED = 6, MOST_SHOWN = 5;
 /** Below this likelihood for the first suspect, the evidence is called weak. */
 const WEAK = 0.2;
@@ -79,9 +81,10 @@ export async function partsOf(
   const alike = cause.failing.filter((test) => test !== history.test).map(({ first }) =>
     first.name.replace(first.file === file && name.startsWith(`${file}::`) ? `${file}::` : "", "")
   );
-  const suspects = leading(cause.suspects, LISTED_SHARE, MOST_LISTED)
+  const listed = Math.max(LEAST_LISTED, leading(cause.suspects, LISTED_SHARE, MOST_LISTED).length);
+  const suspects = cause.suspects.slice(0, listed)
     .map((suspect, at) => new SuspectText(printer, suspect, at + 1, at ? undefined : passing));
-  const shown = suspects.slice(0, leading(cause.suspects, SHOWN_SHARE, MOST_SHOWN).length);
+  const shown = suspects.slice(0, MOST_SHOWN);
   printer.relate(shown.flatMap(({ suspect }) => suspect.example?.moment.call ?? []));
   return { test: new FailedTest(printer, history, alike), suspects, shown, cause };
 }
@@ -145,8 +148,9 @@ export async function explainFailures(
   });
   fit.reach("width", 48);
   const [main, ...others] = parts;
+  const needed = leading(main.cause.suspects, SHOWN_SHARE, MOST_SHOWN).length;
   const sources = [
-    ...main.shown.map((each, rank) => ({ each, name: `0 ${rank}` })),
+    ...main.shown.slice(0, needed).map((each, rank) => ({ each, name: `0 ${rank}` })),
     ...others.flatMap(({ shown }, at) =>
       shown.slice(0, 1).map((each) => ({ each, name: `${at + 1} 0` }))
     ),
@@ -164,6 +168,9 @@ export async function explainFailures(
   for (const { each: { listing }, name } of sources) {
     if (fit.amounts[name]) fit.raise(name, Math.min(listing!.code, listing!.path + 12));
   }
+  main.shown.slice(0, LEAST_LISTED).forEach(({ listing }, rank) => {
+    if (rank >= needed && listing) fit.reach(`0 ${rank}`, listing.path, budget / 2);
+  });
   fit.raise("0 message", Math.min(main.test.message.length, 14), budget / 16);
   fit.raise("width", 80, Math.min(fit.room, budget / 10));
   return fit.text();

@@ -36,6 +36,8 @@ export const NO_CLUES: Clues = {
 
 /** Values are compared for so many of the latest calls. */
 const MOST_COMPARED = 5000;
+/** What a function gives that returns nothing. */
+const NOTHING = /^(None|undefined|void|\(\))?$/;
 const SPELLING = /["'`\s]/g;
 
 /** The definitions of a call, and of the callee whose result it handed up to the test. */
@@ -65,7 +67,7 @@ function noteValues(trace: Trace, moments: Moment[], message: string, note: Note
       }
       continue;
     }
-    if (result && sources.has(moment)) note(call, "madeValue", 1);
+    if (!NOTHING.test(result) && sources.has(moment)) note(call, "madeValue", 1);
     if (!telling(result) || !message.includes(telling(result))) continue;
     const { args, kwargs } = trace.entryOf(call);
     if (`${args} ${kwargs}`.includes(result)) continue;
