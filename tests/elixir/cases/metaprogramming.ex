@@ -51,12 +51,14 @@ defmodule Main do
   def left + right, do: Kernel.+(left, right) * 1000
   defp inspect(term), do: {:mine, term}
   def(bracketed(a), do: a); def same_line(b), do: b
+  def picked(n), do: case(n, do: unquote(quote(do: (1 -> :first))))
   def bound([_ | _], seen), do: {binding(), seen}
   def template, do: quote(do: def(kept(x), do: x))
 
   def main do
     IO.inspect({one(), two(), lookup(:two), lookup(:six), spliced(31, 32), whole(21), branch()})
     IO.inspect({layered(5), 3 + 4, inspect(8), bracketed(71), same_line(72), bound([1], 2)})
+    IO.inspect(picked(1))
     IO.inspect({Shout.say("ha"), Named.name(9), Named.name(:nine), template()})
     IO.inspect({__ENV__.macros[Kernel] |> Enum.sort(), __ENV__.macros |> Keyword.keys()})
   end

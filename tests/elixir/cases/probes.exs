@@ -67,12 +67,12 @@ defmodule Main do
     [ratio(a, same)]
   end
 
-  def pass(value), do: value
+  def paired(0), do: 0; def pass(value), do: value
   def quoted, do: {Code.Reader.text(fn x -> if x, do: 1 end), &String.upcase(&1)}
-
+  def paired(n), do: n
   def main do
     IO.inspect({grade(70), grade(99), sign(0), chain(%{a: 1}), rounds(5000), total([1, 3, 4])})
-    IO.inspect(quoted())
+    IO.inspect({quoted(), paired(2)})
     for z <- 1..2, do: pass(struct(Wide, z: z))
     outer(7)
   rescue

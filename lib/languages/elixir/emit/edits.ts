@@ -63,11 +63,12 @@ export function edits(source: Source, chosen: Chosen<ElixirSite>[]): Edit[] {
     (hasTests ? `apply(${module}, :start, []); ` : "");
   const marks = chosen.flatMap((each) =>
     each.site.clauses.map((at, index): Edit =>
-      index === 0
+      // A later clause finds its function by a line, which two may share. Probes cannot risk that.
+      index === 0 || source.plan.disposable
         ? {
           at,
           text: firstClauseMark(module, each.capture, aboutOf(source, each)),
-          entry: each.capture,
+          entry: index ? undefined : each.capture,
         }
         : { at, text: laterClauseMark(module, each.site.line) }
     )

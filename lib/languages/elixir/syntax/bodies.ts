@@ -49,6 +49,13 @@ function isLocated({ type }: Node): boolean {
   return type === "call" || type === "binary_operator";
 }
 
+/** An unquote fragment that fills a block may hold `->` clauses, before which nothing can stand. */
+function mayBeClauses(node: Node, call: Node): boolean {
+  const section = node.parent!.child(0)!.text.trim();
+  return node.type === "call" && /^unquote(_splicing)?$/.test(node.child(0)!.text) &&
+    !(/^(defp?|if|unless)$/.test(call.child(0)!.text) && /^do:?$/.test(section));
+}
+
 function isPlaceholder(node: Node): boolean {
   return node.type === "unary_operator" && /^&\d+$/.test(node.text);
 }
@@ -164,7 +171,8 @@ export class BodyReader {
   }
 
   #condition(node: Node, scope: Scope): void {
-    const isProbed = scope.isProbed && node.type !== "boolean" && node.type !== "atom";
+    const isProbed = scope.isProbed && this.#steppedLine > 0 && node.type !== "boolean" &&
+      node.type !== "atom";
     if (isProbed) this.#place(scope.site, "condition", node.startIndex, this.#steppedLine);
     this.#expression(node, scope);
     if (isProbed) { for (const _ of [1, 2]) this.#place(scope.site, "close", node.endIndex); }
@@ -179,7 +187,7 @@ export class BodyReader {
         if (node.type.endsWith("_block")) read(partsOf(node), false);
         else if (node.type === "block" && isBare) read(partsOf(node), false);
         else if (node.type === "stab_clause") this.#stabClause(node, scope, word === "cond");
-        else this.#statement(node, scope, undefined, isBare);
+        else if (!mayBeClauses(node, call)) this.#statement(node, scope, undefined, isBare);
       }
     };
     for (const pair of last?.type === "keywords" ? partsOf(last) : []) {
