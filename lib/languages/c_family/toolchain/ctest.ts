@@ -12,7 +12,7 @@ export interface LoggedTest {
   name: string;
   command: string;
   output: string;
-  hasFailed: boolean;
+  outcome: "passed" | "failed" | "skipped";
 }
 
 /** A test's process. It has no id if it runs tests of its own, as GoogleTest does. */
@@ -26,12 +26,22 @@ const ENTRY =
   /^\d+\/\d+ Test: (.*)\nCommand: (.*)\n[^]*?^Output:\n-+\n([^]*?)<end of output>\n(?:Test time = .*\n-+\n(Test Fail)?)?/gm;
 const COMPLAINT = /fail|assert|error|expected|abort/i;
 
+/** The log says that a skipped test passed. They are listed beside it, where an older list may remain. */
+function skippedIn(log: string): string[] {
+  const list = log.replace(/LastTest(?=[^/]*$)/, "LastTestsDisabled");
+  const { birthtime, mtime } = entryAt(log) ?? {}, listedAt = entryAt(list)?.mtime;
+  const began = birthtime?.getTime() || Number(mtime) - 1000;
+  return Number(listedAt) >= began ? textOf(list).replace(/^\d+:/gm, "").split("\n") : [];
+}
+
 function readLog(path: string): LoggedTest[] {
+  const skipped = new Set(skippedIn(path));
   return [...textOf(path).matchAll(ENTRY)].map(([, name, words, output, failed]) => ({
     name,
     command: words.slice(1, -1).replaceAll('" "', " "),
     output,
-    hasFailed: !!failed,
+    // A test has no command if its program was not found.
+    outcome: skipped.has(name) ? "skipped" : failed || words === '""' ? "failed" : "passed",
   }));
 }
 
@@ -90,8 +100,10 @@ export function ctestRecords(
       if (!te) continue;
       if (process) commands[test.name] = process.command;
       records.push({ p: "test", id: te, name: test.name });
-      if (test.hasFailed) records.push({ p: "fail", te, ...failureOf(test.output, run) });
-      records.push({ p: "end", te, outcome: test.hasFailed ? "failed" : "passed" });
+      if (test.outcome === "failed") {
+        records.push({ p: "fail", te, ...failureOf(test.output, run) });
+      }
+      records.push({ p: "end", te, outcome: test.outcome });
     }
     for (const { id, command } of wasStopped ? waiting : []) {
       if (id) records.push({ p: "test", id, name: command.slice(0, 600) });
