@@ -49,6 +49,8 @@ export interface Site {
   lastLine?: number;
   /** The lines whose running a capture with `flow` records. Only a disposable plan needs them. */
   statementLines?: number[];
+  /** Why it can have no line probes, though it has statements. */
+  whyNoLines?: string;
 }
 
 /** A site to wrap. */

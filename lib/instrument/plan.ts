@@ -82,7 +82,7 @@ export function planEdits(
     const origin = plain.label || shortHash(plain.text, 8);
     const chosen: Chosen[] = [];
     const functions = sites.map((site): FunctionState => {
-      const { name, kind, line, params, scope, statementLines, isAnonymous } = site;
+      const { name, kind, line, params, scope, statementLines, whyNoLines, isAnonymous } = site;
       const before = owners.get(site);
       const wanted = plain.plan.captureOf(site, plain.label) ?? before;
       // Probes leave the reference alone, so that two runs with different ones can be compared.
@@ -95,7 +95,7 @@ export function planEdits(
       if (capture) chosen.push({ site, capture, ref });
       const lastLine = site.lastLine ?? lineOf(Math.max(scope[0], scope[1] - 1));
       const about = { name, kind, line, lastLine, params, scope, statementLines, isAnonymous };
-      return { ...about, skip, unprobed, before, capture, wanted: !!wanted, ref };
+      return { ...about, skip, whyNoLines, unprobed, before, capture, wanted: !!wanted, ref };
     });
     const isEdited = chosen.length > 0 || (language.editsEverySource && plain.plan.disposable);
     const edits = isEdited ? language.edits(parsed, chosen) : [];

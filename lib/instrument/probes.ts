@@ -16,6 +16,8 @@ export interface ProbeSpelling {
   values(locals: string[]): string;
   /** What goes between a statement and a probe after it, where semicolons are optional. */
   separator?: string;
+  /** For open blocks: the head of a statement that runs these probes first, and what negates a condition. */
+  open?: { head(probes: string): string; negation: [before: string, after: string] };
 }
 
 /** The edits that probe a body, in the order in which they must stand where offsets are equal. */
@@ -34,17 +36,31 @@ export function probeEdits(body: Block, { flow }: Capture, spelling: ProbeSpelli
     return kind === "loop" && flow === "lines" ? spelling.step(line) + values(statement) : "";
   }
 
-  function probeBlock({ start, end, isBare, statements }: Block, opening: string): void {
+  function probeBlock({ start, end, isBare, isOpen, statements }: Block, opening: string): void {
+    if (isOpen) {
+      const [only] = statements, step = only.start === undefined ? "" : spelling.step(only.line);
+      put(start, spelling.open!.head(opening + step));
+      return probeInside(only);
+    }
     put(start, (isBare ? "{" : "") + opening);
     statements.forEach(probeStatement);
     if (isBare) put(end, "}");
   }
 
-  function probeStatement(statement: Statement): void {
-    const { start, end, line, kind, blocks } = statement;
-    if (start !== undefined) put(start, spelling.step(line));
+  function probeInside(statement: Statement): void {
+    const { end, kind, blocks, condition } = statement;
+    const lacksElse = kind === "branch" && blocks.length === 1;
+    // No `else` can follow an open block, so that block becomes the `else`.
+    condition?.forEach((at, side) => put(at, spelling.open!.negation[side]));
+    if (condition) put(blocks[0].start, `{${openingOf(statement, 1)}} else `);
     blocks.forEach((block, index) => probeBlock(block, openingOf(statement, index)));
-    if (kind === "branch" && blocks.length === 1) put(end, ` else {${openingOf(statement, 1)}}`);
+    if (lacksElse && !condition) put(end, ` else {${openingOf(statement, 1)}}`);
+  }
+
+  function probeStatement(statement: Statement): void {
+    const { start, end, line, kind } = statement;
+    if (start !== undefined) put(start, spelling.step(line));
+    probeInside(statement);
     if (kind === "simple" && values(statement)) put(end, separator + values(statement));
   }
 

@@ -9,6 +9,8 @@ export interface Block {
   end: number;
   /** One statement without braces, as in `if (x) return;`. A probe needs braces added. */
   isBare: boolean;
+  /** It is bare and may be a macro for several statements, so nothing can go round or after it. */
+  isOpen?: boolean;
   statements: Statement[];
 }
 
@@ -24,6 +26,8 @@ export interface Statement {
   locals: string[];
   /** Of a `branch`: the block for true, then any for false. */
   blocks: Block[];
+  /** Of a `branch` whose only block is open: where its condition lies, to be negated. */
+  condition?: [start: number, end: number];
 }
 
 /** How a grammar spells statements. */

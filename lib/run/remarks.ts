@@ -3,9 +3,10 @@ import { distance } from "fastest-levenshtein";
 import { basename, dirname, extname } from "node:path";
 import { namesFunction, nearNames } from "../instrument/names.ts";
 import { gathered, UNSUPPORTED } from "../languages/list.ts";
+import { ancestry, isWithin } from "../system/files.ts";
 import { plural } from "../system/phrases.ts";
 import { languageOfPath } from "../workspace/source_files.ts";
-import type { Prepared } from "./ledger.ts";
+import type { Prepared, PreparedFunction } from "./ledger.ts";
 import type { Listing } from "./listing.ts";
 import { splitWatch } from "./run_plan.ts";
 import { type Narrowing, NOT_OWN, pathMatcher } from "./selection.ts";
@@ -74,6 +75,22 @@ function unsupportedLanguages({ project, listing }: Survey): string[] {
   return named.length ? [`Not supported, and so not recorded: ${named.join(", ")}.`] : [];
 }
 
+/** Gives the reason where lines were asked for, and else only names. */
+function missingLines(functions: PreparedFunction[]): string[] {
+  const lacking = (flow: string): PreparedFunction[] =>
+    functions.filter(({ capture, whyNoLines }) => whyNoLines && capture?.flow === flow);
+  const others = firstFew(lacking("blocks").map(({ name }) => name), (count) => `${count} more`);
+  return [
+    ...firstFew(
+      lacking("lines").map(({ name, whyNoLines }) => `${name} records no lines: ${whyNoLines}.`),
+      (count) => `Nor do ${count} more of those named.`,
+    ),
+    ...(others.length
+      ? [`No lines are recorded in ${others.join(", ")}; --lines NAME says why.`]
+      : []),
+  ];
+}
+
 /** Says what will not be recorded, and what was asked for that does not exist. */
 export function wrappingRemarks(survey: Survey, narrowing: Narrowing): string[] {
   const { sources, oddFolders } = survey;
@@ -95,6 +112,7 @@ export function wrappingRemarks(survey: Survey, narrowing: Narrowing): string[] 
         .map(({ name, unprobed }) => `${name} records calls but no state or lines: ${unprobed}.`),
       (count) => `So do ${count} more functions.`,
     ),
+    ...missingLines(all),
     ...(oddFolders.size
       ? [
         `What has a name that is not UTF-8, as in ${
@@ -107,10 +125,14 @@ export function wrappingRemarks(survey: Survey, narrowing: Narrowing): string[] 
 
 /** Warns of files outside the project that were built from wrapped code. */
 export function strayRemarks(paths: string[]): string[] {
-  const named = firstFew(paths, (count) => `${count} more`).join(", ");
+  const holder = (): string | undefined =>
+    ancestry(paths[0]).find((folder) => paths.every((path) => isWithin(path, folder)));
+  // A program or library usually has a shorter path than its parts.
+  const shortestFirst = paths.toSorted((one, other) => one.length - other.length);
+  const named = firstFew(shortestFirst, (count) => `${count} more below ${holder()}`).join(", ");
   return paths.length
     ? [
-      `Instrumented code was left outside the project, in ${named}. Delete it, or a plain build may keep it.`,
+      `Instrumented code was left outside the project, in ${named}. Delete those files, or a plain build may keep them.`,
     ]
     : [];
 }

@@ -152,6 +152,10 @@ static void ouro_put_field(ouro_visitor *visitor, const char *name, const ouro_v
       ouro_has_differed(pass, name, field, &type) != (pass->which == OURO_DIFFERING_FIELDS))
     return;
   if (pass->is_over || (pass->is_over = !ouro_next_item(text, &pass->list)) != 0) return;
+  if (!*name) {
+    ouro_put_ellipsis(text);
+    return;
+  }
   ouro_put_bytes(text, name, ouro_length(name), 0);
   OURO_PUT(text, "=");
   if (text->cut) return;

@@ -19,7 +19,8 @@ enum {
 };
 enum { OURO_PEELED_BIT = 13, OURO_SIZE_BIT = 16, OURO_COUNT_BIT = 40 };
 
-/* Gets each field of a record, or each enumerator. A base class has no name. */
+/* Gets each field of a record, or each enumerator. A base class has no name, and an empty one
+ * stands for the fields that are not known. */
 typedef struct ouro_visitor {
   void (*visit)(struct ouro_visitor *, const char *name, const ouro_value *field);
 } ouro_visitor;

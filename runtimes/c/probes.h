@@ -5,12 +5,14 @@
 #define OURO_PROBED                                                                              \
   OURO_PRAGMA(GCC diagnostic push) OURO_IGNORE("-Wunknown-warning-option")                       \
   OURO_IGNORE("-Wdeclaration-after-statement") OURO_IGNORE("-Wunreachable-code-aggressive")      \
-  OURO_IGNORE("-Wunsafe-buffer-usage") OURO_IGNORE("-Wmisleading-indentation")
+  OURO_IGNORE("-Wunsafe-buffer-usage") OURO_IGNORE("-Wmisleading-indentation")                   \
+  OURO_IGNORE("-Wdangling-else") OURO_IGNORE("-Wconditional-uninitialized")
 #else
 #define OURO_PROBED                                                                              \
   OURO_PRAGMA(GCC diagnostic push) OURO_IGNORE("-Wpragmas")                                      \
   OURO_IGNORE("-Wdeclaration-after-statement") OURO_IGNORE("-Wswitch-unreachable")               \
-  OURO_IGNORE("-Wmisleading-indentation")
+  OURO_IGNORE("-Wmisleading-indentation") OURO_IGNORE("-Wdangling-else")                         \
+  OURO_IGNORE("-Wempty-body")
 #endif
 #define OURO_STEPPED OURO_IGNORE("-Wimplicit-fallthrough") OURO_IGNORE("-Wuninitialized")
 
@@ -24,6 +26,8 @@
 #define OURO_AT(number, flag) ouro_here.ouro_line = number; OURO_FLAG(flag)
 #define OURO_STEP(number, flag) ouro_step(&ouro_here, number, flag);
 #define OURO_BRANCH(taken, flag) ouro_branch(&ouro_here, taken, flag);
+/* Runs probes before the next statement, and makes one statement with it without braces. */
+#define OURO_FIRST(...) if (__extension__({ __VA_ARGS__ 0; })) __builtin_unreachable(); else
 #define OURO_LOCAL(name, ...) \
   if (ouro_here.ouro_stepper) { __extension__ const ouro_value ouro_shown[] = {__VA_ARGS__}; \
   ouro_local(&ouro_here, name, ouro_shown); }
@@ -127,6 +131,7 @@ const ouro_unit ouro_any_unit = {ouro_first_layout, ouro_layouts_end};
   {#name, type, __builtin_offsetof(of, name), OURO_PLAIN_SHAPE(((of *)0)->name), 0},
 #define OURO_FIELDS(of, name, type) \
   {#name, type, __builtin_offsetof(of, name), OURO_ARRAY_SHAPE(((of *)0)->name), 0},
+#define OURO_MORE {"", "", 0, 0, 0},
 #define OURO_BIT_READER(id, of, name) \
   static OURO_UNCHECKED ouro_u64 ouro_read_##id(ouro_address ouro_at) { return (ouro_u64)((const \
       of *)ouro_at)->name; }

@@ -48,6 +48,7 @@
   ouro_runtime::ouro_field(ouro_to, #name, ouro_self->name, \
       std::is_reference<decltype(ouro_self->name)>::value);
 #define OURO_FIELDS OURO_FIELD
+#define OURO_MORE ouro_runtime::ouro_bits(ouro_to, "", 0);
 #define OURO_BIT_READER(id, of, name)
 #define OURO_BITS(id, name) ouro_runtime::ouro_bits(ouro_to, #name, ouro_self->name);
 #define OURO_BASE(...) ouro_runtime::ouro_field<__VA_ARGS__>(ouro_to, nullptr, *ouro_self, false);

@@ -61,6 +61,8 @@ enable_testing()
 add_executable(check check.c half.c)
 add_test(NAME even COMMAND check 4)
 add_test(NAME odd COMMAND sh -c "./check 3; exit $?")
+add_test(NAME later COMMAND sh -c "./check 6; exit 77")
+set_tests_properties(later PROPERTIES SKIP_RETURN_CODE 77)
 `;
     const command = "cmake -B build >/dev/null && make -C build all test ARGS=-j2";
     const [first, second] = await runs({ ...HALVING, "CMakeLists.txt": script }, [
@@ -78,6 +80,7 @@ add_test(NAME odd COMMAND sh -c "./check 3; exit $?")
     });
     assert.deepEqual(tests.sort(), [
       ["even", "passed", "number(whole=4)", [1, [4, 5, 7], [], [5]], undefined, undefined],
+      ["later", "skipped", "number(whole=6)", [1, [4, 5, 7], [], [5]], undefined, undefined],
       ["odd", "failed", "number(whole=3)", [1, [4, 5, 6], [5], []], "check.c", 7],
     ]);
   },
@@ -114,6 +117,68 @@ testWith(
       );
     }),
 );
+
+testWith(["gcc", "cmake", "make"], "c: a build outside the project is recorded, and named", () => {
+  const script = `project(half C)
+enable_testing()
+add_executable(check check.c half.c)
+add_test(NAME even COMMAND check 4)
+`;
+  const files = Object.entries({ ...HALVING, "CMakeLists.txt": script })
+    .map(([name, text]) => [`project/${name}`, text]);
+  return withFolder(Object.fromEntries(files), async (top) => {
+    const command = ["sh", "-c", "cmake -S . -B ../build && cd ../build && make all test"];
+    const reply = await ok("trace_run", { dir: join(top, "project"), command }, UNCONFINED);
+    const records = readRecords(reply.debug_info);
+    Deno.removeSync(join(reply.scratch, "../.."), { recursive: true });
+    const { id, name } = records.find(({ p }) => p === "test");
+    const calls = records.filter(({ p, te }) => p === "in" && te === id).map(({ fn }) => fn);
+    assert.deepEqual([name, calls], ["even", ["main", "half"]]);
+    const note = reply.note.replaceAll(top, "");
+    assert.match(note, /outside the project, in \/build\/check, .* more below \/build\./);
+  });
+});
+
+const HIDDEN = {
+  "hide.h": "#define twice(n) n++; n++\n#define when(n) if (n > 9) n = 0\n#define nothing(n)\n",
+  "main.c": `#include <stdio.h>
+#include <stdlib.h>
+#include "hide.h"
+struct part { int known; int grid[2][2]; union { int a; char b; }; };
+static int bent(int n) {
+  if (n > 5) twice(n);
+  if (n < 5) if (n > 5) twice(n);
+  while (n < 8) twice(n);
+  if (n > 99) when(n); else n += 100;
+  for (; n < 0; n++) nothing(n);
+  if (n) return n; else quick_exit(n);
+}
+static int unsure(struct part *of) {
+#pragma GCC ivdep
+  while (of->known < 1) of->known++;
+  return of->known;
+}
+int main(void) {
+  static struct part one;
+  return printf("%d %d", bent(1), unsure(&one)) < 0;
+}
+`,
+};
+
+testWith(["gcc", "g++"], "c: a header's macros get no braces, and gaps are said", async () => {
+  const flags = "-Wall -Wextra -Werror -Wno-multistatement-macros -Wno-dangling-else";
+  const builds = ["gcc", "g++"].map((compiler) => `${compiler} ${flags} main.c -o app && ./app`);
+  for (const reply of await runs(HIDDEN, builds, { lines: ["bent", "unsure"] })) {
+    const { stdout, stderr, records, note } = reply;
+    assert.equal(stdout, "9 1", stderr);
+    const { f } = records.find(({ fn }) => fn === "bent");
+    const ran = records.find(({ p }) => p === "ran").fns.find(([ref]: string[]) => ref === f);
+    // The macro at line 9 takes the `else` for its own, so neither arm runs.
+    assert.deepEqual(ran.slice(2), [[6, 7, 8, 9, 10, 11], [7, 11], [6, 7]]);
+    assert.match(note, /unsure records no lines: it holds an #include or a #pragma\./);
+    assert.equal(records.find(({ p, fn }) => p === "in" && fn === "unsure").a, "part(known=0, …)");
+  }
+});
 
 const BOTH_LANGUAGES = `#include <stdio.h>
 

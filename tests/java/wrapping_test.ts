@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { plainSource } from "../support/source.ts";
 import { language } from "../../lib/languages/java/mod.ts";
 import { planEdits } from "../../lib/instrument/plan.ts";
+import { runPlan } from "../../lib/run/run_plan.ts";
 import { ok } from "../support/call.ts";
 import { withFolder } from "../support/folder.ts";
 import { testWith } from "../support/toolchains.ts";
@@ -15,6 +16,14 @@ function source(text: string) {
 async function functionsOf(text: string) {
   return (await planEdits(language, source(text))).functions;
 }
+
+Deno.test("java: a function that is too long for line probes says so", async () => {
+  const text = `class A { int n; void fits() { n++; } void huge() { ${"n++;".repeat(601)} } }`;
+  const { functions } = await planEdits(language, { ...source(text), plan: runPlan({}) });
+  assert.deepEqual(functions.map((each) => each.statementLines), [[1], []]);
+  assert.equal(functions[0].whyNoLines, undefined);
+  assert.match(functions[1].whyNoLines!, /over 600 statements/);
+});
 
 Deno.test("java: functions are named by the types and functions round them", async () => {
   const functions = await functionsOf(`class A {

@@ -20,7 +20,7 @@ function description(type: Described, id: string): string {
   const members = type.kind === "enum"
     ? type.enumerators.map((each) => `OURO_ENUMERATOR(${each})`)
     : [
-      ...type.fields.map((field, at) => {
+      ...type.fields.filter(({ name }) => name).map((field, at) => {
         if (field.form !== "bits") {
           return `OURO_FIELD${field.form === "array" ? "S" : ""}(${name}, ${field.name}, ${
             literal(field.type)
@@ -32,6 +32,7 @@ function description(type: Described, id: string): string {
       ...type.bases.map((base) => `OURO_BASE(${base})`),
     ];
   if (!members.length) return "";
+  if (type.kind === "record" && type.fields.some(({ name }) => !name)) members.push("OURO_MORE");
   if (type.isInClass) return `OURO_FRIEND(${name}, ${members.join(" ")})`;
   return `${readers}OURO_${type.kind === "enum" ? "ENUM" : "STRUCT"}(${id}, ${name}, ${
     members.join(" ")

@@ -101,6 +101,7 @@ export function flowEdits({ flow, line: first }: FunctionSite, capture: Capture)
     branch: (line, taken) =>
       `OURO_${hasSteps ? `BRANCH(${+taken}, ` : "FLAG("}${flag(line, taken ? 1 : 2)}) `,
     values: (keys) => `${keys.map((key) => localProbe(flow.locals.get(key)!)).join(" ")} `,
+    open: { head: (probes) => `OURO_FIRST(${probes})`, negation: ["(", ") ? 0 : 1"] },
   });
   return [...probes, ...flow.rounds.map(({ at, line }) => ({ at, text: `OURO_LINE(${line}),` }))];
 }

@@ -200,7 +200,10 @@ function deepen(sites: FunctionSite[]): void {
         form: "plain" as const,
         isInitialised: true,
       }));
-    if (tokens[close].line - line < MOST_LINES) site.flow = readFlow(site, parameters);
+    const isShort = tokens[close].line - line < MOST_LINES;
+    const flow = isShort ? readFlow(site, parameters) : `it has over ${MOST_LINES} lines`;
+    if (typeof flow === "string") site.whyNoLines = flow;
+    else site.flow = flow;
     site.statementLines = site.flow ? statementLines(site.flow.body) : [];
   }
 }

@@ -1,5 +1,5 @@
 // A function's statements, from its tokens. Where a macro or an #if could hide another structure, a
-// statement gets no probe, or the function gets none.
+// statement gets no braces or no probe, or the function gets none.
 import type { Block, Statement } from "../../../instrument/statements.ts";
 import { isOwnBlock } from "./bodies.ts";
 import { type Declarator, readDeclaration } from "./declarations.ts";
@@ -23,7 +23,7 @@ type Scope = Map<string, { key: string; branch: Branch }>;
 interface Read extends Statement {
   /** The index of its last token. */
   last: number;
-  /** It ends in a macro, which may be several statements, so braces round it could change it. */
+  /** It may end in a macro for several statements, so braces round it could change it. */
   isOpen?: boolean;
   /** A macro opens it with a block, as `TRY {` does, and the next macro may go on with it. */
   isMacroBlock?: boolean;
@@ -140,7 +140,7 @@ class FlowReader {
     owner: number,
     at: number,
     scope: Scope,
-  ): { block: Block; last: number; isOpen?: boolean } {
+  ): { block: Block; last: number } {
     const tokens = this.#tokens;
     const open = tokens[this.#together(owner, at)].text === "[" ? skipGroup(tokens, at) + 1 : at;
     if (tokens[open].text === "{") {
@@ -148,8 +148,9 @@ class FlowReader {
     }
     const read = this.#statement(this.#afterLabels(at), new Map(scope));
     if (read.isMacroBlock) read.isOpen = true;
-    const block = { start: tokens[at].at, end: read.end, isBare: true, statements: [read] };
-    return { block, last: this.#together(owner, read.last), isOpen: read.isOpen };
+    const { end, isOpen } = read;
+    const block = { start: tokens[at].at, end, isBare: true, isOpen, statements: [read] };
+    return { block, last: this.#together(owner, read.last) };
   }
 
   #made(
@@ -178,12 +179,21 @@ class FlowReader {
     if (tokens[next].text === "else") {
       arms.push(this.#governed(first, this.#together(first, next) + 1, scope));
     } else if (/ELSE|ELIF/.test(tokens[next].text)) throw new Unsure();
-    const sure = arms.filter(({ isOpen }) => !isOpen).map(({ block }) => block),
-      { last, isOpen } = arms.at(-1)!;
-    return {
-      ...this.#made(first, last, sure.length === arms.length ? "branch" : "other", sure),
-      isOpen,
-    };
+    const { last, block: { isOpen } } = arms.at(-1)!;
+    const read = { ...this.#made(first, last, "branch", arms.map(({ block }) => block)), isOpen };
+    if (!isOpen || arms.length > 1) return read;
+    return open === first + 1 && this.#isExpression(open, close)
+      ? { ...read, condition: [endOf(tokens[open]), tokens[close].at] }
+      : { ...read, kind: "other" };
+  }
+
+  /** Whether the condition in these parentheses surely declares nothing. */
+  #isExpression(open: number, close: number): boolean {
+    if (this.#definition.dialect === "c") return true;
+    for (let at = open + 1; at < close; at = skipGroup(this.#tokens, at) + 1) {
+      if (/^[;={]$/.test(this.#tokens[at].text)) return false;
+    }
+    return !this.#isMacro(open + 1) || skipGroup(this.#tokens, open + 2) < close - 1;
   }
 
   /** Notes the part of a loop's header that runs after each round, if it calls something. */
@@ -218,9 +228,9 @@ class FlowReader {
       : [first + 1, ...ends].map((at, place) => [at + 1, ends[place] ?? close]);
     const locals = parts.flatMap(([from, to]) => from < to ? this.#localsOf(from, to, scope) : []);
     for (const [from, to] of parts.slice(Math.sign(ends.length))) this.#noteRound(from, to);
-    const { block, last, isOpen } = this.#governed(first, close + 1, scope);
+    const { block, last } = this.#governed(first, close + 1, scope);
     const keys = [...new Set([...locals, ...declared.map(({ name }) => scope.get(name)!.key)])];
-    return { ...this.#made(first, last, "loop", isOpen ? [] : [block], keys), isOpen };
+    return { ...this.#made(first, last, "loop", [block], keys), isOpen: block.isOpen };
   }
 
   #statement(first: number, scope: Scope): Read {
@@ -236,11 +246,11 @@ class FlowReader {
       return text === "{" ? { ...read, start: undefined } : read;
     }
     if (text === "do") {
-      const { block, last, isOpen } = this.#governed(first, first + 1, scope);
+      const { block, last } = this.#governed(first, first + 1, scope);
       const close = this.#closing(last + 2, "(");
       if (tokens[last + 1].text !== "while" || tokens[close + 1].text !== ";") throw new Unsure();
       this.#noteRound(last + 3, close);
-      return { ...this.#made(first, close + 1, "other", isOpen ? [] : [block]), start: undefined };
+      return { ...this.#made(first, close + 1, "other", [block]), start: undefined };
     }
     if (text === "try" && tokens[first + 1].text === "{") {
       const blocks = [this.braced(first + 1, scope)];
@@ -296,19 +306,21 @@ class FlowReader {
         (BEGINS_STATEMENT.test(text) && !(isMarked && NEVER_ENDS.test(text)))
       ) throw new Unsure();
     }
-    const isOpen = this.#isMacro(first) && /^[(;]$/.test(tokens[first + 1].text);
+    // A header may define any name as a macro.
+    const isOpen = tokens[first].word && !NEVER_ENDS.test(tokens[first].text) &&
+      /^([(;]|<<?)$/.test(tokens[first + 1].text);
     // A call that ends its block may never return, and a probe after it would seem to fall off the end.
     const mayLeave = /^(}|else|case|default)$/.test(tokens[last + 1].text) &&
       tokens[first + 1].text === "(" && tokens[first + 1].partner === last - 1;
     if (NEVER_ENDS.test(tokens[first].text) || tokens[first].text === "[" || mayLeave) {
-      return { ...this.#made(first, last, "other"), isOpen: mayLeave && isOpen };
+      return { ...this.#made(first, last, "other"), isOpen };
     }
     return { ...this.#made(first, last, "simple", [], this.#localsOf(first, last, scope)), isOpen };
   }
 }
 
-/** A function's statements, if they are sure. `parameters` are those that a probe may read. */
-export function readFlow(definition: Definition, parameters: Declarator[]): Flow | undefined {
+/** A function's statements, or why they are not sure. `parameters` are those that a probe may read. */
+export function readFlow(definition: Definition, parameters: Declarator[]): Flow | string {
   const { file: { tokens, lines }, open, close } = definition;
   const isBound = lines.some(({ at, directive }) =>
     directive && at > tokens[open].at && at < tokens[close].at && BINDING_DIRECTIVE.test(directive)
@@ -318,7 +330,7 @@ export function readFlow(definition: Definition, parameters: Declarator[]): Flow
     tokens.slice(open, close).some(({ text }) =>
       /^(_+[Pp]ragma|__label__)$|PRAGMA|UNROLL/.test(text)
     )
-  ) return;
+  ) return "it holds an #include or a #pragma";
   const reader = new FlowReader(definition), scope: Scope = new Map();
   reader.declare(parameters, tokens[open], scope);
   try {
@@ -327,5 +339,6 @@ export function readFlow(definition: Definition, parameters: Declarator[]): Flow
   } catch (error) {
     // A TypeError is a statement that runs past the last token.
     if (!(error instanceof Unsure || error instanceof TypeError)) throw error;
+    return "a macro or an #if hides where its statements end";
   }
 }

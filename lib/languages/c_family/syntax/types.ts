@@ -1,11 +1,11 @@
 // The structs, classes, enums and typedefs that a file declares outside functions, so that values
-// of them can be shown. A field that is not surely one is left out.
+// of them can be shown. A field that is not surely one is left out, and the gap is marked.
 import { type Declarator, readDeclaration, readDeclarators } from "./declarations.ts";
 import { readHead } from "./heads.ts";
 import type { Dialect } from "./locate.ts";
 import { macrosOf } from "./skips.ts";
 import { endOf, type Lexed, skipAngles, skipGroup, spell, type Token } from "./tokens.ts";
-import { ACCESS, ATTRIBUTES, isMacroLike, isNumberType } from "./words.ts";
+import { ACCESS, ATTRIBUTES, isMacroLike, isNumberType, TAGS } from "./words.ts";
 
 /** A type, and the offset at which its description can stand. */
 export type Described =
@@ -15,6 +15,10 @@ export type Described =
     | { kind: "enum"; isInClass: boolean; enumerators: string[] }
     | { kind: "alias"; type: string }
   );
+
+/** Stands among a record's fields for those that are left out. */
+const UNKNOWN: Declarator = { name: "", type: "", form: "plain", isInitialised: false };
+const NO_FIELD = /^(static|typedef|using|friend|template|operator|_Static_assert|static_assert)$/;
 
 /** What a file declares. */
 export interface Types {
@@ -117,10 +121,12 @@ class TypeReader implements Types {
     for (const member of membersOf(tokens, from, to, this.dialect !== "c", owner)) {
       const first = tokens[member.from].text,
         isSure = tokens[member.to].branch === tokens[from - 1]?.branch;
+      const add = (found: Declarator[]): number =>
+        fields.push(...isSure ? found : found.map(() => UNKNOWN));
       if (member.kind === "namespace") {
         this.scope(member.open! + 1, skipGroup(tokens, member.open!));
-      } else if (member.kind) fields.push(...this.#type(member, owner).filter(() => isSure));
-      else if (owner !== undefined) fields.push(...this.#field(member, owner).filter(() => isSure));
+      } else if (member.kind) add(this.#type(member, owner));
+      else if (owner !== undefined) add(this.#field(member, owner));
       else if (first === "typedef") {
         this.#alias(readDeclaration(tokens, member.from + 1, member.to), member);
       }
@@ -158,12 +164,18 @@ class TypeReader implements Types {
       words[words.lastIndexOf(name) + 1] !== "(" && words[words.indexOf(name) + 1] !== "(" &&
       !/\bvolatile\b/.test(type)
     );
-    if (fields.length || !words.includes("(") || words.includes("friend")) return fields;
+    if (fields.length) {
+      return fields.length < listed(tokens, from, to).length ? [...fields, UNKNOWN] : fields;
+    }
+    const isNoField = from === to || tokens[to].text !== ";" ||
+      words.some((word) => NO_FIELD.test(word)) || (words.length === 2 && TAGS.has(words[0]));
+    const unknown = isNoField ? [] : [UNKNOWN];
+    if (this.dialect === "c" || !words.includes("(") || words.includes("friend")) return unknown;
     const head = readHead(tokens, from, tokens[to - 2].text === "=" ? to - 2 : to, {
       cpp: true,
       owner,
     });
-    if (head.kind !== "function") return [];
+    if (head.kind !== "function") return words.at(-2) === "=" ? [] : unknown;
     const key = `${owner}::${head.path.at(-1)}`, before = words.slice(0, head.qualified - from);
     const mayBeStatic = before.some((word) => word === "static" || isMacroLike(word)) &&
       !before.includes("virtual");
@@ -172,7 +184,7 @@ class TypeReader implements Types {
       !mayBeStatic && !head.parameters.some(({ type }) => /^this\b/.test(type)) &&
         this.methods.get(key) !== false,
     );
-    return [];
+    return this.dialect === "cpp" ? [] : unknown;
   }
 
   #enumerators(open: number): string[] {
@@ -226,7 +238,9 @@ class TypeReader implements Types {
     const variables = isTypedef || before.includes("static")
       ? []
       : names.filter(({ name }) => !isMacroLike(name));
-    if (keyword === undefined) return variables;
+    if (keyword === undefined) {
+      return tokens[open - 1].text === "union" && after === member.to ? [UNKNOWN] : variables;
+    }
 
     const own =
       isTypedef && !before.includes("const") && names[0]?.type === word && names[0].form === "plain"
@@ -267,7 +281,7 @@ class TypeReader implements Types {
         ? [field]
         : field.form !== "array" && isNumberType(field.type) && !/float|double/.test(field.type)
         ? [{ ...field, form: "bits" }]
-        : []
+        : [UNKNOWN]
     );
     if (isCpp && tag) {
       if (owner !== "") {
@@ -293,7 +307,10 @@ class TypeReader implements Types {
     if (!names.length) return tag || after < member.to ? [] : fields;
     return variables.flatMap((variable) =>
       variable.form === "plain" && !/[*&]/.test(variable.type)
-        ? fields.map((field) => ({ ...field, name: `${variable.name}.${field.name}` }))
+        ? fields.map((field) => ({
+          ...field,
+          name: field.name && `${variable.name}.${field.name}`,
+        }))
         : [variable]
     );
   }

@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { ParsedSource, Site } from "../../../instrument/language.ts";
 import { statementLines } from "../../../instrument/statements.ts";
 import { lambdaAt } from "./lambdas.ts";
-import { type Flow, flowOf } from "./statements.ts";
+import { type Flow, flowOf, whyTooLong } from "./statements.ts";
 
 /** A function, with the places that wrapping touches. */
 export interface JavaSite extends Site {
@@ -185,7 +185,8 @@ export function locate({ tree, text, plan }: ParsedSource): JavaSite[] {
       site.skip ??= `with over ${MAX_RETURNS} returns it could outgrow the JVM's limit on a method`;
     }
     if (!plan.disposable || site.skip) continue;
-    site.flow = flowOf(site, text);
+    site.whyNoLines = whyTooLong(site);
+    if (!site.whyNoLines) site.flow = flowOf(site, text);
     const lines = site.flow?.blocks.flatMap(statementLines) ?? [];
     lines.push(...site.flow?.yields.map(({ line }) => line) ?? []);
     if (site.givesValue !== undefined) lines.push(site.line);

@@ -140,11 +140,17 @@ function fieldsOf({ body, isAnonymous }: JavaSite): Node[] {
     .flatMap((field) => fields(field, "declarator"));
 }
 
-/** Nothing if the function is too long for probes, or has no statements. */
+/** Why a function is too long for probes, if it is. */
+export function whyTooLong({ body }: JavaSite): string | undefined {
+  return body.descendantsOfType(";").length > MOST_STATEMENTS
+    ? `with over ${MOST_STATEMENTS} statements it could outgrow the JVM's limit on a method`
+    : undefined;
+}
+
+/** Nothing if the function has no statements. */
 export function flowOf(site: JavaSite, text: string): Flow | undefined {
   const { body, entry, params } = site;
-  const count = body.descendantsOfType(";").length;
-  if (!contentsOf(body) || count > MOST_STATEMENTS) return undefined;
+  if (!contentsOf(body)) return undefined;
   const textOf = (node: Node): string => text.slice(node.startIndex, node.endIndex);
   const namesOf = (declared: Node[]): string[] =>
     declared.flatMap((node) => fields(node, "name")).map(textOf).filter((name) => name !== "_");
