@@ -11,6 +11,7 @@ internal sealed class Tally
 internal sealed class Test
 {
     internal const string Passed = "passed", Failed = "failed", Skipped = "skipped";
+    const int NameLength = 600;
     // The three lists of so many lines fit in half a record.
     const int PieceLines = 80;
 
@@ -58,8 +59,10 @@ internal sealed class Test
     internal static Test Begin(string name, Function function)
     {
         foreach (Action flush in Session.BeforeTest) flush();
+        // The focus holds names as the trace does.
+        if (name.Length > NameLength) name = name.Substring(0, NameLength - (char.IsLowSurrogate(name[NameLength - 1]) ? 2 : 1)) + CUT_MARKER;
         long id = Process.NextNumber();
-        Record.OfThread.About("test", "id", id).Member("name", name, 600).Member("file", function.File, 300)
+        Record.OfThread.About("test", "id", id).Member("name", name, NameLength).Member("file", function.File, 300)
             .Key("line").Number(function.FirstLine).End(false);
         bool isFocused = Focus != null && Array.Exists(Focus, wanted => name == wanted ||
             name.StartsWith(wanted + "(", StringComparison.Ordinal) || name.StartsWith(wanted + ".", StringComparison.Ordinal));
