@@ -54,7 +54,8 @@ export interface Candidate {
   /** Its most suspect blocks, if they stand out, and who ran the best. */
   blocks: BlockId[];
   blockCounts: BlockCounts;
-  calls: Example[];
+  /** Each with the measure of the best block that it ran, over that of the function's best. */
+  calls: (Example & { typical: number })[];
 }
 
 /** Whether a line differs from a good revision. */
@@ -130,6 +131,7 @@ export function gatherEvidence(
     const odd = scored.filter(({ measure }) =>
       measure === best.measure && measure > entry.measure * RARER
     );
+    const measures = new Map(scored.map(({ block, measure }) => [block, measure]));
     const file = trace.definitionOf({ definition }).file ?? "";
     const lines = [...new Set([...blocks.keys()].map(lineOfBlock))];
     const isOnStack = frames.some((frame) => frame.file === file && lines.includes(frame.line));
@@ -151,7 +153,12 @@ export function gatherEvidence(
       lines,
       blocks: odd.map(({ block }) => block),
       blockCounts: best.counts,
-      calls,
+      calls: calls.map((each) => ({
+        ...each,
+        typical: Math.max(...[...new Set(each.moment.blocks)].map((block) =>
+          measures.get(block) ?? 0
+        )) / best.measure,
+      })),
     };
   });
 }

@@ -59,10 +59,10 @@ export interface Ranking {
 }
 
 /** Prefers a call that led up to the failure, ran the suspect blocks, and is in a short test. */
-function exampleOf({ calls, blocks }: Candidate): Example | undefined {
-  const merit = ({ moment, history }: Example): number =>
+function exampleOf({ calls }: Candidate): Example | undefined {
+  const merit = ({ moment, history, typical }: typeof calls[number]): number =>
     Number(nearness(moment) > 0) * 4 + nearness(moment) * 3 + Number(moment.blocks.length > 1) * 2 +
-    blocks.filter((block) => moment.blocks.includes(block)).length / (blocks.length || 1) * 2 +
+    typical * 3 +
     Number(moment.call.outcome !== "result") * (0.5 + 2 * nearness(moment)) -
     Math.log1p(history.moments.length) / 20 -
     history.test.first.start / 1e12;
