@@ -4,7 +4,7 @@ import { findProgram } from "../../lib/system/programs.ts";
 import { ok, refused } from "../support/call.ts";
 import { type Files, withFolder } from "../support/folder.ts";
 import { readRecords } from "../support/records.ts";
-import { shell } from "../support/shell.ts";
+import { shell, succeed } from "../support/shell.ts";
 import { testWith } from "../support/toolchains.ts";
 
 const CLANG = findProgram(["clang"]) ? "clang" : "clang-22";
@@ -127,8 +127,12 @@ add_test(NAME even COMMAND check 4)
   const files = Object.entries({ ...HALVING, "CMakeLists.txt": script })
     .map(([name, text]) => [`project/${name}`, text]);
   return withFolder(Object.fromEntries(files), async (top) => {
-    const command = ["sh", "-c", "cmake -S . -B ../build && cd ../build && make all test"];
-    const reply = await ok("trace_run", { dir: join(top, "project"), command }, UNCONFINED);
+    const dir = join(top, "project"), build = "cmake -S . -B ../build && make -C ../build all";
+    const run = () => ok("trace_run", { dir, command: ["sh", "-c", `${build} test`] }, UNCONFINED);
+    await run();
+    // A plain build in between leaves objects that are newer than the copy.
+    await succeed(`make -C ../build clean && ${build}`, dir);
+    const reply = await run();
     const records = readRecords(reply.debug_info);
     Deno.removeSync(join(reply.scratch, "../.."), { recursive: true });
     const { id, name } = records.find(({ p }) => p === "test");

@@ -1,8 +1,14 @@
 // What a command needs in order to build and run wrapped C and C++. Both languages are asked, and share it.
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { VARIABLES } from "../../../format/limits.ts";
 import type { PlannedRun } from "../../../instrument/language.ts";
-import { entryAt, removeTree, writeAtomically, writeChanged } from "../../../system/files.ts";
+import {
+  entryAt,
+  isWithin,
+  removeTree,
+  writeAtomically,
+  writeChanged,
+} from "../../../system/files.ts";
 import { textOf } from "../../../system/surroundings.ts";
 import { PREBUILT_HEADER, runHelpers, settingsPath } from "../emit/runtime.ts";
 import { ctestRecords } from "./ctest.ts";
@@ -28,9 +34,18 @@ function focusOf(run: PlannedRun): string {
     .join("");
 }
 
+/** A build folder outside the project is shared with plain builds, whose objects may be the newer. */
+function outdateSharedBuild({ command = [], visibleAt, copy, files }: PlannedRun): void {
+  const folders = command.join(" ").matchAll(/(?<!\S)(?:-[BC] ?|--build |cd )["']?([^\s"';&]+)/g);
+  if ([...folders].every(([, folder]) => isWithin(resolve(visibleAt, folder), visibleAt))) return;
+  const now = new Date();
+  for (const { label } of files) Deno.utimeSync(join(copy, label), now, now);
+}
+
 /** Puts the helpers on the compiler's search path, where any copy of a header finds them. */
 export async function prepareRun(run: PlannedRun): Promise<Record<string, string>> {
   const { environment, visibleAt, onlyTests } = run, folder = sharedFolder(run);
+  outdateSharedBuild(run);
   if (readied.get(environment)?.push(run)) return {};
   readied.set(environment, [run]);
   const focus = focusOf(run), include = join(folder, "include");
