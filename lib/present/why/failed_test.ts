@@ -31,9 +31,10 @@ export class FailedTest {
     const place = showPlace(failure?.file ? failure : own);
     const word = outcome === "unfinished" ? "UNFINISHED" : "FAILED";
     this.#heading = [word, number && printable(clip(name, 200)), place].filter(Boolean).join(" ");
-    // A runner's advice on its own flags is of no use here.
-    const lines = failures.slice(0, 3).flatMap(({ message }) => linesOf(message));
-    this.message = lines.filter((line) => !/\buse (-v|'-v+')/i.test(line));
+    // A runner's advice on its own flags, and a stack, are of no use here.
+    const messages = [...new Set(failures.map(({ message }) => message))];
+    const lines = messages.slice(0, 3).flatMap((message) => linesOf(message));
+    this.message = lines.filter((line) => !/\buse (-v|'-v+')|^\s+at .*:\d+\)?$/i.test(line));
 
     const moment = callAtFailure(printer, history);
     const callees = moment?.callees.map(({ call }) => call) ?? [];

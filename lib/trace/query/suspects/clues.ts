@@ -38,7 +38,7 @@ export const NO_CLUES: Clues = {
 const MOST_COMPARED = 5000;
 /** What a function gives that returns nothing. */
 const NOTHING = /^(None|undefined|void|\(\))?$/;
-const SPELLING = /["'`\s]/g;
+const SPELLING = /["'`\\\s]/g;
 
 /** The definitions of a call, and of the callee whose result it handed up to the test. */
 export type Relay = [caller: number, callee: number];
@@ -79,7 +79,8 @@ function noteValues(trace: Trace, moments: Moment[], message: string, note: Note
 function noteFailures({ failures }: History, leading: Moment[], message: string, note: Note): void {
   const byKey = new Map(leading.map((moment) => [moment.call.key, moment]));
   for (const { text, origin, path, stop } of failures) {
-    const moment = byKey.get(origin.key), words = telling(splitFailure(text)[1]) || telling(text);
+    const moment = byKey.get(origin.key), quoted = /^[^\s"]*\s?"(.+)"\W*$/.exec(text)?.[1];
+    const words = telling(quoted ?? splitFailure(text)[1]) || telling(text);
     if (!moment) continue;
     if (words && message.includes(words.slice(0, 60))) {
       note(origin, "began", 1);

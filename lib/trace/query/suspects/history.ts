@@ -1,6 +1,6 @@
 // The calls of a failing test, each with its distance from the assertion that failed.
 import type { Call } from "../../index/call.ts";
-import { sourceOf, stateOf, stepsOf } from "../../index/details.ts";
+import { type FunctionSource, sourceOf, stateOf, stepsOf } from "../../index/details.ts";
 import { type TestFailure, withParents } from "../../index/tests.ts";
 import { type Failure, findFailures } from "../../index/failures.ts";
 import { type Trace, withinTests } from "../../index/trace.ts";
@@ -9,6 +9,7 @@ import { type BlockId, blocksOfSteps } from "./spectrum.ts";
 
 /** Of a test with more, the latest are looked at. */
 const MOST_CALLS = 30_000;
+const REPORTS = /^\s*(\w+\.)?(Errorf?|Fatalf?|Logf?|[Ff]ail)\(/;
 const DESCRIBES = /\b(__repr__|(to|go)?string|inspect\/2)$/i;
 
 /** A call in a failing test. */
@@ -59,22 +60,27 @@ function momentsOf(trace: Trace, calls: Call[], testCode: boolean[]): Moment[] {
   return [...byKey.values()];
 }
 
-/** Whether a call only describes a value for an assertion's message, unasked by the test's line. */
-function isForMessage(trace: Trace, call: Call, caller: Call, line: number | undefined): boolean {
-  return DESCRIBES.test(trace.definitionOf(call).name) &&
-    !/repr|str|inspect|format/i.test(sourceOf(trace, caller)?.lines.get(line!) ?? "");
+/** Whether a call only serves a failure's message: it describes a value unasked, or is in a report. */
+function isForMessage(name: string, text: string): boolean {
+  return REPORTS.test(text) ||
+    (DESCRIBES.test(name) && !/repr|str|inspect|format/i.test(text));
 }
 
 /** Gives each call its episode. A callback of the test's stays in that of the call that got it. */
 function episodesOf(trace: Trace, moments: Moment[]): Episode[] {
   const episodes: Episode[] = [];
+  const sources = new Map<number, FunctionSource | undefined>();
   let lastStatement: string | undefined;
   for (const moment of moments) {
     const { call, caller, isTestCode } = moment;
     moment.episode = caller?.episode;
     if (moment.episode || isTestCode) continue;
     const { callLine: line, callStep } = stateOf(trace, call);
-    if (caller && isForMessage(trace, call, caller.call, line)) {
+    if (caller && !sources.has(caller.call.definition)) {
+      sources.set(caller.call.definition, sourceOf(trace, caller.call));
+    }
+    const text = caller && sources.get(caller.call.definition)?.lines.get(line!);
+    if (caller && isForMessage(trace.definitionOf(call).name, text ?? "")) {
       moment.episode = { site: "", start: call.entry, distance: Infinity, round: -1 };
       caller.callees.splice(caller.callees.lastIndexOf(moment), 1);
       continue;
