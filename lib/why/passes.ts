@@ -35,6 +35,9 @@ export function inFocus(request: RunRequest, closer: Closer, alone: boolean): Pa
 
 /** The runs of a command, all in one trace. */
 export class Passes {
+  /** What `run` had to say of the last pass. */
+  remarks: string[] = [];
+
   private constructor(readonly request: RunRequest, readonly first: RunResult) {}
 
   /** Runs the command. With `values`, calls are recorded as under `run`; else only a few. */
@@ -58,13 +61,14 @@ export class Passes {
   /** Runs the command again: if `alone`, with only the tests in focus. */
   async again(closer: Closer | undefined, alone: boolean): Promise<Look> {
     const { request, first } = this, names = new Set(closer?.focus);
-    const { outcome } = await traceRun({
+    const { outcome, remarks } = await traceRun({
       ...request,
       ...(closer && inFocus(request, closer, alone)),
       trace: first.trace,
       rerun: true,
       onStart: undefined,
     });
+    this.remarks = remarks;
     request.signal?.throwIfAborted();
     return this.read((trace) => {
       const span = trace.span("last"), tests = trace.testsIn(span);

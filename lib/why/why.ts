@@ -107,7 +107,10 @@ export async function explainFailure(
     const status = Number(trace.lines.recordAt(inquiry.survey!.exec!).rc);
     if (hunks && causes.length) lead.splice(1, 0, showEditsRun(trace, causes, hunks));
     const footer = [
-      ...first.remarks.map((remark) => clip(printable(remark), 300)).slice(0, 3),
+      ...(closer ? passes : first).remarks.map((remark) => clip(printable(remark), 300)).slice(
+        0,
+        3,
+      ),
       ...(causes.length ? ["More: ouroboros show --call-id ID (show_call), or failures."] : []),
       `Output: ${printable(first.outputFile!)}`,
       ...(report ? [await reportLine(trace, report, { inquiry, causes, remarks: lead })] : []),

@@ -77,10 +77,7 @@ export async function partsOf(
   const history = first?.example?.history ??
     cause.histories.find(({ test }) => cause.failing.includes(test)) ??
     { test: cause.failing[0], moments: [], failures: [] };
-  const { name, file } = history.test.first;
-  const alike = cause.failing.filter((test) => test !== history.test).map(({ first }) =>
-    first.name.replace(first.file === file && name.startsWith(`${file}::`) ? `${file}::` : "", "")
-  );
+  const alike = cause.failing.filter((test) => test !== history.test).map(({ first }) => first);
   const listed = Math.max(LEAST_LISTED, leading(cause.suspects, LISTED_SHARE, MOST_LISTED).length);
   const suspects = cause.suspects.slice(0, listed)
     .map((suspect, at) => new SuspectText(printer, suspect, at + 1, at ? undefined : passing));

@@ -2,6 +2,7 @@
 import { clip } from "../../system/phrases.ts";
 import { printable } from "../../system/printable.ts";
 import { sourceOf } from "../../trace/index/details.ts";
+import type { TracedTest } from "../../trace/index/tests.ts";
 import { annotateSource, asItStood } from "../../trace/query/annotated_source.ts";
 import type { History, Moment } from "../../trace/query/suspects/history.ts";
 import { type CallPrinter, showPlace } from "../call_text.ts";
@@ -19,14 +20,36 @@ function callAtFailure({ trace }: CallPrinter, { test, moments }: History): Mome
   );
 }
 
+/** The first words of a failure, which tell an exception of one type from another, or from an assertion. */
+function kindOf({ failures, outcome }: TracedTest): string {
+  const type = /^[\w.$]*(Error|Exception)\b/.exec(failures[0]?.message ?? "")?.[0] ?? "";
+  return /assert|comparison|xunit/i.test(type) ? outcome : type || outcome;
+}
+
+/** Tests that fail in another way come first, with their message, since their cause may differ. */
+function showOthers(told: TracedTest, others: TracedTest[]): string[] {
+  const isOdd = (test: TracedTest): boolean => kindOf(test) !== kindOf(told);
+  const ownFile = told.name.startsWith(`${told.file}::`) ? `${told.file}::` : "";
+  return [...others.filter(isOdd), ...others.filter((test) => !isOdd(test))].slice(0, NAMED_OTHERS)
+    .map((test) => {
+      const message = isOdd(test) && linesOf(test.failures[0]?.message ?? test.outcome).join(" ");
+      const name = printable(clip(test.name.replace(ownFile, ""), 100));
+      return message ? `${name} (but with ${clip(message, 100)})` : name;
+    });
+}
+
 /** A failed test, told in as much detail as there is room for. */
 export class FailedTest {
   readonly message: string[];
   readonly listing?: Listing;
   readonly #heading: string;
 
-  /** `alike` are the names of other tests that seem to fail for the same cause. */
-  constructor(readonly printer: CallPrinter, readonly history: History, readonly alike: string[]) {
+  /** `alike` are other tests that seem to fail for the same cause. */
+  constructor(
+    readonly printer: CallPrinter,
+    readonly history: History,
+    readonly alike: TracedTest[],
+  ) {
     const { name, outcome, failures, number, ...own } = history.test.closest, [failure] = failures;
     const place = showPlace(failure?.file ? failure : own);
     const word = outcome === "unfinished" ? "UNFINISHED" : "FAILED";
@@ -52,7 +75,7 @@ export class FailedTest {
 
   render(messageLines: number, sourceLines: number, width: number): string[] {
     const { alike, message } = this, more = alike.length - NAMED_OTHERS;
-    const others = alike.slice(0, NAMED_OTHERS).map((name) => printable(clip(name, 100)));
+    const others = showOthers(this.history.test.first, alike);
     return [
       this.#heading,
       ...message.slice(0, messageLines).map((line) => `  ${line}`),
