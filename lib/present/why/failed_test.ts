@@ -1,24 +1,14 @@
 // One failed test: its name, its assertion, and its last statements with their values.
 import { clip } from "../../system/phrases.ts";
 import { printable } from "../../system/printable.ts";
-import { sourceOf } from "../../trace/index/details.ts";
 import type { TracedTest } from "../../trace/index/tests.ts";
 import { annotateSource, asItStood } from "../../trace/query/annotated_source.ts";
-import type { History, Moment } from "../../trace/query/suspects/history.ts";
+import type { History } from "../../trace/query/suspects/history.ts";
 import { type CallPrinter, showPlace } from "../call_text.ts";
 import { Listing } from "../show/listing.ts";
 import { linesOf } from "./output_lines.ts";
 
 const NAMED_OTHERS = 3;
-
-/** The call of test code that was at the failing line. */
-function callAtFailure({ trace }: CallPrinter, { test, moments }: History): Moment | undefined {
-  const { file, line, offset } = test.closest.failures[0] ?? {};
-  return moments.findLast(({ call, isTestCode }) =>
-    isTestCode && call.entry < offset && trace.definitionOf(call).file === file &&
-    sourceOf(trace, call)?.statements.has(line!)
-  );
-}
 
 /** The first words of a failure, which tell an exception of one type from another, or from an assertion. */
 function kindOf({ failures, outcome }: TracedTest): string {
@@ -59,7 +49,7 @@ export class FailedTest {
     const lines = messages.slice(0, 3).flatMap((message) => linesOf(message));
     this.message = lines.filter((line) => !/\buse (-v|'-v+')|^\s+at .*:\d+\)?$/i.test(line));
 
-    const moment = callAtFailure(printer, history);
+    const moment = history.atFailure;
     const callees = moment?.callees.map(({ call }) => call) ?? [];
     const source = moment && annotateSource(printer.trace, moment.call, callees);
     if (!source) return;

@@ -1,7 +1,7 @@
 // The calls of a failing test, each with its distance from the assertion that failed.
 import type { Call } from "../../index/call.ts";
 import { type FunctionSource, sourceOf, stateOf, stepsOf } from "../../index/details.ts";
-import { type TestFailure, withParents } from "../../index/tests.ts";
+import { withParents } from "../../index/tests.ts";
 import { type Failure, findFailures } from "../../index/failures.ts";
 import { type Trace, withinTests } from "../../index/trace.ts";
 import type { Failing } from "./inquiry.ts";
@@ -41,6 +41,10 @@ export interface History {
   test: Failing;
   /** In order of entry. */
   moments: Moment[];
+  /** The call of test code that was at the failing line. */
+  atFailure?: Moment;
+  /** The name that says what it tests. */
+  title?: string;
   /** Its exceptions and returned failures. */
   failures: Failure[];
 }
@@ -96,20 +100,43 @@ function episodesOf(trace: Trace, moments: Moment[]): Episode[] {
   return episodes;
 }
 
-/** Walks back from each failure. When a statement comes up again, that is an earlier case. */
-function measure(episodes: Episode[], failures: Pick<TestFailure, "offset" | "line">[]): void {
+/** When a statement comes up again, another case has begun. */
+function numberRounds(episodes: Episode[]): void {
   let round = 0, sites = new Set<string>();
   for (const episode of episodes) {
     if (sites.has(episode.site)) [round, sites] = [round + 1, new Set()];
     sites.add(episode.site);
     episode.round = round;
   }
+}
+
+function episodesIn({ episode, callees }: Moment): Episode[] {
+  return episode ? [episode] : [...new Set(callees.flatMap(episodesIn))];
+}
+
+function callAtFailure(trace: Trace, { closest }: Failing, moments: Moment[]): Moment | undefined {
+  const { file, line, offset } = closest.failures[0] ?? {};
+  const there = moments.filter(({ call, isTestCode }) =>
+    isTestCode && call.entry < offset && trace.definitionOf(call).file === file
+  );
+  const holders = [...Map.groupBy(there, ({ call }) => call.definition).values()]
+    .filter(([{ call }]) => sourceOf(trace, call)?.statements.has(line!)).flat();
+  return there.findLast((moment) => holders.includes(moment));
+}
+
+/** Where a test is a whole process that goes on past its failure: the function of it that failed. */
+function ownPart({ closest }: Failing, moments: Moment[], atFailure?: Moment): Moment | undefined {
+  const isProcess = !closest.number || closest.start > moments[0]?.call.entry;
+  let part = isProcess ? atFailure : undefined;
+  while (part && !episodesIn(part).length) part = part.caller;
+  return part;
+}
+
+/** Walks back from the offset of each failure. */
+function measure(episodes: Episode[], failures: number[]): void {
   const bySite = Map.groupBy(episodes, ({ site }) => site);
-  for (const [later, { offset, line }] of failures.entries()) {
-    let before = episodes.filter(({ start }) => start < offset);
-    // A whole program goes on past its failure, whose line is then all that marks it.
-    const last = before.findLastIndex((episode) => episode.line === line);
-    if (last >= 0 && before.length - last > 3) before = before.slice(0, last + 1);
+  for (const [later, offset] of failures.entries()) {
+    const before = episodes.filter(({ start }) => start < offset);
     const seen = new Set<string>();
     let isEarlierCase = false;
     for (const episode of before.reverse()) {
@@ -145,16 +172,25 @@ export async function historiesOf(
   }
   return Promise.all(failing.map(async (test, at) => {
     const moments = momentsOf(trace, calls[at], testCode), { failures } = test.closest;
+    const episodes = episodesOf(trace, moments), atFailure = callAtFailure(trace, test, moments);
+    const part = ownPart(test, moments, atFailure);
+    numberRounds(episodes);
     // A runner that reports an exception may first call the code, to print the values in it.
     const root = moments.findLast(({ caller, isTestCode, call }) =>
       !caller && isTestCode && call.hasFailed
-    )?.call;
-    const end = root?.outcome === "raised" ? root.exit : Infinity;
-    const points = failures.map(({ offset, line }) => ({ offset: Math.min(offset, end), line }));
-    measure(episodesOf(trace, moments), points.length ? points : [{ offset: Infinity }]);
+    );
+    const end = root?.call.outcome === "raised" ? root.call.exit : Infinity;
+    const ends = failures.map(({ offset }) => Math.min(offset, end));
+    measure(part ? episodesIn(part) : episodes, ends.length ? ends : [Infinity]);
     return {
       test,
       moments,
+      atFailure,
+      title: part
+        ? trace.definitionOf(part.call).name
+        : test.closest.number
+        ? test.closest.name
+        : "",
       failures: await findFailures(trace, withinTests(test.span, [test.closest])),
     };
   }));

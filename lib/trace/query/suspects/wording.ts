@@ -39,14 +39,10 @@ function shareOfWords(name: string, title: string[]): number {
 }
 
 /** The lines of the test's own code up to the one that failed, that one first. */
-function linesBefore(trace: Trace, { test, moments }: History): string[] {
-  const { file, line } = test.closest.failures[0] ?? {};
-  for (const { call } of moments.filter(({ isTestCode }) => isTestCode)) {
-    const source = trace.definitionOf(call).file === file ? sourceOf(trace, call) : undefined;
-    if (!source?.lines.has(line!)) continue;
-    return [...source.lines].filter(([at]) => at <= line!).map(([, text]) => text).reverse();
-  }
-  return [];
+function linesBefore(trace: Trace, { test, atFailure }: History): string[] {
+  const lines = (atFailure && sourceOf(trace, atFailure.call))?.lines ?? [];
+  return [...lines].filter(([at]) => at <= test.closest.failures[0].line!).map(([, text]) => text)
+    .reverse();
 }
 
 /** The words of each suspect's name and source. */
@@ -71,7 +67,7 @@ export class Vocabulary {
   /** What a test's words tell against each suspect, in their order. */
   against(history: History): Wording[] {
     const { closest } = history.test, [failure] = closest.failures;
-    const title = wordsOf(closest.number ? closest.name.replace(/^\S*\.\w+::/, "") : "");
+    const title = wordsOf(history.title?.replace(/^\S*\.\w+::/, "") ?? "");
     const topic = stemOf(failure?.file ?? closest.file ?? "");
     const lines = linesBefore(this.trace, history), names = lines.map((text) => text.split(/\W+/));
     const ofTitle = this.#likeness(title);
