@@ -1,6 +1,5 @@
 import { conformance } from "../support/conformance.ts";
-import { RECIPES } from "../support/recipes.ts";
-import { QUICK_JAVAC } from "./support.ts";
+import { QUICK_JAVAC, RECIPES } from "../support/recipes.ts";
 
 conformance(import.meta.dirname + "/cases", {
   ".java": {

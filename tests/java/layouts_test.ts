@@ -53,7 +53,6 @@ testWith(JDK, "java: modules share a tree, and show each other's objects", () =>
       policy: { unconfined: true },
     });
     const underRun = readCalls(run.debug_info).map(({ a }) => a);
-    Deno.removeSync(join(run.scratch, "../.."), { recursive: true });
     assert.deepEqual(underRun, ["[]", "Main(own=5)"], run.stderr);
 
     await ok("wrap_file", { path: folder });

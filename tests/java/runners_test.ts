@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { walk } from "../../lib/system/walk.ts";
 import { withProject } from "../run/project.ts";
+import { QUICK_JAVAC } from "../support/recipes.ts";
 import { readCalls, readRecords } from "../support/records.ts";
 import { testWith } from "../support/toolchains.ts";
-import { JDK, QUICK_JAVAC } from "./support.ts";
+import { JDK } from "./support.ts";
 
 const SHOP = Object.fromEntries(
   [...walk(join(import.meta.dirname!, "fixtures/shop"), () => true)].filter(({ isFile }) => isFile)

@@ -1,10 +1,8 @@
 import { join } from "node:path";
+import { QUICK_JAVAC } from "../support/recipes.ts";
 import { readCalls } from "../support/records.ts";
 
 export const JDK = ["javac", "java"];
-
-/** Without the optimising compiler, which would take most of so short a run. */
-export const QUICK_JAVAC = "javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC";
 
 export const JAVAC = `${QUICK_JAVAC} -Xlint:all,-options -Werror`;
 

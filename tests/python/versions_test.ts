@@ -36,13 +36,17 @@ function outcomes(python: string) {
   });
 }
 
+// The toolchains make this one python3, under which the cases meet their expectations.
+const USUAL = "python3.11";
 let usual: ReturnType<typeof outcomes> | undefined;
 
-for (const python of PYTHONS) {
-  testWith([python, "python3"], `${python} records the cases as python3 does`, async () => {
-    assert.deepEqual(await outcomes(python), await (usual ??= outcomes("python3")));
+for (const python of PYTHONS.filter((python) => python !== USUAL)) {
+  testWith([python, USUAL], `${python} records the cases as ${USUAL} does`, async () => {
+    assert.deepEqual(await outcomes(python), await (usual ??= outcomes(USUAL)));
   });
+}
 
+for (const python of PYTHONS) {
   testWith([python], `${python}: code means the same after the helper reassembles it`, () => {
     const files = {
       "check.py": read("fixtures/check_bytecode.py"),

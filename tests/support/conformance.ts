@@ -77,7 +77,7 @@ function expectations(text: string, word: string): Expectation[] {
 async function checkUnderRun(folder: string, recipe: Recipe, flags: string, text: string) {
   const build = recipe.build &&
     `(${recipe.build(flags)}) >build.log 2>&1 || { cat build.log; exit 99; };`;
-  const { returncode: code, stdout, stderr, debug_info, scratch } = await ok("trace_run", {
+  const { returncode: code, stdout, stderr, debug_info } = await ok("trace_run", {
     dir: folder,
     command: [
       "env",
@@ -91,12 +91,8 @@ async function checkUnderRun(folder: string, recipe: Recipe, flags: string, text
     watch: [...text.matchAll(/(?:#|\/\/) watch: ([^\r\n]*)/g)].map((match) => match[1]),
     max_calls: 0,
   }, { policy: { unconfined: true } });
-  try {
-    assert.notEqual(code, 99, stdout);
-    return { got: withoutFolder(folder, { code, stdout, stderr }), calls: readCalls(debug_info) };
-  } finally {
-    Deno.removeSync(join(scratch, "../.."), { recursive: true });
-  }
+  assert.notEqual(code, 99, stdout);
+  return { got: withoutFolder(folder, { code, stdout, stderr }), calls: readCalls(debug_info) };
 }
 
 async function checkCase(source: Uint8Array, recipe: Recipe) {

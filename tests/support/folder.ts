@@ -1,4 +1,6 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { ifPresent, removeTree } from "../../lib/system/files.ts";
+import { cacheFolder } from "../../lib/system/user_folders.ts";
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -11,6 +13,14 @@ export function writeFiles(folder: string, files: Files) {
   }
 }
 
+/** Removes what a `run` in a folder keeps in the user's cache. */
+function removeScratchOf(folder: string) {
+  const scratches = join(cacheFolder(), "ouroboros");
+  for (const { name } of ifPresent(() => [...Deno.readDirSync(scratches)]) ?? []) {
+    if (name.startsWith(`${basename(folder)}-`)) removeTree(join(scratches, name));
+  }
+}
+
 /** Runs `use` on a temporary folder that holds `files`, and removes it afterwards. */
 export async function withFolder<T>(files: Files, use: (folder: string) => T | Promise<T>) {
   const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "ouroboros-test-" }));
@@ -18,6 +28,7 @@ export async function withFolder<T>(files: Files, use: (folder: string) => T | P
     writeFiles(folder, files);
     return await use(folder);
   } finally {
+    removeScratchOf(folder);
     Deno.removeSync(folder, { recursive: true });
   }
 }

@@ -11,6 +11,9 @@ export interface Recipe {
 
 const STRICT = "-Wall -Wextra -Werror -pthread";
 
+/** Without the optimising compiler, which would take most of so short a run. */
+export const QUICK_JAVAC = "javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC";
+
 function node(file: string): Recipe {
   return { file, needs: ["node"], run: (flags) => `node ${flags} ${file}` };
 }
@@ -49,7 +52,7 @@ export const RECIPES: Record<string, Recipe> = {
   ".java": {
     file: "Main.java",
     needs: ["javac", "java"],
-    build: (flags) => `javac -encoding UTF-8 ${flags} -d out $(find . -name '*.java')`,
+    build: (flags) => `${QUICK_JAVAC} -encoding UTF-8 ${flags} -d out $(find . -name '*.java')`,
     run: () => "java -cp out Main",
   },
   ".cs": {
