@@ -3,8 +3,8 @@ import { pathToFileURL } from "node:url";
 import { chromium, type Page } from "playwright-core";
 import { findProgram } from "../../lib/system/programs.ts";
 
-/** Opens a file in a new offline page. */
-export type Open = (path: string, colorScheme?: "light" | "dark") => Promise<Page>;
+/** Opens a file in a new offline page, and waits for `ready`, by default a report's details. */
+export type Open = (path: string, colorScheme?: "light" | "dark", ready?: string) => Promise<Page>;
 
 /** The text of an element, on one line. */
 export async function textOf(page: Page, selector: string) {
@@ -25,7 +25,7 @@ export async function withBrowser(use: (open: Open, faults: string[]) => Promise
   });
   const faults: string[] = [];
   try {
-    await use(async (path, colorScheme = "light") => {
+    await use(async (path, colorScheme = "light", ready = "#details > *") => {
       const viewport = { width: 1280, height: 800 };
       const page = await browser.newPage({ viewport, colorScheme, offline: true });
       page.on("pageerror", (error) => faults.push(error.message));
@@ -33,7 +33,7 @@ export async function withBrowser(use: (open: Open, faults: string[]) => Promise
       page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
       page.on("request", (one) => /^(file|blob|data):/.test(one.url()) || faults.push(one.url()));
       await page.goto(pathToFileURL(path).href);
-      await page.locator("#details > *").first().waitFor();
+      await page.locator(ready).first().waitFor();
       return page;
     }, faults);
     assert.deepEqual(faults, []);

@@ -58,6 +58,8 @@ testWith(
       await withBrowser(async (open) => {
         const page = await open(
           fileURLToPath(import.meta.resolve("speedscope/dist/release/index.html")),
+          "light",
+          "text=Browse",
         );
         await page.locator("#file").setInputFiles(`${path}.json`);
         await page.waitForFunction("document.title.includes('debug.info')");
