@@ -13,17 +13,26 @@ interface Field {
   isRequired: boolean;
 }
 
-/** Types that are spelled once, each being what these objects have in common. */
-const SHARED: Record<string, string[]> = {
-  StartedCall: ["execute.output.in_flight"],
-  Confinement: ["execute.output.confinement"],
-  CommandOutcome: ["execute.output"],
-  RunRequest: ["trace_run.input", "explain_failure.input"],
-  CallFilters: ["trace_stats.input", "read_trace.input"],
-  TraceSelection: ["trace_stats.input", "trace_digest.input", "trace_coverage.input"],
-  TraceSummary: ["trace_stats.output", "read_trace.output"],
-  WrapTally: ["wrap_file.output", "write_file.output"],
-  SymbolQuery: ["references.input", "describe_symbol.input"],
+/** Types that are spelled once: a description, then the objects whose common part each is. */
+const SHARED: Record<string, [about: string, ...paths: string[]]> = {
+  StartedCall: ["A call that began and did not end.", "execute.output.in_flight"],
+  Confinement: ["How a command was confined.", "execute.output.confinement"],
+  CommandOutcome: ["How a command ended, and what it printed.", "execute.output"],
+  RunRequest: [
+    "What to run, and what to record of it.",
+    "trace_run.input",
+    "explain_failure.input",
+  ],
+  CallFilters: ["Which calls of a trace to look at.", "trace_stats.input", "read_trace.input"],
+  TraceSelection: [
+    "Which trace to read.",
+    "trace_stats.input",
+    "trace_digest.input",
+    "trace_coverage.input",
+  ],
+  TraceSummary: ["What was read of a trace.", "trace_stats.output", "read_trace.output"],
+  WrapTally: ["What was wrapped, and what was not.", "wrap_file.output", "write_file.output"],
+  SymbolQuery: ["Which symbol to ask about.", "references.input", "describe_symbol.input"],
 };
 
 function fieldsOf({ properties = {}, required = [] }: JsonSchema): Field[] {
@@ -42,8 +51,9 @@ function has(fields: Field[], field: Field): boolean {
   return fields.some((each) => JSON.stringify(each) === JSON.stringify(field));
 }
 
-const SHARED_TYPES = Object.entries(SHARED).map(([name, paths]) => ({
+const SHARED_TYPES = Object.entries(SHARED).map(([name, [about, ...paths]]) => ({
   name,
+  about,
   fields: paths.map(fieldsAt).reduce((all, more) => all.filter((field) => has(more, field))),
 })).sort((one, other) => other.fields.length - one.fields.length);
 
@@ -121,11 +131,16 @@ ${about}export function ${name}(
 `;
 }
 
+/** Exported, since `deno doc --lint` refuses a public type that names a private one. */
+function sharedDeclaration({ name, about, fields }: typeof SHARED_TYPES[number]): string {
+  return `${docComment(about)}export type ${name} = ${objectType(fields, name)};\n`;
+}
+
 await writeGenerated(
   new URL("../lib/adapters/library.ts", import.meta.url),
   `// Generated from the operation table by \`deno task generate\`.
 import { callOperation, type Options, type Result } from "./library_call.ts";
 
-${SHARED_TYPES.map(({ name, fields }) => `type ${name} = ${objectType(fields, name)};\n`).join("")}
+${SHARED_TYPES.map(sharedDeclaration).join("")}
 ${OPERATIONS.map(declarations).join("")}`,
 );
