@@ -1,7 +1,8 @@
 // Generated from the operation table by `deno task generate`.
 import { callOperation, type Options, type Result } from "./library_call.ts";
 
-type StartedCall = {
+/** A call that began and did not end. */
+export type StartedCall = {
   name: string;
   file: string | null;
   line: number | null;
@@ -21,7 +22,8 @@ type StartedCall = {
   watched_at_entry?: Record<string, string>;
   late?: true;
 };
-type RunRequest = {
+/** What to run, and what to record of it. */
+export type RunRequest = {
   /** The project's folder. */
   dir: string;
   /** The program and its arguments; no shell. */
@@ -51,7 +53,8 @@ type RunRequest = {
   /** Seconds; 300 over MCP. */
   timeout?: number;
 };
-type CommandOutcome = {
+/** How a command ended, and what it printed. */
+export type CommandOutcome = {
   returncode: number;
   signal?: string;
   stdout: string;
@@ -66,7 +69,8 @@ type CommandOutcome = {
   in_flight_count?: number;
   in_flight_truncated?: boolean;
 };
-type CallFilters = TraceSelection & {
+/** Which calls of a trace to look at. */
+export type CallFilters = TraceSelection & {
   /** Part of the name, any case. */
   function?: string;
   /** Exact name. */
@@ -88,7 +92,8 @@ type CallFilters = TraceSelection & {
   /** From 1, or "last"; default all. */
   run?: number | string;
 };
-type TraceSummary = {
+/** What was read of a trace. */
+export type TraceSummary = {
   path: string;
   calls_parsed: number;
   malformed: number;
@@ -98,7 +103,8 @@ type TraceSummary = {
   in_flight_truncated: boolean;
   note: string;
 };
-type Confinement = {
+/** How a command was confined. */
+export type Confinement = {
   mechanism: string;
   writable: string[];
   unreadable: string[];
@@ -106,21 +112,24 @@ type Confinement = {
   withheld_variables: string[];
   not_enforced: string[];
 };
-type WrapTally = {
+/** What was wrapped, and what was not. */
+export type WrapTally = {
   language: string | null;
   functions_wrapped: number;
   already_wrapped: number;
   skipped: Array<{ name: string; line: number; reason: string; path?: string }>;
   note?: string;
 };
-type SymbolQuery = {
+/** Which symbol to ask about. */
+export type SymbolQuery = {
   /** A file that declares or uses the symbol. */
   path: string;
   /** add, Cart::total, or add(int, int) */
   symbol: string;
   compile_commands_dir?: string;
 };
-type TraceSelection = {
+/** Which trace to read. */
+export type TraceSelection = {
   /** debug.info, its folder, or a project's folder for its latest run. */
   path: string;
   /** A test's name, or part of it. */
