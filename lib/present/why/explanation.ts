@@ -58,7 +58,8 @@ async function passingCall(trace: Trace, { example }: Suspect): Promise<Call | u
   let best: Call | undefined, bestLikeness = -1;
   if (!args && !kwargs) return undefined;
   await trace.eachCall(trace.span(), (call) => {
-    if (call.definition !== failing.definition || trace.testOf(call)?.outcome !== "passed") return;
+    const test = call.definition === failing.definition ? trace.testOf(call) : undefined;
+    if (test?.outcome !== "passed" || test.subtests.length) return;
     const other = trace.entryOf(call);
     let likeness = 0;
     while (likeness < args.length && args[likeness] === other.args[likeness]) likeness++;
