@@ -28,7 +28,7 @@ const SUBJECTS: Record<string, Subject> = {
       "coverage.py",
       (command) => command.toSpliced(command.indexOf("-m"), 0, "-m", "coverage", "run"),
     ],
-    fault: ["tomlkit/_utils.py", "merge_dicts(d1[k], v)", "pass"],
+    fault: ["tomlkit/_utils.py", "merge_dicts(d1[k], dict(v))", "pass"],
   },
   javascript: {
     ...{ language: "javascript", package: "fast-uri", new: "4.2.4" },
