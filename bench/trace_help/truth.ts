@@ -50,7 +50,7 @@ export function readTruth(trace: string): Truth {
       call.raised = record.x;
       call.isOrigin = record.x !== undefined && !below.has(record.x);
       if (record.x !== undefined) open.get(parent)?.below.add(record.x);
-    } else if (!["exec", "source"].includes(record.p)) {
+    } else if (!["exec", "source", "ran"].includes(record.p)) {
       throw new Error(`The trace is not full: ${line}`);
     }
   }

@@ -14,12 +14,12 @@ import { FailedTest } from "./failed_test.ts";
 import { SuspectText } from "./suspect_text.ts";
 
 /** Suspects are listed, and their source shown, until they hold this share of the suspicion. */
-const LISTED_SHARE = 0.97, SHOWN_SHARE = 0.85;
+const LISTED_SHARE = 0.97, SHOWN_SHARE = 0.8;
 /** So many are listed in any case, and shown if the text then takes no more than half its budget. */
 const LEAST_LISTED = 3;
 const MOST_LISTED = 6, MOST_SHOWN = 5;
 /** Below this likelihood for the first suspect, the evidence is called weak. */
-const WEAK = 0.2;
+const WEAK = 0.15;
 
 /** What `why` has to say besides the trace's own evidence. */
 export interface Surround {

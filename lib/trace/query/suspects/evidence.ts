@@ -88,7 +88,7 @@ function handedDown(wordings: Wording[], definitions: number[], relays: Relay[])
   for (const relay of relays) {
     const [caller, callee] = relay.map((definition) => wordings[definitions.indexOf(definition)]);
     if (!caller || !callee) continue;
-    for (const clue of ["named", "sameTopic", "mentioned"] as const) {
+    for (const clue of ["named", "sameTopic"] as const) {
       callee[clue] = Math.max(callee[clue], caller[clue]);
     }
   }

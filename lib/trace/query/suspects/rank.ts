@@ -17,24 +17,23 @@ const MOST_HISTORIES = 12;
 
 /** Log-odds, fitted to the tuning bugs of bench/failures. */
 const WEIGHTS: Evidence = {
-  block: 1,
-  entry: 1.1,
-  share: 0.9,
-  seldom: 0.9,
-  substance: 1,
-  near: 1.4,
-  last: 1.2,
-  changed: 0.9,
-  onStack: 0.5,
-  named: 1,
-  sameTopic: 1.6,
-  mentioned: 0.4,
-  speaksOfTitle: 0.5,
-  speaksOfTest: 0.4,
-  // Too few of those bugs have these, so they are set by judgement.
-  began: 1,
-  swallowed: 2.5,
-  madeValue: 0.5,
+  block: 0.8,
+  entry: 1,
+  share: 0.7,
+  seldom: 0.7,
+  substance: 0.8,
+  near: 1.3,
+  last: 1.3,
+  changed: 0.6,
+  began: 0.6,
+  onStack: 0.4,
+  named: 0.9,
+  sameTopic: 1.4,
+  speaksOfTitle: 0.4,
+  speaksOfTest: 0.3,
+  // Set by judgement: the first only breaks ties, and those bugs have too few of the others.
+  madeValue: 0.1,
+  swallowed: 2,
   edited: 7,
 };
 

@@ -9,8 +9,6 @@ export interface Wording {
   named: number;
   /** The test's file is named after its file. */
   sameTopic: number;
-  /** The test's statements up to the failure name it. */
-  mentioned: number;
   /** Its source has rare words of the test's name. */
   speaksOfTitle: number;
   /** Its source has rare words of the test's last statements, or of the message. */
@@ -69,7 +67,7 @@ export class Vocabulary {
     const { closest } = history.test, [failure] = closest.failures;
     const title = wordsOf(history.title?.replace(/^\S*\.\w+::/, "") ?? "");
     const topic = stemOf(failure?.file ?? closest.file ?? "");
-    const lines = linesBefore(this.trace, history), names = lines.map((text) => text.split(/\W+/));
+    const lines = linesBefore(this.trace, history);
     const ofTitle = this.#likeness(title);
     const ofTest = this.#likeness(
       wordsOf([...lines.slice(0, LAST_STATEMENTS), failure?.message].join(" ")),
@@ -79,12 +77,10 @@ export class Vocabulary {
       const [own, owner = ""] = name.replace(/\/\d+$|\.<locals>/g, "").split(/\.|::/).reverse();
       // A constructor goes by its class.
       const called = wordsOf(own).length ? own : owner;
-      const distance = names.findIndex((each) => each.includes(called));
       return {
         named: 0.75 * shareOfWords(called, title) * (called === own ? 1 : 0.6) +
           0.25 * shareOfWords(owner || own, title),
         sameTopic: Number(!!stem && !!topic && (topic.includes(stem) || stem.includes(topic))),
-        mentioned: distance < 0 ? 0 : 1 / Math.sqrt(1 + distance),
         speaksOfTitle: ofTitle[at],
         speaksOfTest: ofTest[at],
       };
