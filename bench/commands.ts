@@ -53,7 +53,7 @@ const SUBJECTS: Record<string, Subject> = {
   cpp: {
     ...{ language: "c", package: "tinyxml2", new: "9.0.0+dfsg" },
     coverage: gcov("CMAKE_CXX_FLAGS"),
-    fault: ["tinyxml2.cpp", "*value = (ival==0) ? false : true;", "*value = ival == 0;"],
+    fault: ["tinyxml2.cpp", "*value = true;", "*value = false;"],
   },
 };
 
