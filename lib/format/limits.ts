@@ -18,6 +18,8 @@ export const LIMITS = {
   sizeCheckBytes: 1 << 16,
   /** A test's own function has depth 1. Calls down to this depth get the larger limit. */
   shallowDepth: 3,
+  /** A test that begins once its process has written so many calls is *late*, and writes fewer. */
+  suiteCalls: 10_000,
   /** Times that a move from one line to another is written at once, in one call. */
   stepRepeats: 2,
   /** Steps held back, so that a loop's last round can be written. */

@@ -112,7 +112,10 @@ export type TraceRecord<Kind extends RecordKind> =
   & { p: Kind }
   & z.output<z.ZodObject<typeof KEYS[Kind]>>;
 
-/** The schema that every record of a kind meets, when we wrote it. */
-export function schemaOf(kind: RecordKind): z.ZodType {
-  return z.strictObject({ p: z.literal(kind), ...KEYS[kind] });
+/** The schema that every record meets, when we wrote it. */
+export function recordSchema(): z.ZodType {
+  const [first, ...others] = Object.entries(KEYS).map(([kind, keys]) =>
+    z.strictObject({ p: z.literal(kind), ...keys })
+  );
+  return z.discriminatedUnion("p", [first, ...others]);
 }

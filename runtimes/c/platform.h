@@ -11,7 +11,7 @@ typedef struct ouro_function {
   int announced, ended;
 #ifdef OURO_PROBES
   ouro_counter probes; /* its site's digits, from which `traits` and `span` come */
-  ouro_counter ran, shallow, deep, unfocused;
+  ouro_counter ran, shallow, deep, shared;
   unsigned traits, line, span;
   unsigned char *flags;
 #endif

@@ -12,6 +12,7 @@ typedef struct ouro_run_state {
   const char *settings, *focus; /* each holds lines */
   ouro_counter test_calls;
   int in_test, is_focused, failures;
+  unsigned is_late;
   char test[64];
   const char *test_file;
   ouro_counter taken[OURO_BLOCKS / 64];

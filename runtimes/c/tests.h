@@ -15,16 +15,18 @@ static int ouro_is_within_limit(ouro_call *call, unsigned depth) {
   if (!OURO_LOAD(ouro_run.in_test))
     return ouro_take_turn(&function->written, ouro_process.max_calls);
   if (ouro_is_sidelined() && ouro_run.test_calls)
-    return ouro_take_turn(&function->unfocused, ouro_run.test_calls);
+    return ouro_take_turn(&function->shared, ouro_run.test_calls);
   if (ouro_run.focus || !ouro_run.test_calls ||
       function->traits & (OURO_HAS_STEPS | OURO_HAS_WATCH) ||
-      depth <= ouro_thread.test_depth + OURO_SHALLOW_DEPTH)
+      depth + ouro_run.is_late <= ouro_thread.test_depth + OURO_SHALLOW_DEPTH)
     return ouro_take_turn(&function->shallow, ouro_process.max_calls);
+  if (ouro_run.is_late && depth > ouro_thread.test_depth + OURO_SHALLOW_DEPTH)
+    return ouro_take_turn(&function->shared, ouro_run.test_calls);
   return ouro_take_turn(&function->deep, ouro_run.test_calls);
 }
 
 static void ouro_forget_run(ouro_function *function) {
-  function->ran = function->shallow = function->deep = function->unfocused = 0;
+  function->ran = function->shallow = function->deep = function->shared = 0;
   if (function->flags) __builtin_memset(function->flags, 0, 3 * function->span);
 }
 
@@ -115,6 +117,7 @@ static OURO_APART void ouro_join_test(const char *name) {
   const char *line = ouro_run.focus;
   while (line && *line && !ouro_same(line, name)) line += ouro_length(line) + 1;
   ouro_run.is_focused = line && *line;
+  ouro_run.is_late = OURO_LOAD(ouro_process.serial) > OURO_SUITE_CALLS;
   ouro_run.failures = 0;
   ouro_thread.test_depth = ouro_thread.depth;
   OURO_STORE(ouro_run.in_test, 1);

@@ -39,7 +39,7 @@ defmodule Hooks do
     flow(test: test, depth: depth) = flow
     tally = Coverage.enter(test, function)
     lines? = match?(%{flow: :lines}, function)
-    within? = within?(function, test.scope, tally, depth <= @shallow or lines? or watches != [])
+    within? = within?(function, test.scope, tally, if(lines? or watches != [], do: 0, else: depth))
     steps = if within? and lines? and test.scope != :aside, do: Lines.new(function.params, values)
 
     {within?, frame(call, flow: flow(flow, watches: watches, steps: steps)), tally,
@@ -57,11 +57,13 @@ defmodule Hooks do
 
   defp handed_over(_call, calls), do: calls
 
-  defp within?(%{sink: sink, counters: counters}, scope, tally, favoured?) do
+  defp within?(%{sink: sink, counters: counters}, scope, tally, depth) do
     cond do
       scope == :outside -> below?(counters, 2, sink.max_calls)
       scope == :aside -> below?(counters, 3, sink.test_calls || sink.max_calls)
-      scope == :focus or favoured? or sink.test_calls == nil -> below?(tally, 2, sink.max_calls)
+      scope == :focus or sink.test_calls == nil -> below?(tally, 2, sink.max_calls)
+      depth < @shallow or (depth == @shallow and scope != :late) -> below?(tally, 2, sink.max_calls)
+      depth > @shallow and scope == :late -> below?(counters, 3, sink.test_calls)
       true -> below?(tally, 3, sink.test_calls)
     end
   end

@@ -8,6 +8,7 @@ defmodule Tests do
   @shared shared
   @name :"#{shared}_tests"
   @format format
+  @suite_calls format[:SUITE_CALLS]
   @events ExUnit.EventManager
 
   @doc "Starts following. `folder` has the variables, for a process that was given none."
@@ -116,14 +117,23 @@ defmodule Tests do
   defp outcome({:invalid, %{state: {:failed, failures}}}), do: {"failed", failures}
   defp outcome(_skipped), do: {"skipped", []}
 
+  defp scope(name, id) do
+    [_tag, number] = String.split(id, "-")
+
+    cond do
+      focus = Process.get(:focus) -> if name in focus, do: :focus, else: :aside
+      String.to_integer(number) > @suite_calls -> :late
+      true -> :test
+    end
+  end
+
   defp begin(runner, test) do
     with nil <- lookup({:test, runner, test.name}) do
       sink = Sink.get()
       Coverage.flush(outside(), sink, :called)
       name = String.replace("#{test.name} (#{inspect(test.module)})", ["\r", "\n"], " ")
-      focus = Process.get(:focus)
-      scope = if focus, do: if(name in focus, do: :focus, else: :aside), else: :test
-      ours = %{id: Sink.id(sink), scope: scope, own?: false, table: :ets.new(@name, [:public])}
+      id = Sink.id(sink)
+      ours = %{id: id, scope: scope(name, id), own?: false, table: :ets.new(@name, [:public])}
       file = Path.relative_to(test.tags.file, Process.get(:root))
       {_, [name, file]} = Text.fit([name, file], 3500)
 

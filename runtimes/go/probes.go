@@ -129,11 +129,12 @@ func idleFrame(p *process, site string) *frame {
 func (f *frame) isWithinLimit(use *usage) bool {
 	p, fn, t := f.on.p, f.fn, f.test
 	written, limit := &use.written, p.maxCalls
-	isDeep := t != p.outside && p.focus == nil && f.depth > SHALLOW_DEPTH && !fn.hasLines && len(fn.watches) == 0
-	if t.isSidelined {
+	isDeep := t != p.outside && p.focus == nil && !fn.hasLines && len(fn.watches) == 0 && p.testCalls > 0 &&
+		(f.depth > SHALLOW_DEPTH || t.isLate && f.depth == SHALLOW_DEPTH)
+	if t.isSidelined || isDeep && t.isLate && f.depth > SHALLOW_DEPTH {
 		written = &fn.calls
 	}
-	if p.testCalls > 0 && (isDeep || t.isSidelined) {
+	if isDeep || t.isSidelined && p.testCalls > 0 {
 		limit = p.testCalls
 	}
 	return limit == 0 || written.Load() < limit && written.Add(1) <= limit

@@ -34,6 +34,7 @@ type test struct {
 	parent      *test
 	label       *label
 	isSidelined bool // there is a focus, and this test is not in it
+	isLate      bool
 	runner      runner
 	failures
 }
@@ -153,7 +154,8 @@ func (p *process) runningTests() (all []*test) {
 func (p *process) beginTest(t *test) {
 	os.Getenv(TRACE_VARIABLE) // go test notes this, and caches no result across two traces
 	p.writeRan(p.outside)
-	t.id = `"` + string(p.appendID(nil, p.lastID.Add(1))) + `"`
+	number := p.lastID.Add(1)
+	t.id, t.isLate = `"`+string(p.appendID(nil, number))+`"`, number > SUITE_CALLS
 	t.key, t.parent, t.label = `,"te":`+t.id, p.testNamed(t.name), &label{test: t}
 	t.isSidelined = p.focus != nil && !p.focus[t.name] && (t.parent == nil || t.parent.isSidelined)
 	record := `{"p":"test","id":` + t.id + `,"name":` + literal(t.name, 2000)

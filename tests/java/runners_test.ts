@@ -5,18 +5,12 @@ import { withProject } from "../run/project.ts";
 import { QUICK_JAVAC } from "../support/recipes.ts";
 import { readCalls, readRecords } from "../support/records.ts";
 import { testWith } from "../support/toolchains.ts";
-import { JDK } from "./support.ts";
+import { JDK, JUNIT_4 } from "./support.ts";
 
 const SHOP = Object.fromEntries(
   [...walk(join(import.meta.dirname!, "fixtures/shop"), () => true)].filter(({ isFile }) => isFile)
     .map(({ relative, path }) => [relative, Deno.readTextFileSync(path)]),
 );
-
-const JUNIT_4 = [
-  "junit/junit/4.13.2/junit-4.13.2",
-  "org/hamcrest/hamcrest-core/1.3/hamcrest-core-1.3",
-]
-  .map((jar) => join(Deno.env.get("HOME")!, ".m2/repository", `${jar}.jar`)).join(":");
 
 function testsOf(trace: string) {
   const records = readRecords(trace);

@@ -13,3 +13,9 @@ export function fixture(name: string) {
 export function callsIn(folder: string) {
   return readCalls(join(folder, "debug.info"));
 }
+
+export const JUNIT_4 = [
+  "junit/junit/4.13.2/junit-4.13.2",
+  "org/hamcrest/hamcrest-core/1.3/hamcrest-core-1.3",
+]
+  .map((jar) => join(Deno.env.get("HOME")!, ".m2/repository", `${jar}.jar`)).join(":");

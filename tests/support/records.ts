@@ -2,8 +2,10 @@
 // Reads a trace without the product's reader, so that each checks the other.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { schemaOf } from "../../lib/format/records.ts";
+import { recordSchema } from "../../lib/format/records.ts";
 import { ifPresent } from "../../lib/system/files.ts";
+
+const SCHEMA = recordSchema();
 
 /** Every record of a trace. Each must be valid UTF-8 JSON of under 4,096 bytes. */
 export function readRecords(path: string): any[] {
@@ -12,7 +14,7 @@ export function readRecords(path: string): any[] {
   assert.equal(lines.pop(), "", "the last record is torn");
   return lines.map((line) => {
     assert.ok(Buffer.byteLength(line) < 4095, `a record of ${Buffer.byteLength(line)} bytes`);
-    const record = JSON.parse(line), { error } = schemaOf(record.p).safeParse(record);
+    const record = JSON.parse(line), { error } = SCHEMA.safeParse(record);
     assert.ok(!error, `${line} is not of the format: ${error?.message}`);
     return record;
   });

@@ -1,4 +1,4 @@
-import { LIMITS, VARIABLES } from "../../format/limits.ts";
+import { VARIABLES } from "../../format/limits.ts";
 import { printable } from "../../system/printable.ts";
 import type { TracedFunction } from "../index/definitions.ts";
 import { ranAt } from "../index/details.ts";
@@ -144,7 +144,7 @@ export function describeGaps(trace: Trace, span: Span): string[] {
     const { count, isLowerBound } = sumUnrecorded(limited);
     const hasTests = trace.testsIn(span).length > 0;
     const limit = hasTests
-      ? `the limit on calls in a test, which is lower past depth ${LIMITS.shallowDepth}`
+      ? "the limit on calls in a test, which is lower for deep calls and late in a long suite"
       : "the per-function limit";
     gaps.push(
       `${plural(limited.size, "function")} passed ${limit}: ` +

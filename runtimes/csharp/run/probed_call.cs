@@ -129,9 +129,11 @@ internal sealed partial class Call : ICloneable
         Interlocked.Increment(ref tally.Calls);
         flags = tally.Flags;
         if (test.Id == 0) return;
-        bool isClose = depth <= SHALLOW_DEPTH || test.IsFocused || function.IsStudied;
-        long most = Session.TestCalls == 0 || (isClose && !test.IsSidelined) ? Process.MaxCalls : Session.TestCalls;
-        admitted = test.IsSidelined ? Admit(ref function.Unfocused, most) : Admit(ref tally.Written, most);
+        bool isLate = test.Id > SUITE_CALLS;
+        bool isClose = depth <= SHALLOW_DEPTH - (isLate ? 1 : 0) || test.IsFocused || function.IsStudied || Session.TestCalls == 0;
+        bool isShared = test.IsSidelined || (isLate && !isClose && depth > SHALLOW_DEPTH);
+        long most = Session.TestCalls == 0 || (isClose && !isShared) ? Process.MaxCalls : Session.TestCalls;
+        admitted = isShared ? Admit(ref function.SharedCalls, most) : Admit(ref tally.Written, most);
     }
 
     void Follow(Test callers, int callerDepth, int atLine, long atStep)
@@ -245,8 +247,8 @@ internal sealed partial class Function
     internal bool IsStudied;
     /// <summary>That of the test that called it last.</summary>
     internal volatile Tally Tally;
-    /// <summary>Its calls in the tests that are not in focus.</summary>
-    internal long Unfocused;
+    /// <summary>Its calls in tests that are not in focus, and deep in late ones.</summary>
+    internal long SharedCalls;
 
     internal string QualifiedName { get { return parts[1]; } }
     internal string File { get { return parts[4]; } }

@@ -42,9 +42,12 @@ static final class ProbedCall extends Call implements InvocationHandler {
 
   boolean isAdmittedInTest() {
     Session session = thread.session;
-    boolean isClose = depth <= SHALLOW_DEPTH || probed.steps || probed.watches || test.isFocused;
-    long most = session.testCalls == 0 || isClose && !test.isSidelined ? session.maxCalls : session.testCalls;
-    AtomicLong written = test.isSidelined ? probed.unfocused : tally.written;
+    boolean isLate = test.id > SUITE_CALLS;
+    boolean isClose = depth <= SHALLOW_DEPTH - (isLate ? 1 : 0) || probed.steps || probed.watches || test.isFocused
+        || session.testCalls == 0;
+    boolean isShared = test.isSidelined || isLate && !isClose && depth > SHALLOW_DEPTH;
+    long most = session.testCalls == 0 || isClose && !isShared ? session.maxCalls : session.testCalls;
+    AtomicLong written = isShared ? probed.shared : tally.written;
     return most == 0 || written.get() < most && written.incrementAndGet() <= most;
   }
 

@@ -140,8 +140,8 @@ static final class ProbedSite extends Site {
   final boolean watches;
   /** That of the test that called it last. */
   volatile Tally tally;
-  /** Its calls in the tests that are not in focus. */
-  final AtomicLong unfocused = new AtomicLong();
+  /** Its calls in tests that are not in focus, and deep in late ones. */
+  final AtomicLong shared = new AtomicLong();
 
   /** The letters stand for state, receiver, constructor, lines and watches. */
   ProbedSite(String description, Shapes shapes, String lastLine, String letters) {

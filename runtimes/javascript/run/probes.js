@@ -45,7 +45,7 @@ export class ProbedSite extends Site {
     this.locals = locals;
     /** @type {string[]} */
     this.watch = watch;
-    this.callsOutOfFocus = 0;
+    this.sharedCalls = 0;
     /** @type {Tally | undefined} The one that was used last. */
     this.tally = undefined;
   }
@@ -136,10 +136,13 @@ class ProbedCall extends Call {
   claimPlace() {
     const { site, tally } = this;
     if (!tally.test.id) return super.claimPlace();
-    if (!this.tellsOfRaise()) return site.callsOutOfFocus++ < testCalls;
-    const isClose = this.depth <= SHALLOW_DEPTH || focus || site.hasLines || this.watches ||
-      testCalls === maxCalls;
-    return isClose ? tally.shallowCalls++ < maxCalls : tally.deepCalls++ < testCalls;
+    if (!this.tellsOfRaise()) return site.sharedCalls++ < testCalls;
+    const { isLate } = tally.test;
+    const isClose = this.depth <= SHALLOW_DEPTH - Number(isLate) || focus || site.hasLines ||
+      this.watches || testCalls === maxCalls;
+    if (isClose) return tally.shallowCalls++ < maxCalls;
+    return (isLate && this.depth > SHALLOW_DEPTH ? site.sharedCalls++ : tally.deepCalls++) <
+      testCalls;
   }
 
   /** @override */

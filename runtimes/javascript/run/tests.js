@@ -50,7 +50,9 @@ export class Test {
    * @param {Test} [parent]
    */
   constructor(name, file, parent) {
-    this.id = name === undefined ? undefined : `${tag}-${nextId()}`;
+    const number = name === undefined ? 0 : nextId();
+    this.id = number ? `${tag}-${number}` : undefined;
+    this.isLate = number > SUITE_CALLS;
     this.name = name ?? "";
     this.file = file;
     this.parent = parent;

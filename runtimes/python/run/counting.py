@@ -122,18 +122,19 @@ def _adopt(token: "list[Any]", frame: "FrameType | None") -> None:
 def _is_within_limit(call: _RunCall, probe: _RunProbe) -> bool:
     """Spends one call of the test's allowance, if one is left at this depth."""
     test = call.test
-    written, shallow, deep = test.written.get(probe, 0), test.shallow_limit, test.deep_limit
-    if probe.has_steps or probe.watches:
-        deep = shallow
-    is_within = written < (shallow if call.depth <= SHALLOW_DEPTH else deep)
+    allowances = test.allowances[:1] if probe.has_steps or probe.watches else test.allowances
+    depth, written, limit = next(each for each in reversed(allowances) if each[0] <= call.depth)
+    is_within = written.get(probe, 0) < limit
     if is_within:
-        test.written[probe] = written = written + 1
+        written[probe] = written.get(probe, 0) + 1
         probe.considered += 1
     probe.flags[_CALLED] = _CALLED
     # Greenlets share a thread's chain, and after the final counts each call must bring another.
     if "greenlet" not in _modules and not _has_exited and test is _test:
-        is_deep_spent = SHALLOW_DEPTH + 1 if written >= deep else _UNLIMITED
-        probe.quiet_from = 0 if written >= max(shallow, deep) else is_deep_spent
+        for depth, written, limit in reversed(allowances):
+            if written.get(probe, 0) < limit:
+                break
+            probe.quiet_from = depth
     return is_within
 
 

@@ -20,7 +20,7 @@ _FOCUS = _focused_names()
 _IS_FOCUS_ONLY = _FOCUS is not None and os.environ.get(FOCUS_ONLY_VARIABLE) == "1"
 _SHALLOW_LIMIT = _MAX_CALLS or _UNLIMITED
 _DEEP_LIMIT = min(_limit(TEST_CALLS_VARIABLE, 0) or _UNLIMITED, _SHALLOW_LIMIT)
-_written_aside: "dict[_Probe, int]" = {}
+_written_shared: "dict[_Probe, int]" = {}
 _failed_outside: "set[str]" = set()
 _all_flags: "list[_Flags]" = []
 _marks_before_muting: "dict[_RunProbe, set[int]]" = {}
@@ -47,7 +47,9 @@ def _is_focused(name: str) -> bool:
 class _Test:
     """A test or, without an id, all that runs outside of tests."""
 
-    def __init__(self, ident: str, name: str, parent: "_Test | None" = None) -> None:
+    def __init__(
+        self, ident: str, name: str, parent: "_Test | None" = None, number: int = 0
+    ) -> None:
         self.ident, self.name, self.parent, self.file = ident, name, parent, ""
         self.key = f',"te":"{ident}"' if ident else ""
         self.root: _Test = parent.root if parent else self
@@ -55,9 +57,16 @@ class _Test:
         self.is_aside = bool(ident) and _FOCUS is not None and not _is_focused(name)
         if parent and parent.name in (_FOCUS or ()):
             self.is_aside = False
-        self.written = _written_aside if self.is_aside else {}
-        self.shallow_limit = _DEEP_LIMIT if self.is_aside else _SHALLOW_LIMIT
-        self.deep_limit = _DEEP_LIMIT if ident and _FOCUS is None else self.shallow_limit
+        # From which depth on, where its written calls are counted, and how many there may be.
+        own: dict[_Probe, int] = {}
+        self.allowances = [(0, own, _SHALLOW_LIMIT)]
+        if self.is_aside:
+            self.allowances = [(0, _written_shared, _DEEP_LIMIT)]
+        elif ident and _FOCUS is None and number <= SUITE_CALLS:
+            self.allowances.append((SHALLOW_DEPTH + 1, own, _DEEP_LIMIT))
+        elif ident and _FOCUS is None and _DEEP_LIMIT < _SHALLOW_LIMIT:
+            self.allowances.append((SHALLOW_DEPTH, own, _DEEP_LIMIT))
+            self.allowances.append((SHALLOW_DEPTH + 1, _written_shared, _DEEP_LIMIT))
 
 
 _outside = _Test("", "")
@@ -110,8 +119,8 @@ def _place_keys(file: str, line: "int | None") -> str:
 
 
 def _begin_test(name: str, path: str, line: "int | None", parent: "_Test | None" = None) -> _Test:
-    quoted = _json(name, _NAME_BYTES).decode()
-    test = _Test((_ident_format % next(_serials)).decode(), name, parent)
+    quoted, number = _json(name, _NAME_BYTES).decode(), next(_serials)
+    test = _Test((_ident_format % number).decode(), name, parent, number)
     test.file = parent.file if parent else _project.label_of(path)
     _switch_to(test)
     inside = f',"pa":"{parent.ident}"' if parent else ""
