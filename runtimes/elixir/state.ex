@@ -39,7 +39,10 @@ defmodule Hooks do
     flow(test: test, depth: depth) = flow
     tally = Coverage.enter(test, function)
     lines? = match?(%{flow: :lines}, function)
-    within? = within?(function, test.scope, tally, if(lines? or watches != [], do: 0, else: depth))
+
+    within? =
+      within?(function, test.scope, tally, if(lines? or watches != [], do: 0, else: depth))
+
     steps = if within? and lines? and test.scope != :aside, do: Lines.new(function.params, values)
 
     {within?, frame(call, flow: flow(flow, watches: watches, steps: steps)), tally,
@@ -59,12 +62,23 @@ defmodule Hooks do
 
   defp within?(%{sink: sink, counters: counters}, scope, tally, depth) do
     cond do
-      scope == :outside -> below?(counters, 2, sink.max_calls)
-      scope == :aside -> below?(counters, 3, sink.test_calls || sink.max_calls)
-      scope == :focus or sink.test_calls == nil -> below?(tally, 2, sink.max_calls)
-      depth < @shallow or (depth == @shallow and scope != :late) -> below?(tally, 2, sink.max_calls)
-      depth > @shallow and scope == :late -> below?(counters, 3, sink.test_calls)
-      true -> below?(tally, 3, sink.test_calls)
+      scope == :outside ->
+        below?(counters, 2, sink.max_calls)
+
+      scope == :aside ->
+        below?(counters, 3, sink.test_calls || sink.max_calls)
+
+      scope == :focus or sink.test_calls == nil ->
+        below?(tally, 2, sink.max_calls)
+
+      depth < @shallow or (depth == @shallow and scope != :late) ->
+        below?(tally, 2, sink.max_calls)
+
+      depth > @shallow and scope == :late ->
+        below?(counters, 3, sink.test_calls)
+
+      true ->
+        below?(tally, 3, sink.test_calls)
     end
   end
 
