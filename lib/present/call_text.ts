@@ -17,6 +17,7 @@ import {
   showPlace,
   withEffects,
 } from "./call_phrases.ts";
+import { fieldsUsed } from "./value_text.ts";
 
 export { FULL_WIDTH, showPlace } from "./call_phrases.ts";
 
@@ -26,6 +27,8 @@ export type CallRef = Pick<Call, "entry" | "exit" | "definition" | "outcome" | "
 /** What to show of a call besides its arguments. */
 export interface Shown {
   receiver?: boolean;
+  /** Of a long object, only the fields with these names. */
+  fields?: ReadonlySet<string>;
 }
 
 type Facts = CallFacts & CallState & { id: string; isTestsOwn: boolean; labelled: Set<number> };
@@ -61,9 +64,13 @@ export class CallPrinter {
   /** `(count=2, price=3)`, each value cut to `width`, or to less if there are many. */
   arguments(call: CallRef, width: number, shown: Shown = {}): string {
     if (this.trace.definitionOf(call).minimal || call.entry === call.exit) return "(…)";
-    const facts = this.#factsOf(call);
+    const facts = this.#factsOf(call), { fields } = shown;
+    const used = fields && {
+      values: facts.values.map(({ name, value }) => ({ name, value: fieldsUsed(value, fields) })),
+      receiver: facts.receiver && fieldsUsed(facts.receiver, fields),
+    };
     // The receiver of a test's own function is the runner's.
-    return showArguments(facts, width, shown.receiver && !facts.isTestsOwn);
+    return showArguments({ ...facts, ...used }, width, shown.receiver && !facts.isTestsOwn);
   }
 
   /** ` → 6`, ` raised KeyError: 'a'` or ` in flight`. */

@@ -8,6 +8,9 @@ const KEYED = new RegExp(`^${KEY}`);
 const COMPOSITE = new RegExp(String.raw`^(${KEY}[^\s"'([{<=]*[([{])(.+)([)\]}])$`, "s");
 const EMPTY_FIELD = /(=|: )(nil|None|null|undefined|""|''|\[\]|\{\})$/;
 const LENGTH = /^…\(len \d+\)$/;
+const FIELD = /^([A-Za-z_#$][\w$]*)(?:=|: )/;
+const FIELD_COUNT = /…\(len \d+\)(?=[)}])/g;
+const LONG_OBJECT = 48;
 /** An item's value is not cut below this; it is left out. */
 const LEAST_ITEM = 16;
 
@@ -62,4 +65,24 @@ export function changedPart(before: string, after: string): string {
     return was === item && !LENGTH.test(item) ? MARKERS.cut : changedPart(was ?? "", item);
   });
   return items.every((item) => item === MARKERS.cut) ? after : joined(now, items);
+}
+
+/** A long object with only the fields that `code` names, if it names any, and no count of the rest. */
+export function fieldsUsed(value: string, code: ReadonlySet<string>): string {
+  const whole = value.length > LONG_OBJECT ? compositeOf(value) : undefined;
+  if (!whole) return value.replace(FIELD_COUNT, MARKERS.cut);
+  const isUsed = (item: string): boolean => code.has(FIELD.exec(item)?.[1] ?? "");
+  const isObject = whole.items.some((item) => FIELD.test(item));
+  const used = whole.items.filter(isUsed);
+  const kept = used.length ? used : whole.items.filter((item) => !isObject || !LENGTH.test(item));
+  const items = kept.map((item) => fieldsUsed(item, code));
+  return joined(whole, kept.length < whole.items.length ? [...items, MARKERS.cut] : items);
+}
+
+/** `cart=Cart(…, tax=Tax(rate=2, …))` as `cart.tax.rate=2`, as far down as only one field is left. */
+export function asPath(name: string, part: string): [path: string, value: string] {
+  const items = compositeOf(part)?.items ?? [];
+  const own = items.filter((item) => item !== MARKERS.cut && !LENGTH.test(item));
+  const [key, field] = own.length === 1 && items.length > 1 && FIELD.exec(own[0]) || [];
+  return key ? asPath(`${name}.${field}`, own[0].slice(key.length)) : [name, part];
 }

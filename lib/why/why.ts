@@ -2,9 +2,12 @@
 import { checkOutput } from "../present/export/output_file.ts";
 import { explainFailures, showCounts } from "../present/why/explanation.ts";
 import { firstErrors } from "../present/why/output_lines.ts";
+import { scratchFor } from "../run/scratch.ts";
+import { plainTextPath } from "../run/source_records.ts";
 import type { RunRequest, RunResult } from "../run/trace_run.ts";
 import { clip } from "../system/phrases.ts";
 import { printable } from "../system/printable.ts";
+import { textOf } from "../system/surroundings.ts";
 import type { Trace } from "../trace/index/trace.ts";
 import { findCauses } from "../trace/query/suspects/causes.ts";
 import { inquire, type Inquiry } from "../trace/query/suspects/inquiry.ts";
@@ -119,9 +122,14 @@ export async function explainFailure(
       const text = [...withoutFailure(trace, inquiry, first, runs), footer.join("\n")].join("\n");
       return { text: clip(text, budget), status, trace: trace.path };
     }
-    const isSilent = inquiry.failing.some(({ first }) => !first.failures[0]?.message);
+    const isSilent = causes.some(({ failing }) => !failing[0].first.failures[0]?.message);
     if (isSilent) lead.push(...quoted("It printed:", first, PROGRAM_LINES));
-    const text = await explainFailures(trace, inquiry, causes, { lead, footer, budget });
+    const text = await explainFailures(trace, inquiry, causes, {
+      lead,
+      footer,
+      budget,
+      textOf: (file) => textOf(plainTextPath(scratchFor(request.dir), file)),
+    });
     return { text, status, trace: trace.path };
   });
 }

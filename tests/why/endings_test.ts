@@ -129,3 +129,20 @@ testWith(["pytest"], "a failure that needs an earlier test is told apart", () =>
     assert.match(stdout, /ORDER: test_it\.py::test_b .* 0 of 3 alone and 3 of 3 among the other/);
     assert.match(stdout, /register\(name='b'\).*\n {2}passing: → 1\n {2}failing: → 2/);
   }));
+
+testWith(["gcc"], "a crash behind a shell is told with its signal", () =>
+  withProject({
+    "main.c":
+      "#include <stdlib.h>\nint half(int n) {\n  if (n % 2) abort();\n  return n / 2;\n}\n" +
+      "int main(void) {\n  return half(3);\n}\n",
+  }, async (project) => {
+    const { stdout } = await ask(
+      project,
+      "why",
+      "--",
+      "sh",
+      "-c",
+      "gcc main.c && ./a.out; exit $?",
+    );
+    assert.match(stdout, /status 134, as after SIGABRT\.[^]*1\. half[^]*abort\(\);.*last reached/);
+  }));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { changedPart, shortened } from "../../lib/present/value_text.ts";
+import { asPath, changedPart, fieldsUsed, shortened } from "../../lib/present/value_text.ts";
 
 Deno.test("a long value loses its depths first, then its empty fields", () => {
   const value =
@@ -34,4 +34,16 @@ Deno.test("a changed value shows what changed", () => {
 Deno.test("a deeply nested value is shortened, and keeps its outer levels", () => {
   const short = shortened(`${"[1, ".repeat(38)}2${"]".repeat(38)}`, 100);
   assert.ok(short.length <= 100 && short.startsWith("[1, [1, ") && short.endsWith("]]"), short);
+});
+
+Deno.test("a long object keeps the fields that the code names", () => {
+  const cart = "Cart(owner='a rather long name', tax=Tax(rate=2, …(len 9)), note=None, …(len 14))";
+  assert.equal(fieldsUsed(cart, new Set(["tax"])), "Cart(tax=Tax(rate=2, …), …)");
+  assert.match(fieldsUsed(cart, new Set()), /^Cart\(owner=.*note=None, …\)$/);
+  assert.equal(fieldsUsed("[1, 2, …(len 14)]", new Set()), "[1, 2, …(len 14)]");
+});
+
+Deno.test("a change to one field is told by its path", () => {
+  assert.deepEqual(asPath("cart", "Cart(…, tax=Tax(rate=2, …))"), ["cart.tax.rate", "2"]);
+  assert.deepEqual(asPath("cart", "Cart(a=1, …, b=2)"), ["cart", "Cart(a=1, …, b=2)"]);
 });

@@ -106,3 +106,18 @@ testWith(["pytest"], "code that ran at import can be a suspect", () =>
     const { stdout } = await ask(project, "why", "--", ...PYTEST);
     assert.match(stdout, /1\. load rates\.py:1 .*at import[^]*return \{'vat': 2\}/);
   }));
+
+testWith(
+  ["pytest"],
+  "a helper's assertion is told at its caller, and a suspect with the constants that it uses",
+  () =>
+    withProject({
+      "tax.py": "RATE = 2\nUNUSED = 5\ndef vat(price):\n    return price * RATE // 100\n",
+      "test_tax.py": "from tax import vat\ndef same(a, b):\n    assert a == b\n" +
+        "def test_it():\n    same(vat(200), 40)\n",
+    }, async (project) => {
+      const { stdout } = await ask(project, "why", "--", ...PYTEST);
+      assert.match(stdout, /\n5! +same\(vat\(200\), 40\) {2}│ vat\(…\) → 4/);
+      assert.match(stdout, /\nIt refers to:\n1 {2}RATE = 2\n\n/);
+    }),
+);

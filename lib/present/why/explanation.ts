@@ -1,4 +1,5 @@
 // The text of `why`, where tests have failed.
+import { constants } from "node:os";
 import { clip, plural } from "../../system/phrases.ts";
 import { printable } from "../../system/printable.ts";
 import type { Call } from "../../trace/index/call.ts";
@@ -13,11 +14,13 @@ import { LEGEND } from "../show/listing.ts";
 import { FailedTest } from "./failed_test.ts";
 import { SuspectText } from "./suspect_text.ts";
 
-/** Suspects are listed, and their source shown, until they hold this share of the suspicion. */
-const LISTED_SHARE = 0.97, SHOWN_SHARE = 0.8;
-/** So many are listed in any case, and shown if the text then takes no more than half its budget. */
-const LEAST_LISTED = 3;
-const MOST_LISTED = 6, MOST_SHOWN = 5;
+/** Suspects are listed until they hold this share of the suspicion. */
+const LISTED_SHARE = 0.95, LEAST_LISTED = 3, MOST_LISTED = 5;
+/** A suspect's source may take this share of the budget, times a power of its likelihood. */
+const SOURCE_SHARE = 0.5, POWER = 0.75, MOST_SOURCE_SHARE = 0.35;
+/** A source that cannot be whole gets at least so many lines, or none. */
+const LEAST_LINES = 12;
+const UNRUN_LINES = 8;
 /** Below this likelihood for the first suspect, the evidence is called weak. */
 const WEAK = 0.15;
 
@@ -28,6 +31,15 @@ export interface Surround {
   /** The last lines. */
   footer: string[];
   budget: number;
+  /** The text of a traced file; empty if it is not at hand. */
+  textOf(file: string): string;
+}
+
+/** A shell tells of a child that a signal killed by the status 128 plus its number. */
+function signalOf(ending: string): string {
+  const status = Number(/status (\d+)$/.exec(ending)?.[1]);
+  const name = Object.entries(constants.signals).find(([, number]) => status === 128 + number)?.[0];
+  return name ? `, as after ${name}` : "";
 }
 
 /** `2 of 1178 tests failed.` */
@@ -41,7 +53,7 @@ export function showCounts(trace: Trace, { tests, survey }: Inquiry): string {
     : `All ${all} passed`;
   const isExplained = tests.length && !unfinished && !!failed === ending?.failed;
   return `${outcome}${skipped ? ` (${skipped} skipped)` : ""}.` +
-    (isExplained || !ending ? "" : ` The command ${ending.status}.`);
+    (isExplained || !ending ? "" : ` The command ${ending.status}${signalOf(ending.status)}.`);
 }
 
 function leading(suspects: Suspect[], share: number, most: number): Suspect[] {
@@ -73,7 +85,7 @@ async function passingCall(trace: Trace, { example }: Suspect): Promise<Call | u
 export async function partsOf(
   printer: CallPrinter,
   cause: Cause,
-): Promise<{ test: FailedTest; suspects: SuspectText[]; shown: SuspectText[]; cause: Cause }> {
+): Promise<{ test: FailedTest; suspects: SuspectText[]; cause: Cause }> {
   const [first] = cause.suspects, passing = first && await passingCall(printer.trace, first);
   const history = first?.example?.history ??
     cause.histories.find(({ test }) => cause.failing.includes(test)) ??
@@ -82,9 +94,8 @@ export async function partsOf(
   const listed = Math.max(LEAST_LISTED, leading(cause.suspects, LISTED_SHARE, MOST_LISTED).length);
   const suspects = cause.suspects.slice(0, listed)
     .map((suspect, at) => new SuspectText(printer, suspect, at + 1, at ? undefined : passing));
-  const shown = suspects.slice(0, MOST_SHOWN);
-  printer.relate(shown.flatMap(({ suspect }) => suspect.example?.moment.call ?? []));
-  return { test: new FailedTest(printer, history, alike), suspects, shown, cause };
+  printer.relate(suspects.flatMap(({ suspect }) => suspect.example?.moment.call ?? []));
+  return { test: new FailedTest(printer, history, alike), suspects, cause };
 }
 
 /** The line above a cause's suspects. */
@@ -100,27 +111,36 @@ export async function explainFailures(
   trace: Trace,
   inquiry: Inquiry,
   causes: Cause[],
-  { lead, footer, budget }: Surround,
+  { lead, footer, budget, textOf }: Surround,
 ): Promise<string> {
   const printer = new CallPrinter(trace);
   const parts = await Promise.all(causes.map((cause) => partsOf(printer, cause)));
   const untold = inquiry.failing.length - causes.flatMap(({ failing }) => failing).length;
-  const start: Record<string, number> = { width: 24, causes: 1 };
-  parts.forEach(({ shown }, at) => {
-    for (const name of ["message", "test", "listed", ...shown.keys()]) start[`${at} ${name}`] = 0;
+  const [main] = parts, [first] = main.suspects;
+  const used = first?.definitions(textOf(trace.definitionOf(first.suspect).file ?? "")) ?? [];
+  const start: Record<string, number> = { width: 24, causes: 1, used: 0 };
+  parts.forEach(({ suspects }, at) => {
+    for (const name of ["message", "test", "listed", ...suspects.keys()]) {
+      start[`${at} ${name}`] = 0;
+    }
   });
 
   const fit = new Fit(budget, start, ({ width, causes: told, ...amounts }) => {
-    const paragraphs = parts.slice(0, told).flatMap(({ test, suspects, shown, cause }, at) => [
+    const paragraphs = parts.slice(0, told).flatMap(({ test, suspects, cause }, at) => [
       test.render(amounts[`${at} message`], amounts[`${at} test`], width),
       [
         suspectsHeading(cause),
         ...suspects.slice(0, amounts[`${at} listed`]).map((each) => each.heading()),
       ],
-      ...shown.map((each, rank) => {
+      ...suspects.map((each, rank) => {
         const own = each.suspect.example?.history;
         const other = own && own !== test.history ? own.test.first.name.replace(/^\S+::/, "") : "";
-        return each.body(amounts[`${at} ${rank}`], width, printable(clip(other, 80)));
+        return [
+          ...each.body(amounts[`${at} ${rank}`], width, printable(clip(other, 80))),
+          ...each === first && amounts.used
+            ? ["It refers to:", ...used.slice(0, amounts.used)]
+            : [],
+        ];
       }),
     ]);
     const left = untold + causes.slice(told).flatMap(({ failing }) => failing).length;
@@ -145,31 +165,27 @@ export async function explainFailures(
     fit.raise(`${at} test`, Math.min(test.listing?.path ?? 0, at ? 3 : 8), budget / 10);
   });
   fit.reach("width", 48);
-  const [main, ...others] = parts;
-  const needed = leading(main.cause.suspects, SHOWN_SHARE, MOST_SHOWN).length;
-  const sources = [
-    ...main.shown.slice(0, needed).map((each, rank) => ({ each, name: `0 ${rank}` })),
-    ...others.flatMap(({ shown }, at) =>
-      shown.slice(0, 1).map((each) => ({ each, name: `${at + 1} 0` }))
-    ),
-  ];
-  const claims = sources.map(({ each }) => Math.sqrt(each.suspect.likelihood));
-  sources.forEach(({ each: { listing }, name }, at) => {
-    const share = claims[at] / claims.slice(at).reduce((sum, claim) => sum + claim);
-    const least = Math.min(listing?.path ?? 0, 4);
-    if (fit.reach(name, least)) fit.raise(name, listing?.path ?? 0, fit.room * share);
-  });
-  for (const { each: { listing }, name } of sources) {
-    if (fit.amounts[name]) fit.raise(name, listing?.path ?? 0);
+  const sources = parts.slice(0, fit.amounts.causes).flatMap(({ suspects }, at) =>
+    suspects.slice(0, at ? 1 : undefined).map(({ listing, suspect: { likelihood } }, rank) => ({
+      name: `${at} ${rank}`,
+      path: listing?.path ?? 0,
+      // Lines that did not run are where a fix often goes, but a long function need not be whole.
+      lines: Math.min(listing?.code ?? 0, (listing?.path ?? 0) + UNRUN_LINES),
+      claim: budget * Math.min(MOST_SOURCE_SHARE, SOURCE_SHARE * likelihood ** POWER) /
+        (at ? 2 : 1),
+      isFirst: rank === 0,
+    }))
+  );
+  const scale = Math.min(1, 1.5 * fit.room / sources.reduce((sum, { claim }) => sum + claim, 0));
+  for (const { name, path, lines, claim, isFirst } of sources) {
+    const limit = budget - fit.room + Math.min(fit.room, claim * scale);
+    const isShown = isFirst
+      ? fit.reach(name, Math.min(path, 4))
+      : fit.reach(name, Math.min(path, LEAST_LINES), limit);
+    if (isShown) fit.raise(name, lines, limit - (budget - fit.room));
   }
-  // Lines that did not run are where a fix often goes, but a long function need not be whole.
-  for (const { each: { listing }, name } of sources) {
-    if (fit.amounts[name]) fit.raise(name, Math.min(listing!.code, listing!.path + 12));
-  }
-  main.shown.slice(0, LEAST_LISTED).forEach(({ listing }, rank) => {
-    if (rank >= needed && listing) fit.reach(`0 ${rank}`, listing.path, budget / 2);
-  });
+  if (fit.amounts["0 0"]) fit.raise("used", used.length, budget / 25);
   fit.raise("0 message", Math.min(main.test.message.length, 14), budget / 16);
-  fit.raise("width", 80, Math.min(fit.room, budget / 10));
+  fit.raise("width", 80, Math.min(fit.room, budget / 40));
   return fit.text();
 }

@@ -8,7 +8,7 @@ import { type CallPrinter, showPlace } from "../call_text.ts";
 import { Listing } from "../show/listing.ts";
 import { linesOf } from "./output_lines.ts";
 
-const NAMED_OTHERS = 3;
+const NAMED_OTHERS = 3, MOST_MESSAGES = 2;
 
 /** The first words of a failure, which tell an exception of one type from another, or from an assertion. */
 function kindOf({ failures, outcome }: TracedTest): string {
@@ -46,21 +46,28 @@ export class FailedTest {
     this.#heading = [word, number && printable(clip(name, 200)), place].filter(Boolean).join(" ");
     // A runner's advice on its own flags, and a stack, are of no use here.
     const messages = [...new Set(failures.map(({ message }) => message))];
-    const lines = messages.slice(0, 3).flatMap((message) => linesOf(message));
+    const lines = messages.slice(0, MOST_MESSAGES).flatMap((message) => linesOf(message));
     this.message = lines.filter((line) => !/\buse (-v|'-v+')|^\s+at .*:\d+\)?$/i.test(line));
 
-    const moment = history.atFailure;
+    const { moment, line: failedLine } = history.atFailure ?? {};
     const callees = moment?.callees.map(({ call }) => call) ?? [];
     const source = moment && annotateSource(printer.trace, moment.call, callees);
     if (!source) return;
     const { lines: all, ...rest } = asItStood(source, failure.offset);
     // An assertion that something raises has the statements that should have indented below it.
-    const depth = all.find(({ line }) => line === failure.line)!.text.search(/\S/);
+    const depth = all.find(({ line }) => line === failedLine)!.text.search(/\S/);
     const end = all.findIndex(({ line, isStatement, text }) =>
-      isStatement && line > failure.line! && text.search(/\S/) <= depth
+      isStatement && line > failedLine! && text.search(/\S/) <= depth
     );
-    const upToFailure = all.slice(0, end < 0 ? undefined : end);
-    this.listing = new Listing({ ...rest, lines: upToFailure }, printer, new Set([failure.line!]));
+    const upToFailure = all.slice(0, end < 0 ? undefined : end)
+      .filter(({ line, text }) => line <= failedLine! || text.search(/\S/) >= depth);
+    const calling = upToFailure.filter(({ visits }) => visits[0]?.callees.length).slice(-2);
+    this.listing = new Listing(
+      { ...rest, lines: upToFailure },
+      printer,
+      new Set([failedLine!]),
+      calling.map(({ line }) => line),
+    );
   }
 
   render(messageLines: number, sourceLines: number, width: number): string[] {

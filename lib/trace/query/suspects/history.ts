@@ -41,8 +41,8 @@ export interface History {
   test: Failing;
   /** In order of entry. */
   moments: Moment[];
-  /** The call of test code that was at the failing line. */
-  atFailure?: Moment;
+  /** The call of test code that failed, and its line. */
+  atFailure?: { moment: Moment; line: number };
   /** The name that says what it tests. */
   title?: string;
   /** Its exceptions and returned failures. */
@@ -124,6 +124,15 @@ function callAtFailure(trace: Trace, { closest }: Failing, moments: Moment[]): M
   return there.findLast((moment) => holders.includes(moment));
 }
 
+/** A helper that only asserts tells less than the line that called it. */
+function outsideHelpers(trace: Trace, moment: Moment, line: number): History["atFailure"] {
+  const { caller, call } = moment, { callLine } = stateOf(trace, call);
+  const isHelper = caller?.isTestCode && !moment.episode && !episodesIn(moment).length;
+  return isHelper && sourceOf(trace, caller.call)?.statements.has(callLine!)
+    ? outsideHelpers(trace, caller, callLine!)
+    : { moment, line };
+}
+
 /** Where a test is a whole process that goes on past its failure: the function of it that failed. */
 function ownPart({ closest }: Failing, moments: Moment[], atFailure?: Moment): Moment | undefined {
   const isProcess = !closest.number || closest.start > moments[0]?.call.entry;
@@ -185,7 +194,7 @@ export async function historiesOf(
     return {
       test,
       moments,
-      atFailure,
+      atFailure: atFailure && outsideHelpers(trace, atFailure, failures[0].line!),
       title: part
         ? trace.definitionOf(part.call).name
         : test.closest.number

@@ -1,10 +1,12 @@
 // Which tests of a trace failed, and in which runs the evidence on them lies.
 import { refusals } from "../../../refusal.ts";
 import { clip } from "../../../system/phrases.ts";
+import { ranAt } from "../../index/details.ts";
 import { isAtFault, testsNamed, type TracedTest } from "../../index/tests.ts";
 import { isIn, type Span, type Trace } from "../../index/trace.ts";
 import type { Run } from "../../index/trace_index.ts";
 import { programAsTest } from "./program.ts";
+import { testCodeOf } from "./test_code.ts";
 
 /** A test that failed. */
 export interface Failing {
@@ -54,7 +56,15 @@ export async function inquire(trace: Trace, asked?: string): Promise<Inquiry> {
   }
   const identity = ({ name, file }: TracedTest): string => `${name}\0${file}`;
   const again = Map.groupBy(chosen.filter((test) => runOf(test) !== survey), identity);
-  const failing = chosen.filter((test) => runOf(test) === survey).map((first) => {
+  const surveyed = chosen.filter((test) => runOf(test) === survey);
+  // A crash also ends the tests that were waiting for their turn.
+  const isTestCode = testCodeOf(trace);
+  const begun = surveyed.filter(({ outcome, failures, ran, recorded }) =>
+    outcome !== "unfinished" || failures.length ||
+    [...recorded.keys(), ...ranAt(trace, ran).map(({ definition }) => definition)]
+      .some((definition) => !isTestCode[definition])
+  );
+  const failing = (begun.length ? begun : surveyed).map((first) => {
     const closest = again.get(identity(first))?.at(-1) ?? first;
     return { first, closest, span: runOf(closest) };
   });

@@ -32,7 +32,9 @@ export async function programAsTest(trace: Trace, run: Run): Promise<TracedTest 
   // Tests that pass leave calls at import, which do not explain a failure of the build or a linter.
   if (!lastRoot || (trace.testsIn(run).length && !hasEscaped && !innermostOpen)) return undefined;
 
-  const stopped = innermostOpen && (signal || timed_out) ? innermostOpen : undefined;
+  const stopped = innermostOpen && (signal || timed_out || Number(rc) > 128)
+    ? innermostOpen
+    : undefined;
   const last = stopped ?? (hasEscaped ? lastRoot : undefined);
   const place = last
     ? {

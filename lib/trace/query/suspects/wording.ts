@@ -37,9 +37,9 @@ function shareOfWords(name: string, title: string[]): number {
 }
 
 /** The lines of the test's own code up to the one that failed, that one first. */
-function linesBefore(trace: Trace, { test, atFailure }: History): string[] {
-  const lines = (atFailure && sourceOf(trace, atFailure.call))?.lines ?? [];
-  return [...lines].filter(([at]) => at <= test.closest.failures[0].line!).map(([, text]) => text)
+function linesBefore(trace: Trace, { atFailure }: History): string[] {
+  const lines = (atFailure && sourceOf(trace, atFailure.moment.call))?.lines ?? [];
+  return [...lines].filter(([at]) => at <= atFailure!.line).map(([, text]) => text)
     .reverse();
 }
 
