@@ -171,12 +171,13 @@ const traceRun = defineOperation({
   },
   whenCut: "trace_digest and read_trace on debug_info give the rest.",
   async run(input, context) {
-    const [{ traceRun }, { digestTrace }, { whyNoCall }] = await Promise.all([
+    const [{ traceRun }, { digestTrace }, { whyNoCall }, { readingAhead }] = await Promise.all([
       import("../run/trace_run.ts"),
       import("../present/digest/digest.ts"),
       import("../trace/query/no_call.ts"),
+      import("../trace/index/open.ts"),
     ]);
-    const run = await traceRun(runRequestOf(input, context));
+    const run = await readingAhead(traceRun, runRequestOf(input, context));
     const digest = await digestTrace(run.trace, { budget: input.budget, lost: run.outcome.lost });
     const cause = await whyNoCall(run.trace, run.ifEmpty);
     const empty = cause ? [`No call was recorded: ${cause}`] : [];

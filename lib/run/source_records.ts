@@ -1,5 +1,4 @@
 // The source of the functions that ran, so that a trace can be read without its project.
-import { Buffer } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import type { TraceRecord } from "../format/records.ts";
@@ -10,8 +9,8 @@ import { textOf } from "../system/surroundings.ts";
 import type { Prepared, PreparedFunction } from "./ledger.ts";
 import type { Scratch } from "./scratch.ts";
 
-const LINE_CHARACTERS = 300, REF_BYTES = 32;
-const DEFINITION = Buffer.from('{"p":"fn","f":"');
+const LINE_CHARACTERS = 300, OPENING_BYTES = 64;
+const DEFINITION = /\{"p":"fn","f":"([^"]+)"/g;
 
 /** Where a source's plain text is kept, out of a command's reach. */
 export function plainTextPath({ top }: Scratch, label: string): string {
@@ -21,15 +20,11 @@ export function plainTextPath({ top }: Scratch, label: string): string {
 /** The functions that have an `fn` record past an offset of the trace. */
 export async function refsDefined(trace: string, start: number): Promise<Set<string>> {
   const refs = new Set<string>();
-  let held = Buffer.alloc(0);
+  let held = "";
   for await (const chunk of createReadStream(trace, { start, highWaterMark: 1 << 20 })) {
-    const bytes = Buffer.concat([held, chunk]);
-    for (let at = 0; (at = bytes.indexOf(DEFINITION, at)) >= 0;) {
-      at += DEFINITION.length;
-      const end = bytes.indexOf('"', at);
-      if (end > 0) refs.add(bytes.toString("latin1", at, end));
-    }
-    held = bytes.subarray(-DEFINITION.length - REF_BYTES);
+    const text = held + chunk.toString("latin1");
+    for (const [, ref] of text.matchAll(DEFINITION)) refs.add(ref);
+    held = text.slice(-OPENING_BYTES);
   }
   return refs;
 }

@@ -1,7 +1,7 @@
 // The runs of one `why`: a first that notes what each test ran, and closer looks at those that failed.
 import { type RunRequest, type RunResult, traceRun } from "../run/trace_run.ts";
 import { ranAt } from "../trace/index/details.ts";
-import { withTrace } from "../trace/index/open.ts";
+import { readingAhead, withTrace } from "../trace/index/open.ts";
 import { isAtFault, type TracedTest, withParents } from "../trace/index/tests.ts";
 import type { Span, Trace } from "../trace/index/trace.ts";
 import { type Cause, findCauses } from "../trace/query/suspects/causes.ts";
@@ -43,7 +43,8 @@ export class Passes {
   /** Runs the command. With `values`, calls are recorded as under `run`; else only a few. */
   static async begin(request: RunRequest, values: boolean): Promise<Passes> {
     const focus = values ? undefined : [];
-    return new Passes(request, await traceRun({ ...request, focus, outputFile: true }));
+    const first: RunRequest = { ...request, focus, outputFile: true };
+    return new Passes(request, await readingAhead(traceRun, first));
   }
 
   read<T>(use: (trace: Trace) => Promise<T>): Promise<T> {
@@ -61,7 +62,7 @@ export class Passes {
   /** Runs the command again: if `alone`, with only the tests in focus. */
   async again(closer: Closer | undefined, alone: boolean): Promise<Look> {
     const { request, first } = this, names = new Set(closer?.focus);
-    const { outcome, remarks } = await traceRun({
+    const { outcome, remarks } = await readingAhead<RunRequest, RunResult>(traceRun, {
       ...request,
       ...(closer && inFocus(request, closer, alone)),
       trace: first.trace,

@@ -26,6 +26,8 @@ export class Functions {
   readonly telling: number;
   /** Which call of its function, from 1, began at an offset. */
   readonly #ordinals = new Map<number, number>();
+  /** Fitting a budget renders the same sample many times. By its entry's offset and the width. */
+  readonly #spelled = new Map<string, string>();
 
   private constructor(
     tallies: Tally[],
@@ -107,7 +109,12 @@ export class Functions {
         const own = (sampled.get(tally) ?? []).map((chosen) => chosen.sample)
           .sort((one, other) => one.entry - other.entry);
         const calls = own.reduce((sum, sample) => sum + (sample.times || 1), 0);
-        const spelled = own.map((sample) => this.#showSample(tally, sample, width));
+        const spelled = own.map((sample) => {
+          const key = `${sample.entry} ${width}`;
+          const text = this.#spelled.get(key) ?? this.#showSample(tally, sample, width);
+          this.#spelled.set(key, text);
+          return text;
+        });
         covered += calls;
         if (own.length === 1) lines.push(` ${showCount(tally)} ${spelled[0]}`);
         else if (own.length > 1) {

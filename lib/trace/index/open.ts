@@ -9,6 +9,7 @@ import { TraceIndex } from "./trace_index.ts";
 const KEPT_INDEXES = 3;
 const SAMPLES = 16;
 const SAMPLE_BYTES = 4096;
+const READ_AHEAD_MS = 100;
 
 /** The index of one path, kept between questions, and what its file was like. */
 interface Kept {
@@ -65,6 +66,40 @@ export async function withTraces<T>(
   } finally {
     for (const slot of slots.values()) slot.users--;
     forgetOldest();
+  }
+}
+
+/**
+ * Does a run, and indexes its trace as it grows, so that little is left to read when it ends. The
+ * file is opened once, before the command could put something else in its place.
+ */
+export async function readingAhead<Request extends { onStart?(trace: string): void }, T>(
+  run: (request: Request) => Promise<T>,
+  request: Request,
+): Promise<T> {
+  let stop = async (): Promise<void> => {};
+  const onStart = (path: string): void => {
+    request.onStart?.(path);
+    const file = Deno.openSync(path), slot = slotOf(path);
+    let reading: Promise<void> | undefined;
+    const timer = setInterval(() => {
+      if (reading) return;
+      // A failure comes again, and is told, when the trace is read in earnest.
+      slot.idle = reading = slot.idle.then(() => refresh(slot, file, path, undefined, true))
+        .catch(() => {}).finally(() => reading = undefined);
+    }, READ_AHEAD_MS);
+    slot.users++;
+    stop = async () => {
+      clearInterval(timer);
+      await reading;
+      slot.users--;
+      file.close();
+    };
+  };
+  try {
+    return await run({ ...request, onStart });
+  } finally {
+    await stop();
   }
 }
 
