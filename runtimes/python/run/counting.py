@@ -123,7 +123,10 @@ def _is_within_limit(call: _RunCall, probe: _RunProbe) -> bool:
     """Spends one call of the test's allowance, if one is left at this depth."""
     test = call.test
     allowances = test.allowances[:1] if probe.has_steps or probe.watches else test.allowances
-    depth, written, limit = next(each for each in reversed(allowances) if each[0] <= call.depth)
+    at = len(allowances) - 1
+    while allowances[at][0] > call.depth:
+        at -= 1
+    depth, written, limit = allowances[at]
     is_within = written.get(probe, 0) < limit
     if is_within:
         written[probe] = written.get(probe, 0) + 1

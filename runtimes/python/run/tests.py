@@ -3,6 +3,7 @@
 _UNLIMITED = 1 << 29
 _FAILURES_A_TEST = 20
 _LINES_A_ROW = 150
+_MOST_SPELLED = 20_000
 _NAME_BYTES = 3000
 # Tells a child process which test started it: the id, then the name.
 _TEST_VARIABLE = "OUROBOROS_PYTHON_TEST"
@@ -23,6 +24,8 @@ _DEEP_LIMIT = min(_limit(TEST_CALLS_VARIABLE, 0) or _UNLIMITED, _SHALLOW_LIMIT)
 _written_shared: "dict[_Probe, int]" = {}
 _failed_outside: "set[str]" = set()
 _all_flags: "list[_Flags]" = []
+# Most tests take the same ways through a function.
+_spelled_marks: "dict[tuple[int, ...], list[str]]" = {}
 _marks_before_muting: "dict[_RunProbe, set[int]]" = {}
 
 
@@ -73,28 +76,44 @@ _outside = _Test("", "")
 _test = _Test(*os.environ.pop(_TEST_VARIABLE, " ").split(" ", 1))  # type: ignore[arg-type]
 
 
+def _spell_marks(marks: "tuple[int, ...]") -> "list[str]":
+    """The ends of a function's rows in `ran`: the lines reached, found true and found false."""
+    ordered, endings = sorted(marks), []
+    for start in range(0, len(ordered), _LINES_A_ROW):
+        some = ordered[start : start + _LINES_A_ROW]
+        lines = [[mark >> 2 for mark in some if mark & 3 == kind] for kind in (1, 2, 3)]
+        endings.append(str(lines)[1:].replace(" ", ""))
+    if len(_spelled_marks) < _MOST_SPELLED:
+        _spelled_marks[marks] = endings
+    return endings
+
+
 def _write_ran() -> None:
     """Tells what ran since the last time, and lets each function be considered afresh."""
-    rows = []
+    rows: list[str] = []
+    room = _MAX_RECORD - 100
     for flags in list(filter(None, _all_flags)):
-        probe, marks = flags.probe, sorted(flags)
-        for mark in marks:
-            flags.pop(mark, None)
+        probe, marks = flags.probe, tuple(flags)
+        # Clearing them would lose a mark that another thread has just made.
+        list(map(flags.pop, marks, marks))
         probe.quiet_from = _UNLIMITED
         total = probe.considered + _counted(probe)
         calls, probe.reported = total - probe.reported, total
         if not probe.is_announced:
             probe.announce()
-        for start in range(0, len(marks), _LINES_A_ROW):
-            some = marks[start : start + _LINES_A_ROW]
-            lines = [[mark >> 2 for mark in some if mark & 3 == kind] for kind in (1, 2, 3)]
-            rows.append(f'["{probe.row.reference}",{0 if start else calls},{str(lines)[1:]}')
-    text = ""
-    for row in [*rows, ""]:
-        if text and (not row or len(text) + len(row) > _MAX_RECORD - 100):
-            _announce(f'{{"p":"ran"{_test.key},"fns":[{text[1:]}]}}\n')
-            text = ""
-        text += "," + row.replace(" ", "")
+        for ending in _spelled_marks.get(marks) or _spell_marks(marks):
+            row, calls = f'["{probe.row.reference}",{calls},{ending}', 0
+            if rows and len(row) >= room:
+                _write_rows(rows)
+                rows, room = [], _MAX_RECORD - 100
+            rows.append(row)
+            room -= len(row) + 1
+    if rows:
+        _write_rows(rows)
+
+
+def _write_rows(rows: "list[str]") -> None:
+    _announce(f'{{"p":"ran"{_test.key},"fns":[{",".join(rows)}]}}\n')
 
 
 def _switch_to(test: _Test) -> None:

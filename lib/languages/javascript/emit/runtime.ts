@@ -51,7 +51,8 @@ const RUN = undefined;`,
  * the program cannot change. Globals are slow there, so the usual ones are read once.
  */
 export function runtimeForRun(environment: Record<string, string>, roots: string[]): string {
-  const globals = "Object, Array, Map, Set, Math, Reflect, Uint8Array, Infinity";
+  const globals = "Object, Array, Map, Set, Math, Reflect, Uint8Array, WeakRef, Symbol, " +
+    "Boolean, Number, String, Infinity, NaN";
   const code = joined(
     `(function (host, builtin, RUN) {\n"use strict";\nconst { ${globals} } = globalThis;`,
     [...CORE, ...FOR_RUN, probes],
