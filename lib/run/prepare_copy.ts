@@ -29,6 +29,9 @@ export interface PreparedCopy {
 
 type Watch = Pick<WrapJob, "signal" | "progress">;
 
+/** Wrapping so many files takes long enough to be worth a word. */
+const MANY_FILES = 300;
+
 /** For a source, what stands for all that its wrapping depends on, besides itself and the plan. */
 function settingsOf(files: [string, WantedFile][]): (relative: string) => string {
   const own = files.filter(([, { standing }]) => !["dependency", "package"].includes(standing))
@@ -113,7 +116,7 @@ export async function prepareCopy(
   scratch: Scratch,
   { listing, oddFolders }: { listing: Listing; oddFolders: Set<string> },
   narrowing: Narrowing,
-  { signal, progress }: Watch,
+  { signal, progress, onWait }: Watch & { onWait?(message: string): void },
 ): Promise<PreparedCopy> {
   progress?.("copying the project");
   const { project, copy } = scratch, plan = runPlan(narrowing);
@@ -147,6 +150,9 @@ export async function prepareCopy(
   const waiting = [...selected].filter((path) =>
     copied.get(path)!.copy && !copied.get(path)!.prepared
   );
+  if (waiting.length >= MANY_FILES) {
+    onWait?.(`wrapping ${waiting.length} files, which later runs reuse; --include takes fewer`);
+  }
   try {
     await wrapWaiting(scratch, waiting, ledger, settingsFor, { signal, progress, plan });
     const sources = new Map(

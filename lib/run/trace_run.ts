@@ -49,7 +49,7 @@ export interface RunRequest extends Narrowing, Pick<CommandRequest, Controls> {
   revision?: string;
   /** The present files to lay over `revision`. */
   keepCurrent?: (relative: string) => boolean;
-  /** Told that another run of the project has to end first. */
+  /** Told why the command does not start at once. */
   onWait?(message: string): void;
 }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { callProgram } from "../../lib/system/programs.ts";
-import { CHECKOUT, DENO_ENV } from "../support/cli.ts";
+import { CHECKOUT, DENO_ENV, ouroboros } from "../support/cli.ts";
 import { writeFiles } from "../support/folder.ts";
 import { readCalls, readRecords } from "../support/records.ts";
 import { succeed } from "../support/shell.ts";
@@ -80,4 +80,22 @@ testWith(
       }
       assert.match((await run(["true"], "--package", "absent")).error, /No package absent/);
     }),
+);
+
+testWith(
+  ["python3"],
+  "a large project says that it is being wrapped, and no call makes a short digest",
+  () => {
+    const stubs =
+      "from typing import overload\n@overload\ndef f(a: int) -> int: ...\ndef f(a): pass\n";
+    const files = Array.from({ length: 300 }, (_, at) => [`m${at}.py`, stubs]);
+    return withProject(Object.fromEntries(files), async ({ project, env }) => {
+      const run = async () =>
+        (await ouroboros(["run", "--", "true"], { cwd: project, env })).stderr;
+      assert.match(await run(), /^wrapping 300 files/);
+      const second = await run();
+      assert.doesNotMatch(second, /wrapping|could not be wrapped/);
+      assert.match(second, /… 288 more: trace_coverage/);
+    });
+  },
 );

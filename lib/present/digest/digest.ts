@@ -19,6 +19,9 @@ const [SHORTEST_SAMPLE, SHORTEST_EXCEPTION] = [12, 30];
 /** From this many counts on, shortening their names saves more than it costs to explain. */
 const LONG_LIST = 40;
 
+/** Where nothing ran, a few names show what was wrapped, and more tell nothing. */
+const NAMES_IF_NO_CALL = 12;
+
 /** What to digest. */
 export interface DigestOptions {
   /** The most characters that the digest may take. */
@@ -144,9 +147,11 @@ async function digest(trace: Trace, options: DigestOptions): Promise<string> {
     fit.raise("callers", fit.amounts.exceptions);
     return fit.text();
   }
+  const hasCalls = tallies.some(({ calls }) => calls > 0);
+  const mostNever = Math.min(never?.length ?? 0, hasCalls ? Infinity : NAMES_IF_NO_CALL);
   fit.raise("samples", functions.telling, fit.room * 0.75);
   fit.raise("slowest", Math.min(3, slowest.length), fit.room * 0.3);
-  fit.raise("never", never?.length ?? 0, fit.room * 0.5);
+  fit.raise("never", mostNever, fit.room * 0.5);
 
   // Then the rest, while there is room.
   fit.raise("exceptions", everyException, fit.room * 0.3);
@@ -165,7 +170,7 @@ async function digest(trace: Trace, options: DigestOptions): Promise<string> {
   fit.raise("counts", everyCount);
   fit.raise("exceptions", everyException);
   fit.raise("callers", fit.amounts.exceptions);
-  fit.raise("never", never?.length ?? 0);
+  fit.raise("never", mostNever);
   fit.raise("messages", exceptions.messages);
   fit.raise("wide", FULL_WIDTH);
   fit.raise("narrow", FULL_WIDTH);

@@ -32,6 +32,7 @@ const COMPILING_DECORATOR =
 const COMPILING_CALL =
   /\b(?:n?jit|(?:gu)?vectorize|stencil|script|cfunc|register_jitable)(?:\((?:[^()]|\([^()]*\))*\))??\(\s*(\w+)\s*[,)]/g;
 const OVERLOAD = /^@\s*(?:\w+\.)?overload\s*(?:$|#)/;
+const STUB_BODY = /^(?:\.\.\.|pass)\s*(?:#.*)?$/;
 const STATIC = /^@\s*(?:\w+\.)?(?:abstract)?staticmethod\b/;
 // As in `parse = staticmethod(parse)`, or a decorator that a class defines for its own methods.
 const USE_WITHOUT_RECEIVER = /staticmethod\(([^\s()]+)\)|@([^\s().@]+)[(\r\n]/g;
@@ -147,7 +148,10 @@ function parsedSites(source: ParsedSource): PythonSite[] {
     if (isDecorated || (compiled.has(ownName) && !outer?.isClass)) {
       compiledUntil = Math.max(compiledUntil, end);
     }
-    if (isClass) continue;
+    const isOverload = decorators.some((decorator) => OVERLOAD.test(decorator));
+    const isStub = isOverload && STUB_BODY.test(textOf(node.childForFieldName("body") ?? node));
+    // A mere signature is no gap in a run. With a body, it may be a dispatching library's.
+    if (isClass || (disposable && isStub)) continue;
 
     const isMethod = outer?.isClass ?? false;
     const params = positionalNames(node.childForFieldName("parameters"));
@@ -161,7 +165,7 @@ function parsedSites(source: ParsedSource): PythonSite[] {
       [indent === undefined, "its `def` does not start a line"],
       [auditHooks.has(ownName), "recording an audit hook would call it again"],
       [at < compiledUntil, COMPILED],
-      [decorators.some((decorator) => OVERLOAD.test(decorator)), "an @overload never runs"],
+      [isOverload, "an @overload never runs"],
     ];
     sites.push({
       name,
