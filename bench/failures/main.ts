@@ -1,7 +1,7 @@
 // Prints the table of docs/why.md. See there for the commands: mine, measure, report and fit.
 import { parseArgs } from "node:util";
 import { faultyText, mine, type Project } from "./bugs.ts";
-import { fitWeights, type Sample } from "./fit.ts";
+import { fitWeights, ranksLeftOut, type Sample } from "./fit.ts";
 import { folderOf, keptResult, measure, rankingOf, type Result } from "./measure.ts";
 
 const LIST = new URL("projects.jsonl", import.meta.url);
@@ -59,6 +59,22 @@ function report(): void {
   }
 }
 
+async function fit(): Promise<void> {
+  const samples: Sample[] = [];
+  for (const { project, bug } of bugs) {
+    if (!project.tuning || !keptResult(project, bug)) continue;
+    const faulty = await faultyText(project, bug);
+    await rankingOf(folderOf(project, bug), bug, faulty, ({ suspects }, isFaulty) => {
+      const evidence = suspects.map((suspect) => suspect.evidence);
+      samples.push({ project: project.package, evidence, isFaulty });
+    });
+  }
+  console.log(fitWeights(samples));
+  const ranks = ranksLeftOut(samples);
+  const [first, five] = [1, 5].map((most) => ranks.filter((rank) => rank <= most).length);
+  console.log(`Each project left out: of ${ranks.length}, ${first} first, ${five} in the top 5.`);
+}
+
 if (action === "mine") {
   for (const project of chosen.filter(({ bugs }) => !bugs)) {
     const found = await mine(project, Number(options.most), Number(options.tries));
@@ -69,25 +85,7 @@ if (action === "mine") {
     console.error(`${project.package}: ${found.length} bugs`);
   }
 } else if (action === "fit") {
-  const samples: Sample[] = [];
-  for (
-    const { project, bug } of bugs.filter(({ project, bug }) =>
-      project.tuning && keptResult(project, bug)
-    )
-  ) {
-    await rankingOf(
-      folderOf(project, bug),
-      bug,
-      await faultyText(project, bug),
-      ({ suspects }, isFaulty) => {
-        const evidence = suspects.map((suspect) => suspect.evidence);
-        if (isFaulty.includes(true)) {
-          samples.push({ evidence, isFaulty, weight: project.bugs!.length ** -0.25 });
-        }
-      },
-    );
-  }
-  console.log(fitWeights(samples));
+  await fit();
 } else {
   for (const { project, bug } of action === "measure" ? bugs : []) {
     const result = await measure(project, bug, options.fauxpy && project.language === "python");

@@ -11,7 +11,7 @@ export const WORK: string = join(cacheFolder(), "ouroboros-bench", "failures");
 export const TEST_PYTHON: string = join(WORK, "venv/bin/python");
 
 const PYTHON_NEEDS = "pytest==8.4.2 setuptools wheel flit_core hatchling hatch-vcs poetry-core " +
-  "setuptools_scm pytz pyyaml python-dateutil wcwidth markupsafe fauxpy";
+  "setuptools_scm pytz pyyaml python-dateutil wcwidth markupsafe trio fauxpy";
 
 /** How one language's packages are fetched and tested. The scripts get a package and a version. */
 export interface Ecosystem {

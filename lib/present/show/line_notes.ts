@@ -12,9 +12,10 @@ const SHORT_VALUE = 32;
 const LOOP = /^\s*(async )?(for|foreach|while)\b/;
 
 /** A value that tells only its type. */
-const OPAQUE = /^((?:[&*]*[\w.]+\(|\w+=)+…\)+(, …\))*|func|<function .*|\[Function.*)$/;
+const OPAQUE = /^((?:[&*]*[\w.]+\(|\w+=)+…\)+(, …\))*|func|<(function|module) .*|\[Function.*)$/;
 /** Go's declaration without a value. */
 const ZEROED = /^\s*var \w+(, \w+)* [^=;,]+$/;
+const HASHES = /\.(__hash__|hashCode|GetHashCode)$/;
 const NO_RESULT = /^ → (None|undefined|void)(?=;|$)/;
 
 /** What the reader of a listing has before them, which a terse note does not repeat. */
@@ -87,7 +88,9 @@ function showCallees(
   width: number,
   known?: Known,
 ): string[] {
-  const { trace } = printer, callees = line.visits.flatMap((visit) => visit.callees);
+  const { trace } = printer,
+    callees = line.visits.flatMap((visit) => visit.callees)
+      .filter((call) => !known || call.hasFailed || !HASHES.test(printer.name(call)));
   const kept = line.visits.flatMap(({ values }) => values.map(({ value }) => value));
   const show = (call: Call, isOnly?: boolean): string => {
     const own = printer.name(call).replace(/\.(__init__|constructor)$/, "")

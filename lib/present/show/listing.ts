@@ -38,6 +38,8 @@ export class Listing {
   /** Fitting a budget renders each line many times. */
   readonly #notes = new Map<string, string>();
   readonly #margin: number;
+  /** The position of the first statement. */
+  readonly #body: number;
 
   /**
    * `marked` lines get a `!`. The lines round them, or else round `anchors`, are the last to be left
@@ -52,6 +54,7 @@ export class Listing {
     this.known = anchors && knownIn(source, printer);
     this.#lines = source.lines.filter(({ text }) => text.trim())
       .map((line) => ({ ...line, text: line.text.replaceAll("\t", "  ").trimEnd() }));
+    this.#body = this.#lines.findIndex(({ isStatement }) => isStatement);
     const costs = this.#costs(), near = [...marked, ...anchors ?? []];
     if (!near.length) near.push(source.lastLine ?? 0);
     const ranked = this.#lines.map((line, at) => {
@@ -71,7 +74,8 @@ export class Listing {
     const shown = this.#lines.flatMap((line, at) => {
       if (isShown[at]) return [this.#show(line, width)];
       // The numbers tell of a missing comment or bracket.
-      return line.isStatement ? ["…"] : [];
+      const isCode = at > this.#body && /\w/.test(line.text) && !COMMENT.test(line.text);
+      return line.isStatement || isCode ? ["…"] : [];
     });
     return count ? shown.filter((text, at) => text !== "…" || shown[at - 1] !== "…") : [];
   }
@@ -89,13 +93,12 @@ export class Listing {
 
   /** A line that is no statement goes with the statement above it. */
   #costs(): number[] {
-    const body = this.#lines.findIndex(({ isStatement }) => isStatement);
     const head = this.#lines.findIndex(({ text }) => /(:|\{|=>|\bdo)$/.test(text));
     let above: number = COSTS.ran, continued = 0;
     return this.#lines.map((line, at) => {
       if (line.isStatement || line.hits) continued = 0;
       if (this.marked.has(line.line)) return above = COSTS.marked;
-      if (at < body) {
+      if (at < this.#body) {
         if (at <= head) return at > CONTINUED_LINES ? COSTS.unrun : COSTS.ran;
         return at <= head + SUMMARY_LINES ? COSTS.summary : COSTS.prose;
       }

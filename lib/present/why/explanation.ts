@@ -12,15 +12,11 @@ import { CallPrinter, endingOf } from "../call_text.ts";
 import { Fit } from "../fit.ts";
 import { LEGEND } from "../show/listing.ts";
 import { FailedTest } from "./failed_test.ts";
+import { claimsOf } from "./source_claims.ts";
 import { SuspectText } from "./suspect_text.ts";
 
 /** Suspects are listed until they hold this share of the suspicion. */
 const LISTED_SHARE = 0.95, LEAST_LISTED = 3, MOST_LISTED = 5;
-/** A suspect's source may take this share of the budget, times a power of its likelihood. */
-const SOURCE_SHARE = 0.5, POWER = 0.75, MOST_SOURCE_SHARE = 0.35;
-/** A source that cannot be whole gets at least so many lines, or none. */
-const LEAST_LINES = 12;
-const UNRUN_LINES = 8;
 /** Below this likelihood for the first suspect, the evidence is called weak. */
 const WEAK = 0.15;
 
@@ -117,7 +113,8 @@ export async function explainFailures(
   const parts = await Promise.all(causes.map((cause) => partsOf(printer, cause)));
   const untold = inquiry.failing.length - causes.flatMap(({ failing }) => failing).length;
   const [main] = parts, [first] = main.suspects;
-  const used = first?.definitions(textOf(trace.definitionOf(first.suspect).file ?? "")) ?? [];
+  const file = first && trace.definitionOf(first.suspect).file;
+  const used = file ? first.definitions(textOf(file)) : [];
   const start: Record<string, number> = { width: 24, causes: 1, used: 0 };
   parts.forEach(({ suspects }, at) => {
     for (const name of ["message", "test", "listed", ...suspects.keys()]) {
@@ -126,6 +123,10 @@ export async function explainFailures(
   });
 
   const fit = new Fit(budget, start, ({ width, causes: told, ...amounts }) => {
+    const shown = main.suspects.filter((_, rank) => amounts[`0 ${rank}`])
+      .map(({ suspect }) => trace.definitionOf(suspect)).filter((each) => each.file === file);
+    const referred = used.slice(0, amounts.used)
+      .flatMap(({ line, text }) => shown.some((each) => each.line === line) ? [] : text);
     const paragraphs = parts.slice(0, told).flatMap(({ test, suspects, cause }, at) => [
       test.render(amounts[`${at} message`], amounts[`${at} test`], width),
       [
@@ -137,9 +138,7 @@ export async function explainFailures(
         const other = own && own !== test.history ? own.test.first.name.replace(/^\S+::/, "") : "";
         return [
           ...each.body(amounts[`${at} ${rank}`], width, printable(clip(other, 80))),
-          ...each === first && amounts.used
-            ? ["It refers to:", ...used.slice(0, amounts.used)]
-            : [],
+          ...each === first && referred.length ? ["It refers to:", ...referred] : [],
         ];
       }),
     ]);
@@ -166,23 +165,16 @@ export async function explainFailures(
   });
   fit.reach("width", 48);
   const sources = parts.slice(0, fit.amounts.causes).flatMap(({ suspects }, at) =>
-    suspects.slice(0, at ? 1 : undefined).map(({ listing, suspect: { likelihood } }, rank) => ({
-      name: `${at} ${rank}`,
-      path: listing?.path ?? 0,
-      // Lines that did not run are where a fix often goes, but a long function need not be whole.
-      lines: Math.min(listing?.code ?? 0, (listing?.path ?? 0) + UNRUN_LINES),
-      claim: budget * Math.min(MOST_SOURCE_SHARE, SOURCE_SHARE * likelihood ** POWER) /
-        (at ? 2 : 1),
-      isFirst: rank === 0,
-    }))
+    claimsOf(at ? suspects.slice(0, 1) : suspects, at ? budget / 2 : budget)
+      .map((claim, rank) => ({ ...claim, name: `${at} ${rank}` }))
   );
-  const scale = Math.min(1, 1.5 * fit.room / sources.reduce((sum, { claim }) => sum + claim, 0));
-  for (const { name, path, lines, claim, isFirst } of sources) {
-    const limit = budget - fit.room + Math.min(fit.room, claim * scale);
-    const isShown = isFirst
-      ? fit.reach(name, Math.min(path, 4))
-      : fit.reach(name, Math.min(path, LEAST_LINES), limit);
-    if (isShown) fit.raise(name, lines, limit - (budget - fit.room));
+  const asked = sources.reduce((sum, { characters }) => sum + characters, 0);
+  const scale = Math.min(1, 1.5 * fit.room / asked);
+  for (const { name, least, most, characters, isLikely } of sources) {
+    const limit = budget - fit.room + Math.min(fit.room, characters * scale);
+    if (fit.reach(name, least, isLikely ? budget : limit)) {
+      fit.raise(name, most, limit - (budget - fit.room));
+    }
   }
   if (fit.amounts["0 0"]) fit.raise("used", used.length, budget / 25);
   fit.raise("0 message", Math.min(main.test.message.length, 14), budget / 16);

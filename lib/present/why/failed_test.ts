@@ -19,11 +19,14 @@ function kindOf({ failures, outcome }: TracedTest): string {
 /** Tests that fail in another way come first, with their message, since their cause may differ. */
 function showOthers(told: TracedTest, others: TracedTest[]): string[] {
   const isOdd = (test: TracedTest): boolean => kindOf(test) !== kindOf(told);
-  const ownFile = told.name.startsWith(`${told.file}::`) ? `${told.file}::` : "";
+  // The file, class or suite that they share is told once.
+  const scope = /^.*(::| > )|^[\w.$]+\.(?=\w+($|[[(]))/.exec(told.name)?.[0] ?? "";
   return [...others.filter(isOdd), ...others.filter((test) => !isOdd(test))].slice(0, NAMED_OTHERS)
     .map((test) => {
       const message = isOdd(test) && linesOf(test.failures[0]?.message ?? test.outcome).join(" ");
-      const name = printable(clip(test.name.replace(ownFile, ""), 100));
+      const name = printable(
+        clip(test.name.startsWith(scope) ? test.name.slice(scope.length) : test.name, 80),
+      );
       return message ? `${name} (but with ${clip(message, 100)})` : name;
     });
 }
@@ -46,10 +49,12 @@ export class FailedTest {
     this.#heading = [word, number && printable(clip(name, 200)), place].filter(Boolean).join(" ");
     // A runner's advice on its own flags, and a stack, are of no use here.
     const messages = [...new Set(failures.map(({ message }) => message))];
-    const lines = messages.slice(0, MOST_MESSAGES).flatMap((message) => linesOf(message));
+    const lines = messages.slice(0, MOST_MESSAGES).flatMap((message) =>
+      linesOf(message.replace(/^\s*stack:$[^]*/m, ""))
+    );
     this.message = lines.filter((line) => !/\buse (-v|'-v+')|^\s+at .*:\d+\)?$/i.test(line));
 
-    const { moment, line: failedLine } = history.atFailure ?? {};
+    const { moment, line: failedLine, bearing } = history.atFailure ?? {};
     const callees = moment?.callees.map(({ call }) => call) ?? [];
     const source = moment && annotateSource(printer.trace, moment.call, callees);
     if (!source) return;
@@ -61,12 +66,13 @@ export class FailedTest {
     );
     const upToFailure = all.slice(0, end < 0 ? undefined : end)
       .filter(({ line, text }) => line <= failedLine! || text.search(/\S/) >= depth);
-    const calling = upToFailure.filter(({ visits }) => visits[0]?.callees.length).slice(-2);
+    const calling = upToFailure.filter(({ visits }) => visits[0]?.callees.length);
+    const related = calling.filter(({ line }) => line < failedLine! && bearing!.has(line));
     this.listing = new Listing(
       { ...rest, lines: upToFailure },
       printer,
       new Set([failedLine!]),
-      calling.map(({ line }) => line),
+      (related.length ? related : calling).slice(-2).map(({ line }) => line),
     );
   }
 

@@ -8,7 +8,7 @@ import { lineOfBlock } from "../../trace/query/suspects/spectrum.ts";
 import type { CallPrinter } from "../call_text.ts";
 import { wordsIn } from "../show/line_notes.ts";
 import { Listing } from "../show/listing.ts";
-import { definitionsUsed } from "./definitions_used.ts";
+import { definitionsUsed, type DefinitionText } from "./definitions_used.ts";
 
 const REASONS: [keyof Evidence, string][] = [
   ["edited", "ran changed lines"],
@@ -16,6 +16,8 @@ const REASONS: [keyof Evidence, string][] = [
   ["swallowed", "a failure began here, and was caught"],
   ["madeValue", "made the value"],
 ];
+/** C defines these itself. */
+const KEYWORDS = ["true", "false", "NULL"];
 const STRINGS = /"[^"\n]*"|'[^'\n]*'/g;
 /** The first suspect's path has room for more callers than the others'. */
 const MOST_CALLERS = 4, FEW_CALLERS = 2;
@@ -69,10 +71,18 @@ export class SuspectText {
       new Listing(source, printer, new Set(isTelling ? turns : []), [...turns, ...ending]);
   }
 
+  /** Whether another suspect is defined inside it. */
+  holds({ suspect }: SuspectText): boolean {
+    const { trace } = this.printer, { file, line } = trace.definitionOf(suspect);
+    return file === trace.definitionOf(this.suspect).file &&
+      !!this.listing?.source.lines.slice(1).some((each) => each.line === line);
+  }
+
   /** Its line of the list. */
   heading(): string {
     const { printer, suspect } = this;
-    return `${this.rank}. ${printer.name(suspect)} ${printer.place(suspect)}  ${this.grounds()}`;
+    return `${this.rank}. ${printer.name(suspect)} ${printer.place(suspect)}  ${this.grounds()}`
+      .trimEnd();
   }
 
   /** What speaks against it. */
@@ -91,16 +101,15 @@ export class SuspectText {
   }
 
   /** The short definitions in `file` that its lines refer to, those of marked lines first. */
-  definitions(file: string): string[] {
+  definitions(file: string): DefinitionText[] {
     const { source, marked } = this.listing ?? {}, lines = source?.lines ?? [];
     const ran = lines.filter(({ isStatement, hits }) => isStatement && hits !== 0);
     const code = [...ran.filter(({ line }) => marked!.has(line)), ...ran].map(({ text }) => text);
     const locals = ran.flatMap(({ visits }) => visits).flatMap(({ values }) => values);
     const { params } = this.printer.trace.definitionOf(this.suspect);
-    const own = new Set([...params ?? [], ...locals.map(({ name }) => name)]);
+    const own = new Set([...KEYWORDS, ...params ?? [], ...locals.map(({ name }) => name)]);
     return definitionsUsed(file, wordsIn(code.join("\n").replace(STRINGS, "")).difference(own))
-      .filter(({ line }) => line < lines[0].line || line > lines.at(-1)!.line)
-      .map(({ text }) => text);
+      .filter(({ line }) => line < lines[0].line || line > lines.at(-1)!.line);
   }
 
   /** Its call in a failing test, and `lines` lines of its source. */

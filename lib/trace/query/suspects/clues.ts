@@ -4,6 +4,7 @@ import { stateOf } from "../../index/details.ts";
 import { splitFailure } from "../../index/failures.ts";
 import type { Trace } from "../../index/trace.ts";
 import { type History, type Moment, nearness } from "./history.ts";
+import type { HasPrecedent } from "./precedents.ts";
 
 /** Each is from 0 to 1. */
 export interface Clues {
@@ -11,6 +12,8 @@ export interface Clues {
   near: number;
   /** It ran in the test's last statement to call any. */
   last: number;
+  /** It got or gave values with which no passing test is known to have called it. */
+  untried: number;
   /** The exception or returned failure that the test reports began in it. */
   began: number;
   /** That failure passed through it, or it was running when the test stopped. */
@@ -27,6 +30,7 @@ export interface Clues {
 export const NO_CLUES: Clues = {
   near: 0,
   last: 0,
+  untried: 0,
   began: 0,
   onStack: 0,
   swallowed: 0,
@@ -97,6 +101,7 @@ function noteFailures({ failures }: History, leading: Moment[], message: string,
 export function cluesOf(
   trace: Trace,
   history: History,
+  hasPrecedent: HasPrecedent,
 ): { clues: Map<number, Clues>; relays: Relay[] } {
   const clues = new Map<number, Clues>();
   const note: Note = ({ definition }, clue, strength) => {
@@ -109,6 +114,7 @@ export function cluesOf(
     const { call } = moment, near = nearness(moment);
     note(call, "near", near);
     note(call, "last", Math.floor(near));
+    if (!clues.get(call.definition)!.untried && !hasPrecedent(call)) note(call, "untried", 1);
   }
   const message = history.test.closest.failures.map((each) => each.message).join().replace(
     SPELLING,

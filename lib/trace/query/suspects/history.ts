@@ -4,11 +4,13 @@ import { type FunctionSource, sourceOf, stateOf, stepsOf } from "../../index/det
 import { withParents } from "../../index/tests.ts";
 import { type Failure, findFailures } from "../../index/failures.ts";
 import { type Trace, withinTests } from "../../index/trace.ts";
+import { linesBearingOn } from "./assertion.ts";
 import type { Failing } from "./inquiry.ts";
 import { type BlockId, blocksOfSteps } from "./spectrum.ts";
 
 /** Of a test with more, the latest are looked at. */
 const MOST_CALLS = 30_000;
+const ASIDE_DISTANCE = 3;
 const REPORTS = /^\s*(\w+\.)?(Errorf?|Fatalf?|Logf?|[Ff]ail)\(/;
 const DESCRIBES = /\b(__repr__|(to|go)?string|inspect\/2)$/i;
 
@@ -36,13 +38,20 @@ export interface Episode {
   round: number;
 }
 
+/** Where test code failed. */
+export interface Assertion {
+  moment: Moment;
+  line: number;
+  /** The lines that have to do with it. */
+  bearing: Set<number>;
+}
+
 /** A failing test, call by call. */
 export interface History {
   test: Failing;
   /** In order of entry. */
   moments: Moment[];
-  /** The call of test code that failed, and its line. */
-  atFailure?: { moment: Moment; line: number };
+  atFailure?: Assertion;
   /** The name that says what it tests. */
   title?: string;
   /** Its exceptions and returned failures. */
@@ -125,12 +134,12 @@ function callAtFailure(trace: Trace, { closest }: Failing, moments: Moment[]): M
 }
 
 /** A helper that only asserts tells less than the line that called it. */
-function outsideHelpers(trace: Trace, moment: Moment, line: number): History["atFailure"] {
+function outsideHelpers(trace: Trace, moment: Moment, line: number): Assertion {
   const { caller, call } = moment, { callLine } = stateOf(trace, call);
   const isHelper = caller?.isTestCode && !moment.episode && !episodesIn(moment).length;
   return isHelper && sourceOf(trace, caller.call)?.statements.has(callLine!)
     ? outsideHelpers(trace, caller, callLine!)
-    : { moment, line };
+    : { moment, line, bearing: linesBearingOn(sourceOf(trace, call)!, line) };
 }
 
 /** Where a test is a whole process that goes on past its failure: the function of it that failed. */
@@ -139,6 +148,14 @@ function ownPart({ closest }: Failing, moments: Moment[], atFailure?: Moment): M
   let part = isProcess ? atFailure : undefined;
   while (part && !episodesIn(part).length) part = part.caller;
   return part;
+}
+
+/** The episodes just before an assertion that are about other variables than its own. */
+function besideThePoint({ moment, bearing }: Assertion, offset: number): Episode[] {
+  const own = moment.callees.filter((each) => each.call.entry < offset && episodesIn(each).length);
+  const last = own.findLastIndex(({ episode }) => !episode?.line || bearing.has(episode.line));
+  const isKnown = own[last]?.episode?.line !== undefined && !moment.episode;
+  return isKnown ? own.slice(last + 1).map(({ episode }) => episode!) : [];
 }
 
 /** Walks back from the offset of each failure. */
@@ -190,11 +207,15 @@ export async function historiesOf(
     );
     const end = root?.call.outcome === "raised" ? root.call.exit : Infinity;
     const ends = failures.map(({ offset }) => Math.min(offset, end));
-    measure(part ? episodesIn(part) : episodes, ends.length ? ends : [Infinity]);
+    const assertion = atFailure && outsideHelpers(trace, atFailure, failures[0].line!);
+    const aside = new Set(assertion && besideThePoint(assertion, ends[0]));
+    const own = (part ? episodesIn(part) : episodes).filter((episode) => !aside.has(episode));
+    measure(own, ends.length ? ends : [Infinity]);
+    for (const episode of aside) episode.distance = ASIDE_DISTANCE;
     return {
       test,
       moments,
-      atFailure: atFailure && outsideHelpers(trace, atFailure, failures[0].line!),
+      atFailure: assertion,
       title: part
         ? trace.definitionOf(part.call).name
         : test.closest.number

@@ -1,41 +1,14 @@
 // Ranks functions by how likely each is to hold the fault.
 import type { Trace } from "../../index/trace.ts";
-import {
-  type Candidate,
-  type Evidence,
-  type Example,
-  gatherEvidence,
-  type IsEdited,
-} from "./evidence.ts";
+import { type Candidate, type Example, gatherEvidence, type IsEdited } from "./evidence.ts";
 import { historiesOf, type History, momentsOutside, nearness } from "./history.ts";
 import type { Failing, Inquiry } from "./inquiry.ts";
 import { lineOfBlock, spectrumOf } from "./spectrum.ts";
 import { testCodeOf } from "./test_code.ts";
+import { logOdds } from "./weights.ts";
 
 /** Failing tests whose calls are read. The blocks of all are counted. */
 const MOST_HISTORIES = 12;
-
-/** Log-odds, fitted to the tuning bugs of bench/failures. */
-const WEIGHTS: Evidence = {
-  block: 0.8,
-  entry: 1,
-  share: 0.7,
-  seldom: 0.7,
-  substance: 0.8,
-  near: 1.3,
-  last: 1.3,
-  changed: 0.6,
-  began: 0.6,
-  onStack: 0.4,
-  named: 0.9,
-  sameTopic: 1.4,
-  speaksOfTitle: 0.4,
-  speaksOfTest: 0.3,
-  // Set by judgement: the first only breaks ties, and those bugs have too few of the others.
-  madeValue: 0.1,
-  swallowed: 2,
-  edited: 7,
-};
 
 /** A function that may hold the fault. */
 export interface Suspect extends Omit<Candidate, "calls"> {
@@ -71,8 +44,7 @@ function exampleOf({ calls }: Candidate): Example | undefined {
 }
 
 function oddsOf({ evidence }: Candidate): number {
-  const names = Object.keys(WEIGHTS) as (keyof Evidence)[];
-  return Math.exp(names.reduce((sum, name) => sum + WEIGHTS[name] * evidence[name], 0));
+  return Math.exp(logOdds(evidence));
 }
 
 /** Those that were run again, if any was, since more is known of them. */
@@ -94,7 +66,7 @@ export async function rankSuspects(
   const testCode = [...functions.keys()].filter((definition) => isTestCode[definition]);
   for (const definition of testCode) functions.delete(definition);
 
-  const candidates = gatherEvidence(trace, spectrum, histories, failing.length, isEdited);
+  const candidates = await gatherEvidence(trace, spectrum, histories, failing.length, isEdited);
   const [history] = histories, total = candidates.reduce((sum, each) => sum + oddsOf(each), 0);
   const outside = shared.size ? await momentsOutside(trace, history.test, isTestCode) : [];
   const lastOutside = new Map(

@@ -16,6 +16,11 @@ export function lineOfBlock(block: BlockId): number {
   return Math.floor(block / 3);
 }
 
+/** The block of the statement at a line. */
+export function statementOf(line: number): BlockId {
+  return line * 3;
+}
+
 /** The blocks that some steps ran. */
 export function blocksOfSteps(steps: Step[]): BlockId[] {
   return [
