@@ -146,3 +146,21 @@ testWith(["gcc"], "a crash behind a shell is told with its signal", () =>
     );
     assert.match(stdout, /status 134, as after SIGABRT\.[^]*1\. half[^]*abort\(\);.*last reached/);
   }));
+
+testWith(
+  ["pytest"],
+  "a test that did not finish is told apart from those that failed",
+  () =>
+    withProject({
+      "store.py": "import os\ndef begin():\n    return 1\ndef size():\n    return begin() + 2\n" +
+        "def close():\n    os._exit(begin())\n",
+      "test_it.py": "from store import *\ndef test_a():\n    assert size() == 2\n" +
+        "def test_b():\n    close()\n",
+    }, async (project) => {
+      const { stdout } = await ask(project, "why", "--", ...PYTEST);
+      assert.match(
+        stdout,
+        /FAILED \S+test_a[^]*?\n1\. size[^]*UNFINISHED \S+test_b[^]*?\n1\. close/,
+      );
+    }),
+);

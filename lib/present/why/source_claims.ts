@@ -28,10 +28,11 @@ export function claimsOf(suspects: SuspectText[], budget: number): Claim[] {
       LEAST_CHANCES[at] ?? 0,
       ...[text, ...around].map(({ suspect }) => suspect.likelihood),
     );
+    const unrun = suspects.some((other) => text.holds(other)) ? 0 : UNRUN_LINES[Math.sign(at)];
     return {
       least: Math.min(path, LEAST_LINES[Math.sign(at)]),
-      // Lines that did not run are where a fix often goes.
-      most: Math.min(code, path + UNRUN_LINES[Math.sign(at)]),
+      // Lines that did not run are where a fix often goes. A closure's would be told twice.
+      most: Math.min(code, path + unrun),
       characters: budget * Math.min(MOST_SHARE, SHARE * chance ** POWER),
       isLikely: chance >= LIKELY,
     };

@@ -59,10 +59,15 @@ export async function rankSuspects(
   inquiry: Inquiry,
   isEdited?: IsEdited,
 ): Promise<Ranking> {
-  const { failing } = inquiry, isTestCode = testCodeOf(trace);
+  // A test that a parallel one's crash cut short would blur the evidence on that crash.
+  const told = inquiry.failing.filter(({ first }) =>
+    first.outcome !== "unfinished" || first.failures.length
+  );
+  const failing = told.length ? told : inquiry.failing, isTestCode = testCodeOf(trace);
   if (!failing.length) return { suspects: [], histories: [], passed: 0, testCode: [] };
   const histories = await historiesOf(trace, withMostDetail(failing), isTestCode);
-  const spectrum = spectrumOf(trace, inquiry, histories), { functions, shared, passed } = spectrum;
+  const spectrum = spectrumOf(trace, { ...inquiry, failing }, histories);
+  const { functions, shared, passed } = spectrum;
   const testCode = [...functions.keys()].filter((definition) => isTestCode[definition]);
   for (const definition of testCode) functions.delete(definition);
 
