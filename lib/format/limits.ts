@@ -13,6 +13,8 @@ export const LIMITS = {
   firstYields: 3,
   /** Counted calls between two `count` records. */
   countInterval: 4096,
+  /** Callers are written at count `n` only if `n` is less than this many times its lowest set bit. */
+  thinning: 16,
   traceBytes: 1 << 30,
   /** Bytes that a process writes between two looks at the trace's size. */
   sizeCheckBytes: 1 << 16,

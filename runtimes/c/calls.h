@@ -193,7 +193,8 @@ static OURO_APART void ouro_grow_stack(void) {
 static void ouro_count(ouro_call *call) {
   ouro_u64 count = OURO_ADD(call->function->counted, 1);
   call->state = OURO_COUNTED;
-  if (count % OURO_COUNT_INTERVAL == 0) ouro_reveal(&call->parent);
+  if (count % OURO_COUNT_INTERVAL == 0 && count < OURO_THINNING * (count & (0 - count)))
+    ouro_reveal(&call->parent);
   if (count == 1 || count % OURO_COUNT_INTERVAL == 0 ||
       (OURO_LOAD(call->function->ended) && OURO_SWAP(call->function->ended, 1, 0)))
     ouro_write_count(call->function, count, 0);

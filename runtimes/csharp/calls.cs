@@ -128,7 +128,7 @@ internal sealed partial class Call : StrongBox<long>, IProgress<long>, IDisposab
         else
         {
             long past = Interlocked.Increment(ref function.Counted);
-            if (past % COUNT_INTERVAL == 0) WriteAncestors();
+            if (past % COUNT_INTERVAL == 0 && past < THINNING * (past & -past)) WriteAncestors();
             if (past % COUNT_INTERVAL == 0 || past == 1 || Process.Exiting) function.WriteCount(past);
         }
         Process.Current.Value = this;

@@ -7,6 +7,7 @@ defmodule Sink do
   @format format
   @look_every format[:SIZE_CHECK_BYTES]
   @count_every format[:COUNT_INTERVAL]
+  @thinning format[:THINNING]
 
   # The slots of `meters`, and the values of the last.
   @ids 1
@@ -183,7 +184,7 @@ defmodule Sink do
     due? = rem(count, @count_every) == 0
     if count == 1 or due?, do: write_count(sink, function.name, function.ref, count, "}\n")
     if count == 1 and :ets.insert_new(@shared, {:counting}), do: Platform.at_exit(&last_counts/0)
-    due?
+    due? and count < @thinning * Bitwise.band(count, -count)
   end
 
   defp last_counts do

@@ -190,7 +190,7 @@ func (f *frame) begin(isWritten bool) {
 		f.start = nanotime()
 		f.writeEntries(false)
 	} else if n := f.fn.counted.Add(1); n%COUNT_INTERVAL == 0 || n == f.fn.flushed.Load()+1 {
-		if n%COUNT_INTERVAL == 0 {
+		if n%COUNT_INTERVAL == 0 && n < THINNING*(n&-n) {
 			f.caller.writeEntries(true)
 		}
 		s.line = s.p.writeCount(s.line, f.fn, n, "")

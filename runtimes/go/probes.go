@@ -193,17 +193,21 @@ func Flush() {
 	}
 }
 
-// At comes before a statement. Lines are counted from the function's own.
+// At comes before a statement. Lines are counted from the function's own. Inlined, a probe
+// would stand at the return address of the call before it, and FuncForPC would name it for that.
 //
+//go:noinline
 //go:norace
 func (c Probe) At(line int) { c.f.at, c.f.marks[line].ran = line, true }
 
 // Yes opens the block of a true condition.
 //
+//go:noinline
 //go:norace
 func (c Probe) Yes(line int) { c.f.marks[line].wasTrue = true }
 
 // No opens the block of a false condition.
 //
+//go:noinline
 //go:norace
 func (c Probe) No(line int) { c.f.marks[line].wasFalse = true }

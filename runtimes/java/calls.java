@@ -160,7 +160,7 @@ static class Lane {
     Site site = call.site;
     long past = site.counted.incrementAndGet();
     if (past == 1 || past % COUNT_INTERVAL == 0 || site.reopens(past)) {
-      if (past % COUNT_INTERVAL == 0) writeLate(current);
+      if (past % COUNT_INTERVAL == 0 && past < THINNING * (past & -past)) writeLate(current);
       recorder.runAtExit();
       recorder.writeCount(site, past, false);
     }

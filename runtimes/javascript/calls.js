@@ -298,7 +298,8 @@ function count(call) {
   const milestone = ++site.counted % COUNT_INTERVAL === 0;
   if (!milestone && site.counted > 1 && !exited) return;
   site.writeCount();
-  if (milestone) writeLate(call.parent);
+  const intervals = site.counted / COUNT_INTERVAL;
+  if (milestone && intervals < THINNING * (intervals & -intervals)) writeLate(call.parent);
 }
 
 /**

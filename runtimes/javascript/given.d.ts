@@ -9,7 +9,8 @@ declare const RUN: { environment: Record<string, string>; roots: string[] } | un
 
 declare const RECORD_BYTES: number, VALUE_CHARACTERS: number, LARGEST_VALUE_CHARACTERS: number;
 declare const ITEMS_PER_LEVEL: number, COMPARED_FIELDS: number, FIRST_YIELDS: number;
-declare const COUNT_INTERVAL: number, TRACE_BYTES: number, SIZE_CHECK_BYTES: number;
+declare const COUNT_INTERVAL: number, THINNING: number;
+declare const TRACE_BYTES: number, SIZE_CHECK_BYTES: number;
 declare const SHALLOW_DEPTH: number, SUITE_CALLS: number, STEP_REPEATS: number, HELD_STEPS: number;
 declare const MESSAGE_CHARACTERS: number, STACK_FRAMES: number;
 declare const SECRET_WORDS: string[], TRACE_NAME: string;

@@ -139,7 +139,7 @@ def _mark_progress(call: _Call, probe: _Probe, past_limit: int) -> None:
     is_round = past_limit % COUNT_INTERVAL == 0
     if is_round or past_limit == 1 or _has_exited:
         _write_count(probe, past_limit)
-    if is_round:
+    if is_round and past_limit < THINNING * (past_limit & -past_limit):
         _written_parent(call.parent if probe.can_suspend else _caller(call.key, _clock()))
 
 
