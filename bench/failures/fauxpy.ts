@@ -1,6 +1,6 @@
 // FauxPy's spectrum-based ranking of functions, by its Ochiai scores.
 import { dirname, join } from "node:path";
-import { ifPresent, removeTree } from "../../lib/system/files.ts";
+import { entryAt, ifPresent, removeTree } from "../../lib/system/files.ts";
 import { type Bug, type Faulty, runTests } from "./bugs.ts";
 
 /** The rank to expect for a faulty function if ties are broken by chance. */
@@ -19,13 +19,16 @@ export async function fauxpyRank(
   { range: [first, last] }: Faulty,
 ): Promise<number | undefined> {
   const source = /^(src\/)?[^/]+\//.exec(file)?.[0] ?? file;
-  const options = ["--src", source, "--exclude", "[tests]", "--granularity", "function"];
+  // It refuses to exclude a folder that is not there.
+  const tests = ["tests", "test", `${source}tests`].filter((name) => entryAt(join(tree, name)));
+  const options = ["--src", source, "--exclude", `[${tests}]`, "--granularity", "function"];
   // Its coverage library warns, which some projects make an error.
   options.push("-o", "filterwarnings=");
   await runTests([...command.with(command.indexOf("no:fauxpy"), "no:nothing"), ...options], tree);
   // Its report is a new folder beside the project.
   const report = [...Deno.readDirSync(dirname(tree))].map(({ name }) => join(dirname(tree), name))
-    .find((path) => path.includes("FauxPyReport"))!;
+    .find((path) => path.includes("FauxPyReport"));
+  if (!report) return undefined;
   const scores = ifPresent(() => Deno.readTextFileSync(join(report, "Scores_Ochiai.csv")));
   removeTree(report);
   if (!scores) return undefined;
