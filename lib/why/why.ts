@@ -122,7 +122,7 @@ export async function explainFailure(
       const text = [...withoutFailure(trace, inquiry, first, runs), footer.join("\n")].join("\n");
       return { text: clip(text, budget), status, trace: trace.path };
     }
-    const isSilent = causes.some(({ failing }) => !failing[0].first.failures[0]?.message);
+    const isSilent = causes.some(({ failing }) => !failing[0].closest.failures[0]?.message);
     if (isSilent) lead.push(...quoted("It printed:", first, PROGRAM_LINES));
     const text = await explainFailures(trace, inquiry, causes, {
       lead,

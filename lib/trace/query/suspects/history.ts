@@ -181,18 +181,21 @@ export async function historiesOf(
   failing: Failing[],
   testCode: boolean[],
 ): Promise<History[]> {
-  const lists = new Map<number, Call[][]>();
+  const lists = new Map<number, [calls: Call[], lastFailure: number][]>();
   const calls = failing.map(({ closest }) => {
-    const list: Call[] = [];
+    const list: Call[] = [], lastFailure = closest.failures.at(-1)?.offset ?? Infinity;
     for (const { number } of withParents(closest)) {
-      lists.set(number, [...lists.get(number) ?? [], list]);
+      lists.set(number, [...lists.get(number) ?? [], [list, lastFailure]]);
     }
     return list;
   });
   for (const span of new Set(failing.map(({ span }) => span))) {
     await trace.eachCall(span, (call) => {
-      for (const list of lists.get(call.test) ?? []) {
-        keepLatest(list, call, MOST_CALLS);
+      for (const [list, lastFailure] of lists.get(call.test) ?? []) {
+        // What a test goes on to do must not crowd out what led to its failures.
+        if (call.entry < lastFailure || list.length < MOST_CALLS) {
+          keepLatest(list, call, MOST_CALLS);
+        }
       }
     });
   }

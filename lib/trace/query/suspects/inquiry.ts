@@ -5,6 +5,7 @@ import { ranAt } from "../../index/details.ts";
 import { isAtFault, testsNamed, type TracedTest } from "../../index/tests.ts";
 import { isIn, type Span, type Trace } from "../../index/trace.ts";
 import type { Run } from "../../index/trace_index.ts";
+import { withPrintedFailures } from "./home_made_checks.ts";
 import { programAsTest } from "./program.ts";
 import { testCodeOf } from "./test_code.ts";
 
@@ -46,27 +47,30 @@ export async function inquire(trace: Trace, asked?: string): Promise<Inquiry> {
   const runOf = (test: TracedTest): Run => runs.find((run) => isIn(run, test.start))!;
   const survey = chosen.length ? runOf(chosen[0]) : runs[0];
   const tests = survey ? trace.testsIn(survey) : [];
+  const isTestCode = testCodeOf(trace);
+  const failingOf = async (first: TracedTest, last: TracedTest, span: Run): Promise<Failing> => {
+    const closest = await withPrintedFailures(trace, last, span, isTestCode);
+    return { first: first === last ? closest : first, closest, span };
+  };
   if (!chosen.length) {
     const programs = asked ? [] : await Promise.all(runs.map((run) => programAsTest(trace, run)));
     const last = programs.findLastIndex(Boolean);
-    const failing = programs[0]
-      ? [{ first: programs[0], closest: programs[last]!, span: runs[last] }]
-      : [];
+    const failing = programs[0] ? [await failingOf(programs[0], programs[last]!, runs[last])] : [];
     return { runs, survey, tests, failing };
   }
   const identity = ({ name, file }: TracedTest): string => `${name}\0${file}`;
   const again = Map.groupBy(chosen.filter((test) => runOf(test) !== survey), identity);
   const surveyed = chosen.filter((test) => runOf(test) === survey);
   // A crash also ends the tests that were waiting for their turn.
-  const isTestCode = testCodeOf(trace);
   const begun = surveyed.filter(({ outcome, failures, ran, recorded }) =>
     outcome !== "unfinished" || failures.length ||
     [...recorded.keys(), ...ranAt(trace, ran).map(({ definition }) => definition)]
       .some((definition) => !isTestCode[definition])
   );
-  const failing = (begun.length ? begun : surveyed).map((first) => {
-    const closest = again.get(identity(first))?.at(-1) ?? first;
-    return { first, closest, span: runOf(closest) };
-  });
+  const failing: Failing[] = [];
+  for (const first of begun.length ? begun : surveyed) {
+    const last = again.get(identity(first))?.at(-1) ?? first;
+    failing.push(await failingOf(first, last, runOf(last)));
+  }
   return { runs, survey, tests, failing };
 }

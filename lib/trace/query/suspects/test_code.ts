@@ -3,6 +3,7 @@ import type { Trace } from "../../index/trace.ts";
 const TEST_FOLDER = /(^|\/)([\w.]*[._-])?(tests?|specs?|__tests__|testdata|testFixtures)\//i;
 const TEST_FILE =
   /(^|[/._-])(tests?|specs?|unittests?|conftest)\.\w+$|(^|\/)test[_-][^/]*$|(Tests?|Spec|IT)\.\w+$/;
+const TEST_PROGRAM = /(?<!la|con|fas|shor|grea)tests?\.\w+$|(^|\/)test\w*\.\w+$/i;
 
 /** Whether a path is named as tests and their helpers are. */
 export function isTestPath(file: string): boolean {
@@ -13,8 +14,13 @@ export function isTestPath(file: string): boolean {
 export function testCodeOf(trace: Trace): boolean[] {
   const { definitions, tests } = trace.index;
   const places = new Set(tests.all.map(({ file, line }) => `${file}:${line}`));
+  // As in xmltest.cpp, where the name alone would not tell.
+  const programs = new Set(
+    definitions.all.filter(({ name, file }) => name === "main" && TEST_PROGRAM.test(file ?? ""))
+      .map(({ file }) => file),
+  );
   const isTest = definitions.all.map(({ file, line }) =>
-    isTestPath(file ?? "") || places.has(`${file}:${line}`)
+    isTestPath(file ?? "") || programs.has(file) || places.has(`${file}:${line}`)
   );
   // In a project that is one test file, the code under test is in there too.
   return isTest.every(Boolean)
