@@ -170,11 +170,11 @@ export async function explainFailures(
   );
   const asked = sources.reduce((sum, { characters }) => sum + characters, 0);
   const scale = Math.min(1, 1.5 * fit.room / asked);
-  for (const { name, least, most, characters, isLikely } of sources) {
+  for (const { name, least, most, characters, assured } of sources) {
     const limit = budget - fit.room + Math.min(fit.room, characters * scale);
-    if (fit.reach(name, least, isLikely ? budget : limit)) {
-      fit.raise(name, most, limit - (budget - fit.room));
-    }
+    if (assured) fit.raise(name, least, assured);
+    else fit.reach(name, least, limit);
+    if (fit.amounts[name]) fit.raise(name, most, limit - (budget - fit.room));
   }
   if (fit.amounts["0 0"]) fit.raise("used", used.length, budget / 25);
   fit.raise("0 message", Math.min(main.test.message.length, 14), budget / 16);

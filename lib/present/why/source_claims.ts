@@ -6,16 +6,17 @@ const SHARE = 0.45, POWER = 0.75, MOST_SHARE = 0.35;
 /** A likelihood can be too sure of itself, so the first ranks have at least these chances. */
 const LEAST_CHANCES = [0.3, 0.15, 0.1];
 /** For the first suspect, and for the others. */
-const LEAST_LINES = [4, 12], UNRUN_LINES = [24, 4];
-/** With this chance, a suspect gets its least lines whatever they take. */
-const LIKELY = 0.2;
+const LEAST_LINES = [30, 12], UNRUN_LINES = [24, 4];
+/** So many suspects, and any with this chance, get their least lines although those are long. */
+const ALWAYS_SHOWN = 2, LIKELY = 0.2;
 
 /** What a suspect's source asks for: `least` lines or none, and up to `most`. */
 export interface Claim {
   least: number;
   most: number;
   characters: number;
-  isLikely: boolean;
+  /** What the least lines may take in any case; 0 for an unlikely suspect. */
+  assured: number;
 }
 
 /** The claims of a cause's suspects on a budget, in their order. */
@@ -34,7 +35,7 @@ export function claimsOf(suspects: SuspectText[], budget: number): Claim[] {
       // Lines that did not run are where a fix often goes. A closure's would be told twice.
       most: Math.min(code, path + unrun),
       characters: budget * Math.min(MOST_SHARE, SHARE * chance ** POWER),
-      isLikely: chance >= LIKELY,
+      assured: at < ALWAYS_SHOWN || chance >= LIKELY ? budget * MOST_SHARE : 0,
     };
   });
 }
