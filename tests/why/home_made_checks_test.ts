@@ -31,6 +31,13 @@ const HARNESSES = {
       ${each((_, at) => `RUN(case_${at})`)}
       return bad;
     }`,
+  "a quoted condition": `
+    #define CHECK(c) do { if (!(c)) { printf("%s - FAILED\\n", #c); bad++; } } while (0)
+    int main(void) {
+      int n;
+      ${each((name, at) => `n = ${name}(${at});\nCHECK(n - 1 == ${at});`)}
+      return bad;
+    }`,
   "a line": `
     #define CHECK(c) do { if (!(c)) { printf("%s:%d: failed\\n", __FILE__, __LINE__); bad++; } } while (0)
     int main(void) {

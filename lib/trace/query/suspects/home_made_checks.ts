@@ -1,15 +1,15 @@
 // A program that tests with a harness of its own prints what failed. Those lines lead to the calls.
 import { argumentsOf } from "../../index/arguments.ts";
 import type { Call } from "../../index/call.ts";
-import { stateOf } from "../../index/details.ts";
-import type { TestFailure, TracedTest } from "../../index/tests.ts";
+import { sourceOf, stateOf } from "../../index/details.ts";
+import type { Place, TestFailure, TracedTest } from "../../index/tests.ts";
 import type { Trace } from "../../index/trace.ts";
 import type { Run } from "../../index/trace_index.ts";
 import { asText } from "../../scan/line.ts";
 
 const MOST_CALLS = 20_000, MOST_LINES = 20, MOST_FAILURES = 3, DETAIL_LINES = 3;
 /** A shorter name or text is in a line by chance. */
-const TELLING_LENGTH = 5;
+const TELLING_LENGTH = 5, QUOTE_LENGTH = 8;
 const FAILED = /\b(fail|fails|failed|failure|not ok|mismatch)\b/i;
 const PASSED = /\b(pass|passed|0 fail\w*|fail\w*:? 0)\b|(?<!not )\bok\b/i;
 
@@ -20,6 +20,12 @@ interface Check {
   labels: string[];
   values: string[];
   hasSaidNo: boolean;
+}
+
+/** A statement of test code, and the parts of it that a macro could print. */
+interface Statement extends Place {
+  condition?: string;
+  label?: string;
 }
 
 /** Where a text ends that stands in a line as a whole, at `from` or later; else 0. */
@@ -43,14 +49,18 @@ function longestRun(line: string, values: string[]): number {
   return longest;
 }
 
+function ownName(trace: Trace, call: Call): string {
+  return trace.definitionOf(call).name.replace(/^.*[.:]|\/\d+$/g, "");
+}
+
 function checkOf(trace: Trace, call: Call): Check {
-  const { name, params } = trace.definitionOf(call);
+  const { params } = trace.definitionOf(call);
   const given = argumentsOf(trace.entryOf(call), params).map(({ value }) => value);
   const unquoted = (value: string): string => value.replace(/^["']|["']$/g, "");
   const strings = given.filter((value) => /^["']/.test(value)).map(unquoted);
   return {
     call,
-    labels: [name.replace(/^.*[.:]|\/\d+$/g, ""), ...strings]
+    labels: [ownName(trace, call), ...strings]
       .filter(({ length }) => length >= TELLING_LENGTH),
     values: given.map(unquoted),
     hasSaidNo: call.hasFailed || /^false$/i.test(trace.outcomeOf(call)),
@@ -67,18 +77,40 @@ function likeness(line: string, { labels, values, hasSaidNo }: Check): number {
   return [...shown].join("").length + longestRun(line, values) + Number(hasSaidNo);
 }
 
-/** A check that only compares failed at its caller's line, and a test function as it ended. */
-function failureAt(trace: Trace, call: Call, all: Check[], message: string): TestFailure {
-  const caller = all.find((each) => each.call.key === call.parent)?.call;
-  const { name } = trace.definitionOf(call), { callLine, exitLine } = stateOf(trace, call);
-  const isNamed = holds(message, name.replace(/^.*[.:]|\/\d+$/g, "")) || !caller;
-  return {
-    file: trace.definitionOf(isNamed ? call : caller).file ?? undefined,
-    line: isNamed ? exitLine : callLine,
-    message,
-    stack: [],
-    offset: isNamed && call.exit >= 0 ? call.exit : call.entry,
-  };
+function statementsOf(trace: Trace, calls: Call[]): Statement[] {
+  return [...Map.groupBy(calls, ({ definition }) => definition).values()].flatMap(([call]) => {
+    const { lines, statements } = sourceOf(trace, call) ?? {}, { file } = trace.definitionOf(call);
+    return [...statements ?? []].map((line) => {
+      const text = lines!.get(line) ?? "";
+      const condition = /\((.+)\)/.exec(text)?.[1].trim(), label = /\("([^"]+)",/.exec(text)?.[1];
+      return { file: file!, line, condition, label };
+    });
+  });
+}
+
+/** The statement of which a line quotes a part. Of statements alike, it may give the number too. */
+function statementQuoted(
+  line: string,
+  statements: Statement[],
+  part: "condition" | "label",
+): Statement | undefined {
+  const quoted = statements.filter(({ [part]: text = "" }) =>
+    text.length >= QUOTE_LENGTH && holds(line, text)
+  );
+  const numbered = quoted.find((each) => holds(line, String(each.line)));
+  return numbered ?? (quoted.length === 1 ? quoted[0] : undefined);
+}
+
+/** A test function failed as it ended, and a check that only compares at its caller's line. */
+function placeOf(trace: Trace, call: Call, calls: Call[], line: string): Partial<Place> {
+  const within = calls.filter(({ entry }) => call.entry <= entry && entry < call.exit);
+  const numbered = statementsOf(trace, within).find((each) => holds(line, `line ${each.line}`));
+  if (numbered) return { file: numbered.file, line: numbered.line };
+  const caller = calls.find(({ key }) => key === call.parent);
+  const { callLine, exitLine } = stateOf(trace, call);
+  const isNamed = !caller || holds(line, ownName(trace, call));
+  const { file } = trace.definitionOf(isNamed ? call : caller);
+  return { file: file ?? undefined, line: isNamed ? exitLine : callLine };
 }
 
 /** A test that is a whole process, with its first failures placed where its output says. */
@@ -88,6 +120,8 @@ export async function withPrintedFailures(
   run: Run,
   isTestCode: boolean[],
 ): Promise<TracedTest> {
+  // A runner's test is announced before it runs, and a process is found to be one afterwards.
+  if (test.number && !(test.ran[0] < test.start)) return test;
   const [told] = test.failures;
   const isPlaced = trace.index.definitions.all
     .some(({ file }, at) => isTestCode[at] && file === told?.file);
@@ -104,19 +138,28 @@ export async function withPrintedFailures(
       calls.push(call.copy());
     }
   });
-  // The test of a runner is announced before its calls, and a process is found to be one after them.
-  if (test.number && !calls.some(({ entry }) => entry < test.start)) return test;
 
   const checks = calls.sort((one, other) => one.entry - other.entry)
     .map((call) => checkOf(trace, call));
-  const failures = failed.flatMap((at) => {
+  const statements = statementsOf(trace, calls);
+  const failures = failed.flatMap((at): TestFailure[] => {
     const scores = checks.map((check) => likeness(lines[at], check));
     const best = scores.reduce((most, score) => Math.max(most, score), 0);
-    if (!best) return [];
     const below = lines.slice(at + 1, at + 1 + DETAIL_LINES);
     const end = below.findIndex((line) => !/^\s+\S/.test(line) || FAILED.test(line));
     const message = [lines[at], ...below.slice(0, end < 0 ? undefined : end)].join("\n");
-    return [failureAt(trace, checks[scores.indexOf(best)].call, checks, message)];
+    // A helper that a quoted condition calls is named in the line by that alone.
+    const ofCondition = statementQuoted(lines[at], statements, "condition");
+    if (best && !ofCondition) {
+      const { call } = checks[scores.indexOf(best)];
+      const offset = Math.max(call.entry, call.exit);
+      return [{ ...placeOf(trace, call, calls, lines[at]), message, stack: [], offset }];
+    }
+    const quoted = ofCondition ?? statementQuoted(lines[at], statements, "label");
+    // Its moment is not known, so only the first failure can be told by its statement.
+    return quoted && at === failed[0]
+      ? [{ ...told, file: quoted.file, line: quoted.line, message }]
+      : [];
   });
   const distinct = [...Map.groupBy(failures, ({ offset }) => offset).values()].map(([one]) => one);
   return distinct.length ? { ...test, failures: distinct.slice(0, MOST_FAILURES) } : test;
