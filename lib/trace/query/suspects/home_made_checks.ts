@@ -8,6 +8,7 @@ import type { Run } from "../../index/trace_index.ts";
 import { asText } from "../../scan/line.ts";
 
 const MOST_CALLS = 20_000, MOST_LINES = 20, MOST_FAILURES = 3, DETAIL_LINES = 3;
+const UNTIMED = -1;
 /** A shorter name or text is in a line by chance. */
 const TELLING_LENGTH = 5, QUOTE_LENGTH = 8;
 const FAILED = /\b(fail|fails|failed|failure|not ok|mismatch)\b/i;
@@ -113,36 +114,35 @@ function placeOf(trace: Trace, call: Call, calls: Call[], line: string): Partial
   return { file: file ?? undefined, line: isNamed ? exitLine : callLine };
 }
 
-/** A test that is a whole process, with its first failures placed where its output says. */
-export async function withPrintedFailures(
+/** A failure that is known by its line alone came after the last call made up to that line. */
+async function timed(
   trace: Trace,
-  test: TracedTest,
   run: Run,
-  isTestCode: boolean[],
-): Promise<TracedTest> {
-  // A runner's test is announced before it runs, and a process is found to be one afterwards.
-  if (test.number && !(test.ran[0] < test.start)) return test;
-  const [told] = test.failures;
-  const isPlaced = trace.index.definitions.all
-    .some(({ file }, at) => isTestCode[at] && file === told?.file);
-  const hasEscaped = !test.number && told?.message;
-  if (test.outcome !== "failed" || isPlaced || hasEscaped || run.exec === undefined) return test;
-
-  const { out, err } = trace.lines.recordAt(run.exec);
-  const lines = (told?.message || `${asText(out)}\n${asText(err)}`).split(/\r?\n/);
-  const failed = [...lines.keys()].filter((at) => FAILED.test(lines[at])).slice(0, MOST_LINES);
-  if (!failed.length) return test;
-  const calls: Call[] = [];
+  failure: TestFailure,
+  calls: Call[],
+): Promise<TestFailure> {
+  const holders = [...Map.groupBy(calls, ({ definition }) => definition).values()]
+    .filter(([call]) =>
+      trace.definitionOf(call).file === failure.file &&
+      sourceOf(trace, call)?.statements.has(failure.line!)
+    );
+  const holder = holders.at(-1)?.at(-1);
+  if (!holder) return failure;
+  let offset = holder.entry + 1;
   await trace.eachCall(run, (call) => {
-    if (call.test === test.number && isTestCode[call.definition] && calls.length < MOST_CALLS) {
-      calls.push(call.copy());
+    if (call.parent === holder.key && stateOf(trace, call).callLine! <= failure.line!) {
+      offset = Math.max(offset, call.exit < 0 ? failure.offset : call.exit);
     }
   });
+  return { ...failure, offset };
+}
 
-  const checks = calls.sort((one, other) => one.entry - other.entry)
-    .map((call) => checkOf(trace, call));
+/** The failures that lines of output tell of. One that is known by its line alone is `UNTIMED`. */
+function failuresIn(trace: Trace, lines: string[], calls: Call[]): TestFailure[] {
+  const failed = [...lines.keys()].filter((at) => FAILED.test(lines[at])).slice(0, MOST_LINES);
+  const checks = failed.length ? calls.map((call) => checkOf(trace, call)) : [];
   const statements = statementsOf(trace, calls);
-  const failures = failed.flatMap((at): TestFailure[] => {
+  return failed.flatMap((at): TestFailure[] => {
     const scores = checks.map((check) => likeness(lines[at], check));
     const best = scores.reduce((most, score) => Math.max(most, score), 0);
     const below = lines.slice(at + 1, at + 1 + DETAIL_LINES);
@@ -156,11 +156,46 @@ export async function withPrintedFailures(
       return [{ ...placeOf(trace, call, calls, lines[at]), message, stack: [], offset }];
     }
     const quoted = ofCondition ?? statementQuoted(lines[at], statements, "label");
-    // Its moment is not known, so only the first failure can be told by its statement.
-    return quoted && at === failed[0]
-      ? [{ ...told, file: quoted.file, line: quoted.line, message }]
+    return quoted
+      ? [{ file: quoted.file, line: quoted.line, message, stack: [], offset: UNTIMED }]
       : [];
+  }).slice(0, MOST_FAILURES);
+}
+
+/** A test that is a whole process, with its first failures placed where its output says. */
+export async function withPrintedFailures(
+  trace: Trace,
+  test: TracedTest,
+  run: Run,
+  isTestCode: boolean[],
+): Promise<TracedTest> {
+  // A runner's test is announced before it runs, and a process is found to be one afterwards.
+  const [told] = test.failures, isProcess = !test.number || test.ran[0] < test.start;
+  const hasEscaped = !test.number && told?.message;
+  if (!isProcess || !told || test.outcome !== "failed" || hasEscaped || run.exec === undefined) {
+    return test;
+  }
+
+  const calls: Call[] = [];
+  await trace.eachCall(run, (call) => {
+    if (call.test === test.number && isTestCode[call.definition] && calls.length < MOST_CALLS) {
+      calls.push(call.copy());
+    }
   });
-  const distinct = [...Map.groupBy(failures, ({ offset }) => offset).values()].map(([one]) => one);
-  return distinct.length ? { ...test, failures: distinct.slice(0, MOST_FAILURES) } : test;
+  calls.sort((one, other) => one.entry - other.entry);
+  const isPlaced = calls.some((call) => trace.definitionOf(call).file === told.file);
+  const { out, err } = trace.lines.recordAt(run.exec);
+  const lines = (told.message || `${asText(out)}\n${asText(err)}`).split(/\r?\n/);
+  const failures: TestFailure[] = [];
+  for (
+    const found of isPlaced
+      ? test.failures.with(0, { ...told, offset: UNTIMED })
+      : failuresIn(trace, lines, calls)
+  ) {
+    const isTimed = found.offset !== UNTIMED;
+    failures.push(
+      isTimed ? found : await timed(trace, run, { ...found, offset: told.offset }, calls),
+    );
+  }
+  return failures.length ? { ...test, failures } : test;
 }
