@@ -96,6 +96,7 @@ testWith(["pytest"], "failures with different causes are each told", () =>
     const { stdout } = await ask(shop, "why", "--", ...PYTEST);
     assert.match(stdout, /FAILED \S+test_two[^]*?\n1\. best_coupon/);
     assert.match(stdout, /FAILED \S+test_tax[^]*?\n1\. vat[^]*return price \* 2/);
+    assert.equal(stdout.match(/^\d\. (vat|best_coupon) /gm)!.length, 2);
   }));
 
 testWith(["pytest"], "code that ran at import can be a suspect", () =>

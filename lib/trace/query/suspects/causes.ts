@@ -21,7 +21,9 @@ export async function findCauses(
   for (let rest = inquiry.failing; rest.length && causes.length < MOST_CAUSES;) {
     const ranking = await rankSuspects(trace, { ...inquiry, failing: rest }, isEdited);
     const ranIt = ranking.suspects[0]?.counts.failing ?? new Set(rest);
-    causes.push({ ...ranking, failing: rest.filter((test) => ranIt.has(test)) });
+    // What only the other tests ran is told with them.
+    const suspects = ranking.suspects.filter(({ counts }) => !counts.failing.isDisjointFrom(ranIt));
+    causes.push({ ...ranking, suspects, failing: rest.filter((test) => ranIt.has(test)) });
     rest = rest.filter((test) => !ranIt.has(test));
   }
   return causes;
