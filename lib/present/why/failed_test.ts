@@ -8,7 +8,7 @@ import { type CallPrinter, showPlace } from "../call_text.ts";
 import { Listing } from "../show/listing.ts";
 import { linesOf } from "./output_lines.ts";
 
-const NAMED_OTHERS = 3, MOST_MESSAGES = 2;
+const NAMED_OTHERS = 3, MOST_MESSAGES = 2, NAME_WIDTH = 70;
 
 /** The first words of a failure, which tell an exception of one type from another, or from an assertion. */
 function kindOf({ failures, outcome }: TracedTest): string {
@@ -24,8 +24,10 @@ function showOthers(told: TracedTest, others: TracedTest[]): string[] {
   return [...others.filter(isOdd), ...others.filter((test) => !isOdd(test))].slice(0, NAMED_OTHERS)
     .map((test) => {
       const message = isOdd(test) && linesOf(test.failures[0]?.message ?? test.outcome).join(" ");
+      // Of a long name, the end is what tells it from others.
+      const own = [...test.name.slice(test.name.startsWith(scope) ? scope.length : 0)];
       const name = printable(
-        clip(test.name.startsWith(scope) ? test.name.slice(scope.length) : test.name, 80),
+        (own.length > NAME_WIDTH ? "…" : "") + own.slice(-NAME_WIDTH).join(""),
       );
       return message ? `${name} (but with ${clip(message, 100)})` : name;
     });
