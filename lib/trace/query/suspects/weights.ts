@@ -9,7 +9,7 @@ export const JUDGED: Pick<Evidence, "madeValue" | "began" | "swallowed" | "edite
   edited: 7,
 };
 
-/** The rest are as `deno task bench:failures fit` prints them. */
+/** The rest are from `deno task bench:failures fit`. */
 export const WEIGHTS: Evidence = {
   block: 0.8,
   entry: 0.8,
