@@ -64,7 +64,11 @@ export function measureReading(calls: number = 1_000_000, factor: number = 10): 
   try {
     generateTrace(path, calls);
     const duckdb = costOf([PYTHON, "-c", DUCKDB, path]);
-    const small = { stats: probe("stats", path), digest: probe("digest", path) };
+    const small = {
+      stats: probe("stats", path),
+      digest: probe("digest", path),
+      export: probe("export", path),
+    };
     if (small.stats.output !== duckdb.output) throw new Error("DuckDB counted other calls");
     const { first, ...later }: Record<string, number> = JSON.parse(probe("session", path).output);
     const rows = [

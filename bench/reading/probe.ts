@@ -1,8 +1,9 @@
-/** One process of the reading benchmark. Usage: probe.ts stats|digest|session FILE */
+/** One process of the reading benchmark. Usage: probe.ts stats|digest|export|session FILE */
 import process from "node:process";
 import { digestTrace } from "../../lib/present/digest/digest.ts";
 import { readTrace } from "../../lib/trace/query/read.ts";
 import { traceStats } from "../../lib/trace/query/stats.ts";
+import { succeeded } from "../measuring.ts";
 import { generateTrace } from "./generate.ts";
 
 const [task, path] = Deno.args;
@@ -18,6 +19,13 @@ async function timed<T>(name: string, work: () => Promise<T>): Promise<T> {
 
 if (task === "stats") console.log(`${(await traceStats(path, {})).total_calls}`);
 if (task === "digest") console.log((await digestTrace(path, { budget: 8000 })).length);
+if (task === "export") {
+  // Loaded here, so that the other tasks do not pay for the whole library.
+  const { traceExport } = await import("../../mod.ts"), output = `${path}.json`;
+  succeeded(await traceExport({ path, format: "chrome", output }));
+  console.log(Deno.statSync(output).size);
+  Deno.removeSync(output);
+}
 if (task === "session") {
   const first = await timed("first", () => readTrace(path, { limit: 200 }));
   await timed("next page", () => readTrace(path, { limit: 200, cursor: first.next_cursor! }));
