@@ -46,7 +46,10 @@ const SUBJECTS: Record<string, Subject> = {
   },
   java: {
     ...{ language: "java", package: "commons-cli:commons-cli", new: "1.9.0" },
-    coverage: ["JaCoCo", (command) => command.filter((word) => word !== "-Djacoco.skip")],
+    coverage: [
+      "JaCoCo",
+      (command) => command.map((word) => word === "-Djacoco.skip" ? "jacoco:prepare-agent" : word),
+    ],
     fault: ["src/main/java/org/apache/commons/cli/Util.java", "length > 1", "length > 9"],
   },
   c: {
