@@ -1,6 +1,6 @@
 // What is printed beside one line of a call's source.
 import { printable } from "../../system/printable.ts";
-import { argumentsOf } from "../../trace/index/arguments.ts";
+import { argumentsGiven } from "../../trace/index/details.ts";
 import type { Call } from "../../trace/index/call.ts";
 import type { AnnotatedLine, AnnotatedSource } from "../../trace/query/annotated_source.ts";
 import { contrast, FULL_WIDTH, showValue } from "../call_phrases.ts";
@@ -106,7 +106,7 @@ function showCallees(
     const told = kept.length ? printer.ending(call, width) : printer.outcome(call, width);
     const ending = isKept ? "" : isPassedOn ? " raised" : told;
     if (!known) return name + printer.arguments(call, width * 0.75) + ending;
-    const values = argumentsOf(trace.entryOf(call), trace.definitionOf(call).params);
+    const values = argumentsGiven(trace, call);
     const isPlain = isOnly && isNamed &&
       values.every(({ value }) => known.values.has(value) || line.text.includes(value));
     const news = ending.replace(NO_RESULT, "");

@@ -1,6 +1,6 @@
 import { clip } from "../../system/phrases.ts";
 import { printable } from "../../system/printable.ts";
-import { argumentsOf } from "../../trace/index/arguments.ts";
+import { argumentsGiven } from "../../trace/index/details.ts";
 import type { AnnotatedLine, AnnotatedSource } from "../../trace/query/annotated_source.ts";
 import { FULL_WIDTH } from "../call_phrases.ts";
 import type { CallPrinter } from "../call_text.ts";
@@ -15,7 +15,7 @@ const COMMENT = /^\s*(\/\/|\/\*|\* |#( |$))/;
 export const LEGEND = "- not run, │ what happened there, ⇢ a local's next value";
 
 function knownIn({ call, lines }: AnnotatedSource, { trace }: CallPrinter): Known {
-  const given = argumentsOf(trace.entryOf(call), trace.definitionOf(call).params);
+  const given = argumentsGiven(trace, call);
   const locals = lines.flatMap(({ visits }) => visits).flatMap(({ values }) => values);
   return {
     words: wordsIn(lines.map(({ text }) => text).join("\n")),

@@ -1,4 +1,5 @@
 // What `run` records of a call besides its arguments and outcome. It is read only when asked for.
+import { type Argument, argumentsOf } from "./arguments.ts";
 import { asEntries, asList, asNamedValues, asString, asWhole, asWholes } from "../scan/coerce.ts";
 import { asText, type Parsed } from "../scan/line.ts";
 import type { Call } from "./call.ts";
@@ -166,4 +167,21 @@ export function ranAt(trace: Trace, offsets: number[]): Ran[] {
         whenFalse: asWholes(whenFalse),
       }];
     });
+}
+
+/** A call's arguments, each with its parameter's name where that is known. */
+export function argumentsGiven(trace: Trace, call: Call): Argument[] {
+  return argumentsOf(trace.entryOf(call), trace.definitionOf(call).params);
+}
+
+/** Of some calls, those whose function has a statement at a place, function by function. */
+export function callsHolding(
+  trace: Trace,
+  calls: Call[],
+  file: string | undefined,
+  line: number | undefined,
+): Call[] {
+  return [...Map.groupBy(calls, ({ definition }) => definition).values()].filter(([call]) =>
+    trace.definitionOf(call).file === file && sourceOf(trace, call)?.statements.has(line!)
+  ).flat();
 }

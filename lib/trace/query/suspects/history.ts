@@ -1,6 +1,12 @@
 // The calls of a failing test, each with its distance from the assertion that failed.
 import type { Call } from "../../index/call.ts";
-import { type FunctionSource, sourceOf, stateOf, stepsOf } from "../../index/details.ts";
+import {
+  callsHolding,
+  type FunctionSource,
+  sourceOf,
+  stateOf,
+  stepsOf,
+} from "../../index/details.ts";
 import { withParents } from "../../index/tests.ts";
 import { type Failure, findFailures } from "../../index/failures.ts";
 import { type Trace, withinTests } from "../../index/trace.ts";
@@ -125,12 +131,9 @@ function episodesIn({ episode, callees }: Moment): Episode[] {
 
 function callAtFailure(trace: Trace, { closest }: Failing, moments: Moment[]): Moment | undefined {
   const { file, line, offset } = closest.failures[0] ?? {};
-  const there = moments.filter(({ call, isTestCode }) =>
-    isTestCode && call.entry < offset && trace.definitionOf(call).file === file
-  );
-  const holders = [...Map.groupBy(there, ({ call }) => call.definition).values()]
-    .filter(([{ call }]) => sourceOf(trace, call)?.statements.has(line!)).flat();
-  return there.findLast((moment) => holders.includes(moment));
+  const before = moments.filter(({ call, isTestCode }) => isTestCode && call.entry < offset);
+  const holders = new Set(callsHolding(trace, before.map(({ call }) => call), file, line));
+  return before.findLast(({ call }) => holders.has(call));
 }
 
 /** A helper that only asserts tells less than the line that called it. */

@@ -1,14 +1,12 @@
 // A program that tests with a harness of its own prints what failed. Those lines lead to the calls.
-import { argumentsOf } from "../../index/arguments.ts";
 import type { Call } from "../../index/call.ts";
-import { sourceOf, stateOf } from "../../index/details.ts";
+import { argumentsGiven, callsHolding, sourceOf, stateOf } from "../../index/details.ts";
 import type { Place, TestFailure, TracedTest } from "../../index/tests.ts";
 import type { Trace } from "../../index/trace.ts";
 import type { Run } from "../../index/trace_index.ts";
 import { asText } from "../../scan/line.ts";
 
 const MOST_CALLS = 20_000, MOST_LINES = 20, MOST_FAILURES = 3, DETAIL_LINES = 3;
-const UNTIMED = -1;
 /** A shorter name or text is in a line by chance. */
 const TELLING_LENGTH = 5, QUOTE_LENGTH = 8;
 const FAILED = /\b(fail|fails|failed|failure|not ok|mismatch)\b/i;
@@ -55,8 +53,7 @@ function ownName(trace: Trace, call: Call): string {
 }
 
 function checkOf(trace: Trace, call: Call): Check {
-  const { params } = trace.definitionOf(call);
-  const given = argumentsOf(trace.entryOf(call), params).map(({ value }) => value);
+  const given = argumentsGiven(trace, call).map(({ value }) => value);
   const unquoted = (value: string): string => value.replace(/^["']|["']$/g, "");
   const strings = given.filter((value) => /^["']/.test(value)).map(unquoted);
   return {
@@ -121,12 +118,7 @@ async function timed(
   failure: TestFailure,
   calls: Call[],
 ): Promise<TestFailure> {
-  const holders = [...Map.groupBy(calls, ({ definition }) => definition).values()]
-    .filter(([call]) =>
-      trace.definitionOf(call).file === failure.file &&
-      sourceOf(trace, call)?.statements.has(failure.line!)
-    );
-  const holder = holders.at(-1)?.at(-1);
+  const holder = callsHolding(trace, calls, failure.file, failure.line).at(-1);
   if (!holder) return failure;
   let offset = holder.entry + 1;
   await trace.eachCall(run, (call) => {
@@ -137,12 +129,20 @@ async function timed(
   return { ...failure, offset };
 }
 
-/** The failures that lines of output tell of. One that is known by its line alone is `UNTIMED`. */
-function failuresIn(trace: Trace, lines: string[], calls: Call[]): TestFailure[] {
+/** The first failures that a process printed. `told` is the one that stands for its whole end. */
+async function failuresPrinted(
+  trace: Trace,
+  run: Run,
+  told: TestFailure,
+  calls: Call[],
+): Promise<TestFailure[]> {
+  const { out, err } = trace.lines.recordAt(run.exec!);
+  const lines = (told.message || `${asText(out)}\n${asText(err)}`).split(/\r?\n/);
   const failed = [...lines.keys()].filter((at) => FAILED.test(lines[at])).slice(0, MOST_LINES);
   const checks = failed.length ? calls.map((call) => checkOf(trace, call)) : [];
-  const statements = statementsOf(trace, calls);
-  return failed.flatMap((at): TestFailure[] => {
+  const statements = statementsOf(trace, calls), failures: TestFailure[] = [];
+  for (const at of failed) {
+    if (failures.length === MOST_FAILURES) break;
     const scores = checks.map((check) => likeness(lines[at], check));
     const best = scores.reduce((most, score) => Math.max(most, score), 0);
     const below = lines.slice(at + 1, at + 1 + DETAIL_LINES);
@@ -153,13 +153,17 @@ function failuresIn(trace: Trace, lines: string[], calls: Call[]): TestFailure[]
     if (best && !ofCondition) {
       const { call } = checks[scores.indexOf(best)];
       const offset = Math.max(call.entry, call.exit);
-      return [{ ...placeOf(trace, call, calls, lines[at]), message, stack: [], offset }];
+      failures.push({ ...placeOf(trace, call, calls, lines[at]), message, stack: [], offset });
+      continue;
     }
     const quoted = ofCondition ?? statementQuoted(lines[at], statements, "label");
-    return quoted
-      ? [{ file: quoted.file, line: quoted.line, message, stack: [], offset: UNTIMED }]
-      : [];
-  }).slice(0, MOST_FAILURES);
+    if (!quoted) continue;
+    const { file, line } = quoted;
+    failures.push(
+      await timed(trace, run, { file, line, message, stack: [], offset: told.offset }, calls),
+    );
+  }
+  return failures;
 }
 
 /** A test that is a whole process, with its first failures placed where its output says. */
@@ -184,18 +188,8 @@ export async function withPrintedFailures(
   });
   calls.sort((one, other) => one.entry - other.entry);
   const isPlaced = calls.some((call) => trace.definitionOf(call).file === told.file);
-  const { out, err } = trace.lines.recordAt(run.exec);
-  const lines = (told.message || `${asText(out)}\n${asText(err)}`).split(/\r?\n/);
-  const failures: TestFailure[] = [];
-  for (
-    const found of isPlaced
-      ? test.failures.with(0, { ...told, offset: UNTIMED })
-      : failuresIn(trace, lines, calls)
-  ) {
-    const isTimed = found.offset !== UNTIMED;
-    failures.push(
-      isTimed ? found : await timed(trace, run, { ...found, offset: told.offset }, calls),
-    );
-  }
+  const failures = isPlaced
+    ? test.failures.with(0, await timed(trace, run, told, calls))
+    : await failuresPrinted(trace, run, told, calls);
   return failures.length ? { ...test, failures } : test;
 }

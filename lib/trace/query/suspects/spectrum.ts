@@ -26,14 +26,16 @@ export function blocksOfSteps(steps: Step[]): BlockId[] {
   return [
     ENTRY,
     ...steps.flatMap(({ line, condition }) =>
-      condition === undefined ? [line * 3] : [line * 3, line * 3 + (condition ? 1 : 2)]
+      condition === undefined
+        ? [statementOf(line)]
+        : [statementOf(line), statementOf(line) + (condition ? 1 : 2)]
     ),
   ];
 }
 
 function blocksOf({ lines, whenTrue, whenFalse }: Ran): BlockId[] {
   const ways = [lines, whenTrue, whenFalse];
-  return [ENTRY, ...ways.flatMap((each, way) => each.map((line) => line * 3 + way))];
+  return [ENTRY, ...ways.flatMap((each, way) => each.map((line) => statementOf(line) + way))];
 }
 
 /** Who ran a block. */
